@@ -1,0 +1,1 @@
+//! Ambient crowds of skinned animals for Bevy that scale with the CPU.

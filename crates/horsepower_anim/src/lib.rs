@@ -1,0 +1,1 @@
+//! glTF import, and SIMD pose and skinning kernels for crowds.

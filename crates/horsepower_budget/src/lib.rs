@@ -1,0 +1,1 @@
+//! A live frame-budget controller and a score estimator for crowds.

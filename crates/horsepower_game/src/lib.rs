@@ -1,0 +1,1 @@
+//! The rules of Horsepower's herding game.

@@ -1,0 +1,1 @@
+//! Deterministic herd behaviour: bands, steering, fear and gaits.

@@ -1,0 +1,1 @@
+//! The egui views of Horsepower's overlay.

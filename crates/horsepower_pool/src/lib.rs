@@ -1,0 +1,1 @@
+//! A topology-aware work-stealing pool for frame work.

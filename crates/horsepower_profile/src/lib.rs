@@ -1,0 +1,1 @@
+//! Scope timers and per-thread timelines for frame work.

@@ -1,0 +1,1 @@
+//! Horsepower's results, score history, comparisons and reports.

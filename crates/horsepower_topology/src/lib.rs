@@ -1,0 +1,1 @@
+//! Which CPUs exist, their classes and caches, and where to place a thread.

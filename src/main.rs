@@ -1,0 +1,2 @@
+//! Horsepower.
+fn main() {}
