@@ -1,0 +1,163 @@
+//! Gives each thread its buffer, and tells recorders of it.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+
+use crate::ENABLED;
+use crate::ring::{RawSpan, Ring};
+
+/// A recorder that has stopped collecting holds the buffers of at most this many ended threads.
+const MAX_UNCOLLECTED_ENDED_THREADS: usize = 256;
+
+/// What a trace remembers of a thread, also after it has ended.
+#[derive(Debug)]
+pub(crate) struct ThreadLabel {
+    /// Counts from 1 and is never reused.
+    pub(crate) id: u64,
+    pub(crate) name: String,
+}
+
+impl ThreadLabel {
+    /// Puts `main` first, and `worker 2` before `worker 10`.
+    pub(crate) fn sort_key(&self) -> (bool, &str, usize, &str, u64) {
+        let name = self.name.as_str();
+        let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+        (name != "main", stem, name.len(), name, self.id)
+    }
+}
+
+pub(crate) struct ThreadBuffer {
+    pub(crate) label: Arc<ThreadLabel>,
+    pub(crate) ring: Ring,
+    ended: AtomicBool,
+}
+
+impl ThreadBuffer {
+    pub(crate) fn has_ended(&self) -> bool {
+        // Acquire: a read of the ring after this sees the thread's last span.
+        self.ended.load(Ordering::Acquire)
+    }
+}
+
+/// One recorder's place in one thread's buffer.
+pub(crate) struct Cursor {
+    pub(crate) buffer: Arc<ThreadBuffer>,
+    pub(crate) next_span: u64,
+}
+
+impl Cursor {
+    fn at_end(buffer: &Arc<ThreadBuffer>) -> Self {
+        Self {
+            buffer: Arc::clone(buffer),
+            next_span: buffer.ring.written(),
+        }
+    }
+}
+
+/// The threads that a recorder has yet to learn of.
+#[derive(Default)]
+pub(crate) struct Arrivals {
+    pub(crate) cursors: Vec<Cursor>,
+    pub(crate) dropped_spans: u64,
+}
+
+impl Arrivals {
+    fn add(&mut self, buffer: &Arc<ThreadBuffer>) {
+        let ended = |cursor: &Cursor| cursor.buffer.has_ended();
+        if self.cursors.iter().filter(|cursor| ended(cursor)).count()
+            >= MAX_UNCOLLECTED_ENDED_THREADS
+            && let Some(oldest) = self.cursors.iter().position(ended)
+        {
+            let cursor = self.cursors.remove(oldest);
+            self.dropped_spans += cursor.buffer.ring.written() - cursor.next_span;
+        }
+        self.cursors.push(Cursor::at_end(buffer));
+    }
+}
+
+struct Registry {
+    threads_seen: u64,
+    running: Vec<Arc<ThreadBuffer>>,
+    recorders: Vec<Weak<Mutex<Arrivals>>>,
+}
+
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+    threads_seen: 0,
+    running: Vec::new(),
+    recorders: Vec::new(),
+});
+
+/// The lists stay valid whatever panics, so poison is ignored.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// A list that holds every running thread, and to which each new thread adds itself.
+pub(crate) fn subscribe() -> Arc<Mutex<Arrivals>> {
+    let mut registry = lock(&REGISTRY);
+    let arrivals = Arc::new(Mutex::new(Arrivals {
+        cursors: registry.running.iter().map(Cursor::at_end).collect(),
+        dropped_spans: 0,
+    }));
+    registry
+        .recorders
+        .retain(|recorder| recorder.strong_count() > 0);
+    registry.recorders.push(Arc::downgrade(&arrivals));
+    arrivals
+}
+
+/// A thread's hold on its buffer, which is freed once every recorder has read the rest.
+struct Registration(Arc<ThreadBuffer>);
+
+impl Registration {
+    fn new() -> Self {
+        let ring = Ring::new();
+        let mut registry = lock(&REGISTRY);
+        registry.threads_seen += 1;
+        let id = registry.threads_seen;
+        let name = std::thread::current()
+            .name()
+            .map_or_else(|| format!("thread {id}"), str::to_owned);
+        let buffer = Arc::new(ThreadBuffer {
+            label: Arc::new(ThreadLabel { id, name }),
+            ring,
+            ended: AtomicBool::new(false),
+        });
+        for arrivals in registry.recorders.iter().filter_map(Weak::upgrade) {
+            lock(&arrivals).add(&buffer);
+        }
+        registry.running.push(Arc::clone(&buffer));
+        Self(buffer)
+    }
+}
+
+impl Drop for Registration {
+    fn drop(&mut self) {
+        // Release: publishes the thread's last span.
+        self.0.ended.store(true, Ordering::Release);
+        lock(&REGISTRY)
+            .running
+            .retain(|buffer| !Arc::ptr_eq(buffer, &self.0));
+    }
+}
+
+thread_local! {
+    static REGISTRATION: Registration = Registration::new();
+}
+
+/// Allocates the calling thread's buffer now, rather than at the end of its first scope.
+///
+/// Its lane takes the thread's name.
+pub fn register_thread() {
+    if ENABLED {
+        // Fails only while the thread is ending, when there is no use for a buffer.
+        let _ = REGISTRATION.try_with(|_| ());
+    }
+}
+
+#[expect(unsafe_code, reason = "a ring must have one writer")]
+#[inline]
+pub(crate) fn record(span: RawSpan) {
+    // SAFETY: this is the only push outside tests, and it is to the calling thread's own ring.
+    let _ = REGISTRATION.try_with(|own| unsafe { own.0.ring.push(span) });
+}

@@ -1,0 +1,90 @@
+use super::*;
+
+pub(crate) const ROOMY: Limits = Limits {
+    frames: 16,
+    lanes: 64,
+    spans: 256,
+};
+
+/// Adds a frame of 1 ms. Each lane lists its spans' names and lengths in nanoseconds.
+pub(crate) fn push_frame(trace: &mut Trace, number: u64, lanes: &[&[(&'static str, u64)]]) {
+    let start_ns = number * 1_000_000;
+    let mut writer = trace.begin_frame();
+    for (id, spans) in (1..).zip(lanes) {
+        for &(name, length_ns) in *spans {
+            let end_ns = start_ns + length_ns;
+            writer.push_span(Span {
+                name,
+                category: Category::Job,
+                start_ns,
+                end_ns,
+            });
+        }
+        writer.end_lane(&Arc::new(ThreadLabel {
+            id,
+            name: format!("thread {id}"),
+        }));
+    }
+    writer.finish(FrameHeader {
+        number,
+        start_ns,
+        end_ns: start_ns + 1_000_000,
+        dropped_spans: 0,
+    });
+}
+
+fn numbers(trace: &Trace) -> Vec<u64> {
+    trace.frames().map(Frame::number).collect()
+}
+
+fn names(frame: Frame<'_>) -> Vec<Vec<&'static str>> {
+    frame
+        .lanes()
+        .map(|lane| lane.spans().map(|span| span.name()).collect())
+        .collect()
+}
+
+#[test]
+fn whichever_limit_is_reached_the_oldest_frames_leave() {
+    for limits in [
+        Limits { frames: 3, ..ROOMY },
+        Limits { lanes: 7, ..ROOMY },
+        Limits { spans: 10, ..ROOMY },
+    ] {
+        let mut trace = Trace::new(limits);
+        for number in 0..50 {
+            push_frame(&mut trace, number, &[&[("a", 1), ("b", 1)], &[("c", 1)]]);
+        }
+        assert_eq!(numbers(&trace), [47, 48, 49], "{limits:?}");
+        assert!(
+            trace
+                .frames()
+                .all(|frame| names(frame) == [vec!["a", "b"], vec!["c"]])
+        );
+        assert_eq!(trace.frame(48).map(Frame::number), Some(48));
+        assert!(trace.frame(46).is_none() && trace.frame(50).is_none());
+    }
+}
+
+#[test]
+fn a_frame_larger_than_the_trace_keeps_what_fits_and_counts_the_rest() {
+    for limits in [Limits { lanes: 1, ..ROOMY }, Limits { spans: 2, ..ROOMY }] {
+        let mut trace = Trace::new(limits);
+        push_frame(&mut trace, 0, &[&[("old", 1)]]);
+        push_frame(&mut trace, 1, &[&[("a", 1), ("b", 1)], &[("c", 1)]]);
+        assert_eq!(numbers(&trace), [1]);
+        let frame = trace.latest_frame().unwrap();
+        assert_eq!(names(frame), [["a", "b"]]);
+        assert_eq!(frame.dropped_spans(), 1);
+    }
+}
+
+#[test]
+fn a_frame_copied_out_is_whole_and_an_idle_thread_has_no_lane() {
+    let mut trace = Trace::new(ROOMY);
+    push_frame(&mut trace, 7, &[&[("a", 1)], &[], &[("b", 1), ("c", 1)]]);
+    let copy = trace.latest_frame().unwrap().to_trace();
+    let frame = copy.frame(7).unwrap();
+    assert_eq!(names(frame), [vec!["a"], vec!["b", "c"]]);
+    assert_eq!(frame.dropped_spans(), 0);
+}
