@@ -1,1 +1,38 @@
 //! Which CPUs exist, their classes and caches, and where to place a thread.
+//!
+//! [`Topology`] describes a machine: this one, or one recorded on Linux, Windows or macOS. Its
+//! placement policies are pure functions, and [`place_current_thread`] applies their answers.
+//!
+//! ```
+//! use horsepower_topology::{Placement, Topology, Urgency, place_current_thread};
+//!
+//! let topology = Topology::detect();
+//! let placement = Placement::Performance;
+//! std::thread::scope(|scope| {
+//!     for index in 0..topology.threads_for(placement) {
+//!         let cpus = topology.job_cpus(placement, index);
+//!         scope.spawn(move || {
+//!             if let Err(refusal) = place_current_thread(&cpus, Urgency::Frame) {
+//!                 eprintln!("{refusal}");
+//!             }
+//!             // Run jobs here.
+//!         });
+//!     }
+//! });
+//! ```
+
+mod cpu_set;
+mod fill;
+mod os;
+mod placement;
+mod recording;
+mod survey;
+mod thread;
+mod topology;
+
+pub use cpu_set::{CpuId, CpuSet, MAX_CPUS};
+pub use fill::FillStage;
+pub use placement::{CriticalCpus, CriticalPlacement, Placement, UnknownPlacement};
+pub use recording::RecordingError;
+pub use thread::{Refusal, Urgency, current_cpu, place_current_thread};
+pub use topology::{CacheGroup, Class, Cpu, Distance, NumaNode, Topology};

@@ -1,0 +1,116 @@
+//! A machine as text. Detection records this machine and reads the recording back, so a file
+//! that a user sends goes through the very code that ran for them.
+
+pub(crate) mod linux;
+mod speed_tiers;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::cpu_set::MAX_CPUS;
+use crate::os;
+use crate::survey::Survey;
+use crate::topology::Topology;
+
+/// Room for [`MAX_CPUS`] CPUs at 4 KiB each.
+const MAX_RECORDING_BYTES: u64 = 32 << 20;
+
+/// Taken once: on Linux the allowed CPUs are the calling thread's, which placement narrows.
+static RECORDING: LazyLock<io::Result<String>> = LazyLock::new(os::record);
+
+static THIS_MACHINE: LazyLock<Topology> = LazyLock::new(|| {
+    let recorded = RECORDING
+        .as_ref()
+        .ok()
+        .and_then(|text| Topology::from_recording(text).ok());
+    recorded.unwrap_or_else(|| {
+        Topology::uniform(std::thread::available_parallelism().map_or(1, NonZero::get))
+    })
+});
+
+/// Why a recording could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RecordingError {
+    /// The file could not be read as text.
+    #[error("cannot read {}: {reason}", path.display())]
+    Unreadable {
+        /// The file.
+        path: PathBuf,
+        /// What the OS said, or that the file is too large or is not UTF-8.
+        reason: io::Error,
+    },
+    /// The text is not a recording, or none of its CPUs is online and allowed.
+    #[error(
+        "the recording describes no usable CPU; expected lines such as \
+         `/sys/devices/system/cpu/online:0-7` (Linux), `cpuset id=256 group=0 index=0` (Windows) \
+         or `hw.logicalcpu: 8` (macOS), with CPU numbers under {MAX_CPUS}"
+    )]
+    NoCpus,
+}
+
+impl Topology {
+    /// This machine, restricted to the CPUs that are online and allowed to the process. Where the
+    /// OS says little or nothing, the result is one class of equal cores.
+    ///
+    /// The first call looks, and later calls repeat its answer. Make it early, from a thread
+    /// whose affinity nothing else has narrowed.
+    pub fn detect() -> Self {
+        Self::this_machine().clone()
+    }
+
+    pub(crate) fn this_machine() -> &'static Self {
+        &THIS_MACHINE
+    }
+
+    /// This machine as text for [`Topology::from_recording`]. It holds no host or user name.
+    pub fn record() -> io::Result<String> {
+        let recording = RECORDING.as_ref();
+        recording
+            .cloned()
+            .map_err(|error| io::Error::new(error.kind(), error.to_string()))
+    }
+
+    /// Reads a recording made on Linux, Windows or macOS, on any of them. Lines that it does not
+    /// know are skipped.
+    pub fn from_recording(text: &str) -> Result<Self, RecordingError> {
+        let readers: [fn(&str) -> Survey; _] = [linux::survey];
+        let found = readers
+            .iter()
+            .find_map(|survey| survey(text).into_topology());
+        found.ok_or(RecordingError::NoCpus)
+    }
+
+    /// Reads a recording from a UTF-8 file of at most 32 MiB.
+    pub fn read_recording(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
+        let path = path.as_ref();
+        let text = read_text(path).map_err(|reason| RecordingError::Unreadable {
+            path: path.to_owned(),
+            reason,
+        })?;
+        Self::from_recording(&text)
+    }
+}
+
+fn read_text(path: &Path) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)?
+        .take(MAX_RECORDING_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MAX_RECORDING_BYTES {
+        let reason = format!("a recording is at most {} MiB", MAX_RECORDING_BYTES >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
+    }
+    String::from_utf8(bytes)
+        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text"))
+}
+
+/// The lines of a recording, without a byte-order mark or surrounding white space.
+fn lines(text: &str) -> impl Iterator<Item = &str> {
+    text.trim_start_matches('\u{feff}')
+        .split(['\n', '\r'])
+        .map(str::trim)
+}

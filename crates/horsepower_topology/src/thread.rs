@@ -1,0 +1,62 @@
+//! Applying a placement to the calling thread.
+
+use crate::cpu_set::{CpuId, CpuSet};
+use crate::os;
+use crate::topology::Topology;
+
+/// How soon a thread's work is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Urgency {
+    /// This frame.
+    Frame,
+    /// Whenever a CPU has nothing better to do.
+    Background,
+}
+
+/// The OS declined some part of a placement. The thread still runs, so show this and go on.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("could not {request}: {reason}")]
+pub struct Refusal {
+    request: String,
+    reason: String,
+}
+
+impl Refusal {
+    pub(crate) fn new(request: impl Into<String>, reason: impl ToString) -> Self {
+        Self {
+            request: request.into(),
+            reason: reason.to_string(),
+        }
+    }
+
+    pub(crate) fn of_cpus(cpus: &CpuSet, reason: impl ToString) -> Self {
+        Self::new(format!("keep a thread on CPUs {cpus}"), reason)
+    }
+}
+
+/// Moves the calling thread to `cpus` and tells the OS how urgent its work is. A later call
+/// replaces both. It allocates and enters the kernel: call it on a change, not every frame.
+///
+/// | | `cpus` | [`Urgency::Frame`] | [`Urgency::Background`] |
+/// |---|---|---|---|
+/// | Linux | affinity mask | its normal priority | nice 19 |
+/// | Windows | CPU sets | power throttling off | EcoQoS, lowest priority |
+/// | macOS | only whole classes, through QoS | user-interactive QoS | utility QoS |
+///
+/// # Errors
+///
+/// If the OS declines one part, the other is still applied. Linux lets only a privileged
+/// thread return from `Background` to `Frame`, so give background work its own threads.
+pub fn place_current_thread(cpus: &CpuSet, urgency: Urgency) -> Result<(), Refusal> {
+    if cpus.is_empty() {
+        return Err(Refusal::new("place a thread", "the set of CPUs is empty"));
+    }
+    // Detection must see the process's own CPUs, so it comes before the first narrowing.
+    os::place(Topology::this_machine(), cpus, urgency)
+}
+
+/// The CPU that the calling thread is on, which can change at any moment. It takes nanoseconds.
+pub fn current_cpu() -> Option<CpuId> {
+    os::current_cpu()
+}
