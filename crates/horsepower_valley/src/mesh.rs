@@ -1,0 +1,101 @@
+//! Coloured triangle meshes, and the few shapes that the scenery is made of.
+
+use std::f32::consts::TAU;
+
+use glam::{Vec2, Vec3};
+
+/// An indexed triangle list in world space, wound counter-clockwise.
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    /// In metres.
+    pub positions: Vec<Vec3>,
+    /// Of unit length.
+    pub normals: Vec<Vec3>,
+    /// In linear RGB.
+    pub colors: Vec<Vec3>,
+    /// Three for each triangle.
+    pub indices: Vec<u32>,
+}
+
+impl Mesh {
+    pub(crate) fn next_index(&self) -> u32 {
+        self.positions.len() as u32
+    }
+
+    pub(crate) fn vertex(&mut self, position: Vec3, normal: Vec3, color: Vec3) -> u32 {
+        self.positions.push(position);
+        self.normals.push(normal);
+        self.colors.push(color);
+        self.next_index() - 1
+    }
+
+    pub(crate) fn quad(&mut self, [a, b, c, d]: [u32; 4]) {
+        self.indices.extend([a, b, c, a, c, d]);
+    }
+
+    /// Joins the vertices from `first` on, in `rows` rows of `columns`, into a sheet.
+    /// It faces whoever sees its columns run to the right and its rows run up.
+    pub(crate) fn sheet(&mut self, first: u32, columns: u32, rows: u32) {
+        for row in 1..rows {
+            for column in 1..columns {
+                let corner = first + row * columns + column;
+                self.quad([corner - columns - 1, corner - columns, corner, corner - 1]);
+            }
+        }
+    }
+
+    /// Joins `centre` to the closed ring of all the vertices after it.
+    pub(crate) fn fan(&mut self, centre: u32) {
+        let rim = self.next_index() - centre - 1;
+        for spoke in 0..rim {
+            self.indices
+                .extend([centre, centre + 1 + spoke, centre + 1 + (spoke + 1) % rim]);
+        }
+    }
+
+    /// A flat-shaded triangle. One without area is left out.
+    pub(crate) fn facet(&mut self, corners: [Vec3; 3], color: Vec3) {
+        let [a, b, c] = corners;
+        if let Some(normal) = (b - a).cross(c - a).try_normalize() {
+            let indices = corners.map(|corner| self.vertex(corner, normal, color));
+            self.indices.extend(indices);
+        }
+    }
+
+    /// A faceted solid about an upright axis through `foot`. `profile` lists (radius, height) from
+    /// the bottom up; each ring is turned half a side against the last. `shift` roughens a corner.
+    pub(crate) fn lathe(
+        &mut self,
+        foot: Vec3,
+        profile: &[(f32, f32)],
+        sides: u32,
+        mut shift: impl FnMut() -> Vec3,
+        mut color_at: impl FnMut(Vec3) -> Vec3,
+    ) {
+        let mut below: Vec<Vec3> = Vec::new();
+        for (ring, &(radius, height)) in profile.iter().enumerate() {
+            let corners: Vec<Vec3> = (0..sides)
+                .map(|side| {
+                    let way = around((side as f32 + ring as f32 / 2.0) / sides as f32);
+                    let outward = Vec3::new(way.x, 0.0, way.y) + shift();
+                    foot + Vec3::Y * height + outward * radius
+                })
+                .collect();
+            for side in 0..below.len() {
+                let next = (side + 1) % below.len();
+                for facet in [
+                    [below[side], below[next], corners[side]],
+                    [below[next], corners[next], corners[side]],
+                ] {
+                    self.facet(facet, color_at(facet.iter().sum::<Vec3>() / 3.0));
+                }
+            }
+            below = corners;
+        }
+    }
+}
+
+/// The (x, z) direction after `turns` of a circle, counter-clockwise seen from above.
+pub(crate) fn around(turns: f32) -> Vec2 {
+    Vec2::from_angle(-turns * TAU)
+}
