@@ -1,1 +1,35 @@
-//! A live frame-budget controller and a score estimator for crowds.
+//! How many horses fit in a frame: a live [`Controller`] that steers the count, and a
+//! [`ScoreSearch`] that measures it.
+//!
+//! Neither reads a clock. The caller times its frames and passes the times in.
+//!
+//! ```
+//! use horsepower_budget::{Budget, Controller, Frame, Goal, Limit};
+//! use std::time::Duration;
+//!
+//! let goal = Goal { budget: Budget::FrameRate(50.0), min: 8, max: 1_000_000 };
+//! let mut controller = Controller::new(goal);
+//! let mut count = goal.min;
+//! for _ in 0..200 {
+//!     // A machine that needs 2 µs a horse and 4 ms for everything else.
+//!     let crowd = Duration::from_micros(2) * count;
+//!     let total = crowd + Duration::from_millis(4);
+//!     count = controller.observe(Frame { count, total, crowd, ..Frame::default() });
+//! }
+//! assert!(count.abs_diff(8_000) < 100);
+//! assert_eq!(controller.limit(), Limit::Cpu);
+//! ```
+
+mod controller;
+mod frame;
+mod goal;
+mod limit;
+mod score;
+mod stats;
+
+pub use controller::Controller;
+pub use frame::Frame;
+pub use goal::{Budget, Goal};
+pub use limit::{Limit, Shortfall};
+pub use score::{Effort, Estimate, ScoreSearch, Verdict};
+pub use stats::FrameStats;

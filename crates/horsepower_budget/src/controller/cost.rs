@@ -1,0 +1,93 @@
+//! The learnt cost of a frame: a fixed part, and a part for each horse.
+
+/// The share of the time that is taken to grow with the count, at least. It bounds the gain.
+const LEAST_SHARE: f64 = 0.08;
+/// Two readings give a slope once their times are this many standard errors apart.
+const SIGNIFICANT_ERRORS: f64 = 3.0;
+/// Readings kept for slopes: enough to span a search in small steps.
+const READINGS: usize = 8;
+/// If all the time grew with the count, a step up would still leave frames within this many
+/// budgets. The GPU's cost is invisible until it is the largest, so it may.
+const WORST_OVERSHOOT: f64 = 1.5;
+/// A frame far under budget says little about one this many times larger.
+const LARGEST_GROWTH: f64 = 16.0;
+/// A step down keeps at least this much of the count that would fit if nothing were fixed.
+const WORST_UNDERSHOOT: f64 = 0.5;
+
+/// The time that a count took.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Reading {
+    pub count: f64,
+    pub time_s: f64,
+    /// The standard error of `time_s`.
+    pub error_s: f64,
+    /// The part of `time_s` in the crowd's systems, which is known to grow with the count.
+    pub crowd_s: f64,
+}
+
+/// The most that one step may multiply the count by, when frames take `time_s`.
+pub(super) fn safe_growth(time_s: f64, aim_s: f64) -> f64 {
+    (WORST_OVERSHOOT * aim_s / time_s).clamp(1.0, LARGEST_GROWTH)
+}
+
+/// The tangent of time against count, at the latest reading.
+#[derive(Debug)]
+pub(super) struct CostModel {
+    /// Newest first.
+    readings: [Option<Reading>; READINGS],
+    /// Cost per horse × count ÷ time. This form stays about right when the machine's speed changes.
+    share: f64,
+}
+
+impl CostModel {
+    pub fn new() -> Self {
+        Self {
+            readings: [None; READINGS],
+            share: 1.0,
+        }
+    }
+
+    /// Drops readings that the machine may have moved on from. The slope stays, as the best guess.
+    pub fn forget_readings(&mut self) {
+        self.readings = [None; READINGS];
+    }
+
+    /// Takes the slope from the newest earlier reading that clearly differs from this one.
+    pub fn learn(&mut self, now: Reading) {
+        let earlier = self
+            .readings
+            .iter()
+            .flatten()
+            .filter(|then| then.count != now.count);
+        for then in earlier {
+            let to_share = now.count / (now.time_s * (now.count - then.count));
+            let share = (now.time_s - then.time_s) * to_share;
+            let error = now.error_s.hypot(then.error_s) * to_share.abs();
+            if share > SIGNIFICANT_ERRORS * error {
+                self.share = share;
+                break;
+            }
+            if share < -SIGNIFICANT_ERRORS * error {
+                // More horses in less time: the machine changed between the two.
+                break;
+            }
+            // No visible change still bounds the slope.
+            self.share = self.share.min(share.max(0.0) + 2.0 * error);
+        }
+        self.share = self.share.clamp(LEAST_SHARE, 1.0);
+        self.readings.rotate_right(1);
+        self.readings[0] = Some(now);
+    }
+
+    /// The part of a reading's time that grows with the count.
+    pub fn variable_s(&self, reading: Reading) -> f64 {
+        (self.share * reading.time_s).max(reading.crowd_s.min(reading.time_s))
+    }
+
+    /// The count that would take `aim_s`, or as far towards it as one step may go.
+    pub fn count_for(&self, aim_s: f64, now: Reading) -> f64 {
+        let factor = 1.0 + (aim_s - now.time_s) / self.variable_s(now);
+        let least = WORST_UNDERSHOOT * (aim_s / now.time_s).min(1.0);
+        now.count * factor.clamp(least, safe_growth(now.time_s, aim_s))
+    }
+}

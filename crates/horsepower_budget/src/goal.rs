@@ -1,0 +1,58 @@
+//! What the controller is asked to hold.
+
+use std::time::Duration;
+
+/// Budgets are kept between these, so that zero, infinite and NaN rates need no cases of their own.
+const SHORTEST_BUDGET_S: f64 = 1e-6;
+const LONGEST_BUDGET_S: f64 = 3600.0;
+
+/// The time that the crowd may fill.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Budget {
+    /// Whole frames run at this many a second, whatever else the program does in them.
+    FrameRate(f64),
+    /// The crowd's own systems take this long a frame, whatever the frame rate.
+    CrowdTime(Duration),
+}
+
+impl Budget {
+    /// The time that a frame, or the crowd's part of it, may take: from 1 µs to an hour.
+    pub fn time(self) -> Duration {
+        Duration::from_secs_f64(self.seconds())
+    }
+
+    pub(crate) fn seconds(self) -> f64 {
+        let seconds = match self {
+            Self::FrameRate(fps) => fps.recip(),
+            Self::CrowdTime(time) => time.as_secs_f64(),
+        };
+        if seconds >= SHORTEST_BUDGET_S {
+            seconds.min(LONGEST_BUDGET_S)
+        } else {
+            SHORTEST_BUDGET_S
+        }
+    }
+}
+
+/// A budget, and the range that the count stays in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Goal {
+    /// The time to fill.
+    pub budget: Budget,
+    /// Kept even when they miss the budget. Zero counts as one: an empty herd cannot be measured.
+    pub min: u32,
+    /// Never exceeded, even by `min`.
+    pub max: u32,
+}
+
+impl Default for Goal {
+    /// 30 frames a second, with a handful to four million horses.
+    fn default() -> Self {
+        Self {
+            budget: Budget::FrameRate(30.0),
+            min: 8,
+            max: 4_000_000,
+        }
+    }
+}

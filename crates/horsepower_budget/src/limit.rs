@@ -1,0 +1,97 @@
+//! Why the herd is no larger.
+
+use std::{fmt, time::Duration};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Frame;
+
+/// A main thread that waits for more of the frame than this is not what holds the frame up.
+const WAITING_SHARE: f64 = 0.15;
+
+/// What stops the herd from growing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Limit {
+    /// The simulation, or the rest of the main thread's work.
+    #[default]
+    Cpu,
+    /// Handing the crowd's data to the GPU.
+    Upload,
+    /// Drawing.
+    Gpu,
+    /// Vsync: the display is slower than the target.
+    Display,
+    /// The goal's maximum, or what the adapter's buffers hold.
+    Cap,
+}
+
+impl Limit {
+    /// Which of CPU, upload and GPU held up a frame without vsync. Pass the mean of many frames.
+    pub fn of(frame: &Frame) -> Self {
+        if frame.render_wait > frame.total.mul_f64(WAITING_SHARE) {
+            Self::of_renderer(frame)
+        } else if frame.upload > frame.crowd.max(frame.total / 3) {
+            Self::Upload
+        } else {
+            Self::Cpu
+        }
+    }
+
+    /// Which of upload and GPU held up a frame that the renderer is known to limit.
+    pub(crate) fn of_renderer(frame: &Frame) -> Self {
+        if frame.upload > frame.total / 2 {
+            Self::Upload
+        } else {
+            Self::Gpu
+        }
+    }
+}
+
+impl fmt::Display for Limit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cpu => "CPU",
+            Self::Upload => "upload",
+            Self::Gpu => "GPU",
+            Self::Display => "display",
+            Self::Cap => "cap",
+        })
+    }
+}
+
+/// Why no count can meet the budget. It displays as a sentence for the user.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Shortfall {
+    /// The horses that are kept all the same.
+    pub count: u32,
+    /// What they take.
+    pub time: Duration,
+    /// What they may take.
+    pub budget: Duration,
+    /// Where the time goes.
+    pub cause: Limit,
+}
+
+impl fmt::Display for Shortfall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (time_s, budget_s) = (self.time.as_secs_f64(), self.budget.as_secs_f64());
+        if self.cause == Limit::Display {
+            let (shown, wanted) = (time_s.recip(), budget_s.recip());
+            return write!(
+                f,
+                "The display shows {shown:.0} fps, short of the {wanted:.0} asked for."
+            );
+        }
+        write!(
+            f,
+            "Even a herd of {} takes {:.1} ms of the {:.1} ms allowed; the limit is the {}.",
+            self.count,
+            time_s * 1e3,
+            budget_s * 1e3,
+            self.cause
+        )
+    }
+}

@@ -1,0 +1,82 @@
+//! Finds roughly the count that takes the target time, in a few short probes.
+
+/// A probe this close to the target is near enough for the rounds to take over.
+const CLOSE_ENOUGH: f64 = 0.04;
+/// So is a bracket this narrow, as when vsync makes time jump over the target.
+const NARROW_ENOUGH: f64 = 1.08;
+/// No probe has more than this many times the horses of the last…
+const LARGEST_GROWTH: f64 = 8.0;
+/// …or could take more than this many targets, even if all its time grew with the count.
+const WORST_OVERSHOOT: f64 = 2.5;
+
+/// A count and its frame time.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Point {
+    pub count: f64,
+    pub time_s: f64,
+}
+
+/// The probes so far.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bracket {
+    /// One horse: nearly all fixed cost.
+    first: Point,
+    last: Point,
+    /// The latest counts that were faster and slower than the target.
+    fast: f64,
+    slow: f64,
+    target_s: f64,
+}
+
+impl Bracket {
+    pub fn new(first: Point, target_s: f64) -> Self {
+        Self {
+            first,
+            last: first,
+            fast: first.count,
+            slow: f64::INFINITY,
+            target_s,
+        }
+    }
+
+    pub fn add(&mut self, probe: Point) {
+        self.last = probe;
+        if probe.time_s <= self.target_s {
+            self.fast = probe.count;
+        } else {
+            self.slow = probe.count;
+        }
+    }
+
+    pub fn is_closed(&self) -> bool {
+        let on_target = (self.last.time_s / self.target_s - 1.0).abs() <= CLOSE_ENOUGH;
+        on_target || self.slow <= (self.fast * NARROW_ENOUGH).max(self.fast + 1.0)
+    }
+
+    /// Where the line through the first and last probes meets the target, kept inside the bracket.
+    pub fn guess(&self) -> f64 {
+        let Point { count, time_s } = self.last;
+        let on_line = count + (self.target_s - time_s) / self.cost_per_horse_s();
+        let safe = count * (WORST_OVERSHOOT * self.target_s / time_s).clamp(1.0, LARGEST_GROWTH);
+        let guess = on_line.min(safe);
+        if (self.fast..=self.slow).contains(&guess) {
+            guess
+        } else {
+            (self.fast * self.slow.min(safe)).sqrt()
+        }
+    }
+
+    /// The slope of log time against log count along that line, at the last probe.
+    pub fn elasticity(&self) -> f64 {
+        self.cost_per_horse_s() * self.last.count / self.last.time_s
+    }
+
+    fn cost_per_horse_s(&self) -> f64 {
+        let (first, last) = (self.first, self.last);
+        if last.count > first.count {
+            ((last.time_s - first.time_s) / (last.count - first.count)).max(f64::MIN_POSITIVE)
+        } else {
+            last.time_s / last.count
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! Turns rounds of measurements into a count, an interval and a verdict.
+
+use super::{Verdict, bracket::Point};
+use crate::stats::{mean, median};
+
+/// Below this elasticity, time does not answer the count (as under vsync) and no count is *the* one.
+const LEAST_ELASTICITY: f64 = 0.05;
+/// Above this, a slope is noise or a step rather than a cost.
+const MOST_ELASTICITY: f64 = 2.0;
+/// A round's answer stays within this factor of the counts that it measured.
+const FARTHEST_REACH: f64 = 2.0;
+/// The fewest rounds whose extremes hold the median with 95% confidence.
+const FEWEST_ROUNDS: usize = 6;
+/// With a wider interval, as a share of the score, three runs would often differ by over 3%.
+const WIDEST_INTERVAL: f64 = 0.04;
+/// With more drift, the score depends on how long the run is.
+const MOST_DRIFT: f64 = 0.05;
+
+/// A line through one round's points, in log time against log count.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Round {
+    log_count: f64,
+    log_time: f64,
+    /// `None` if the round had only one count.
+    elasticity: Option<f64>,
+}
+
+impl Round {
+    /// Fits at least one point by least squares.
+    pub fn fit(points: &[Point]) -> Self {
+        let logs = || {
+            points
+                .iter()
+                .map(|point| (point.count.ln(), point.time_s.ln()))
+        };
+        let (log_count, log_time) = (mean(logs().map(|log| log.0)), mean(logs().map(|log| log.1)));
+        let covariance = mean(logs().map(|(count, time)| (count - log_count) * (time - log_time)));
+        let variance = mean(logs().map(|(count, _)| (count - log_count).powi(2)));
+        let varied = points.iter().any(|point| point.count != points[0].count);
+        Self {
+            log_count,
+            log_time,
+            elasticity: varied.then(|| covariance / variance),
+        }
+    }
+}
+
+/// The count at which each round meets the target.
+#[derive(Debug)]
+pub(super) struct Fit {
+    /// In the order measured; at least one.
+    pub counts: Vec<f64>,
+    responsive: bool,
+}
+
+impl Fit {
+    /// Solves each round along the median slope of all: one round's own slope is too noisy.
+    pub fn solve(rounds: &[Round], target_s: f64, rough_elasticity: f64) -> Self {
+        let mut slopes: Vec<f64> = rounds.iter().filter_map(|round| round.elasticity).collect();
+        let measured = if slopes.is_empty() {
+            rough_elasticity
+        } else {
+            median(&mut slopes)
+        };
+        // Noise in the slope must not be allowed to multiply the noise in the times.
+        let least = (rough_elasticity / 2.0).clamp(LEAST_ELASTICITY, 0.5);
+        let elasticity = measured.clamp(least, MOST_ELASTICITY);
+        let solve = |round: &Round| {
+            let factor = ((target_s.ln() - round.log_time) / elasticity).exp();
+            round.log_count.exp() * factor.clamp(FARTHEST_REACH.recip(), FARTHEST_REACH)
+        };
+        Self {
+            counts: rounds.iter().map(solve).collect(),
+            responsive: measured >= LEAST_ELASTICITY,
+        }
+    }
+
+    pub fn median(&self) -> f64 {
+        median(&mut self.counts.clone())
+    }
+
+    /// The narrowest pair of order statistics that holds the median with 95% confidence.
+    pub fn interval(&self) -> [f64; 2] {
+        let mut sorted = self.counts.clone();
+        sorted.sort_unstable_by(f64::total_cmp);
+        let outside = rounds_outside_interval(sorted.len());
+        [sorted[outside], sorted[sorted.len() - 1 - outside]]
+    }
+
+    /// The last round's count less the first's, as a share of the median.
+    pub fn drift(&self) -> f64 {
+        (self.counts[self.counts.len() - 1] - self.counts[0]) / self.median()
+    }
+
+    pub fn verdict(&self, max_count: u32) -> Verdict {
+        let (count, [low, high]) = (self.median(), self.interval());
+        if count >= f64::from(max_count) {
+            Verdict::Capped
+        } else if count < 1.0 {
+            Verdict::Unreachable
+        } else if self.responsive
+            && self.counts.len() >= FEWEST_ROUNDS
+            && high - low <= WIDEST_INTERVAL * count
+            && self.drift().abs() <= MOST_DRIFT
+        {
+            Verdict::Ok
+        } else {
+            Verdict::Unstable
+        }
+    }
+}
+
+/// How many rounds to leave out at each end. Each falls below the true median as a coin falls
+/// heads, so this is the largest `k` for which at most `k` heads has a chance of 2.5% or less.
+fn rounds_outside_interval(rounds: usize) -> usize {
+    let mut exactly = 0.5_f64.powi(rounds as i32);
+    let mut at_most = exactly;
+    let mut outside = 0;
+    loop {
+        exactly *= (rounds - outside) as f64 / (outside + 1) as f64;
+        at_most += exactly;
+        if at_most > 0.025 {
+            return outside;
+        }
+        outside += 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_uses_the_sign_test_ranks() {
+        let outside = [1, 2, 6, 8, 9, 11, 12, 20].map(rounds_outside_interval);
+        assert_eq!(outside, [0, 0, 0, 0, 1, 1, 2, 5]);
+    }
+
+    #[test]
+    fn a_power_law_is_solved_exactly() {
+        let points = [80.0, 100.0, 125.0].map(|count: f64| Point {
+            count,
+            time_s: count.sqrt(),
+        });
+        let fit = Fit::solve(&[Round::fit(&points)], 11.0, 0.5);
+        assert!((fit.median() - 121.0).abs() < 1e-9);
+    }
+}
