@@ -1,1 +1,46 @@
 //! Deterministic herd behaviour: bands, steering, fear and gaits.
+//!
+//! The caller owns two columns, [`Animal`] and [`Motion`], and steps them in two parts:
+//! [`Herd::survey`] notes where everyone is, then [`Herd::advance`] moves any slices of them, from any
+//! thread. One seed gives the same state, bit for bit, however the work is split or ordered.
+//! Positions are on the ground plane: a `Vec2` is (x, z) in metres.
+//!
+//! ```
+//! use glam::Vec2;
+//! use horsepower_herd::{Breed, Herd, OpenLand, Serial, Territory, Threat};
+//!
+//! let mut herd = Herd::new(7, Territory::disc(Vec2::ZERO), [(Breed::HORSE, 1.0)]);
+//! let (mut animals, mut motions): (Vec<_>, Vec<_>) =
+//!     (0..500).map(|id| herd.spawn(id, &OpenLand)).unzip();
+//!
+//! let wolf = Threat { position: Vec2::ZERO, radius_m: 20.0, strength: 1.0 };
+//! for _ in 0..30 {
+//!     herd.survey(&Serial, [(&animals[..], &motions[..])], 1.0 / 30.0);
+//!     herd.advance(&mut animals, &mut motions, &OpenLand, &[wolf]);
+//! }
+//! assert!(animals.iter().any(|animal| animal.fear() > 0.5));
+//! ```
+
+mod animal;
+mod band;
+mod body;
+mod breed;
+mod executor;
+mod fear;
+mod grid;
+mod herd;
+mod land;
+mod pasture;
+mod random;
+mod routine;
+mod senses;
+mod spawn;
+mod territory;
+
+pub use animal::{Animal, Gait, Motion};
+pub use breed::Breed;
+pub use executor::{Executor, Serial};
+pub use fear::Threat;
+pub use herd::Herd;
+pub use land::{Clearance, Land, OpenLand};
+pub use territory::Territory;

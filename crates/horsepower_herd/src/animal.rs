@@ -1,0 +1,181 @@
+//! The two columns that a herd is stored in.
+
+use glam::Vec2;
+
+use crate::{land::Lookout, random::Dice};
+
+/// What an animal's legs and head are doing: the clip to play.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Gait {
+    /// Standing at ease.
+    #[default]
+    Idle,
+    /// Standing with its head down.
+    Graze,
+    /// Standing with its head up, watching.
+    Alert,
+    /// Walking.
+    Walk,
+    /// Trotting.
+    Trot,
+    /// Cantering.
+    Canter,
+    /// Galloping.
+    Gallop,
+}
+
+/// Where an animal is and how it moves: all that is needed to draw it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    /// The middle of the body on the ground plane, (x, z) in metres.
+    pub position: Vec2,
+    /// The unit vector that it faces and moves along.
+    pub heading: Vec2,
+    /// Ground speed, never negative.
+    pub speed_mps: f32,
+    /// The clip that suits that speed.
+    pub gait: Gait,
+    /// Its scale, where an average adult is 1.
+    pub size: f32,
+}
+
+impl Default for Motion {
+    /// An adult that stands at the origin and faces +z.
+    fn default() -> Self {
+        Self {
+            position: Vec2::ZERO,
+            heading: Vec2::Y,
+            speed_mps: 0.0,
+            gait: Gait::Idle,
+            size: 1.0,
+        }
+    }
+}
+
+impl Motion {
+    /// Every field's bits, for a state hash.
+    pub fn state_words(&self) -> [u32; 7] {
+        [
+            self.position.x.to_bits(),
+            self.position.y.to_bits(),
+            self.heading.x.to_bits(),
+            self.heading.y.to_bits(),
+            self.speed_mps.to_bits(),
+            self.gait as u32,
+            self.size.to_bits(),
+        ]
+    }
+}
+
+/// What an animal is busy with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Activity {
+    Graze,
+    Idle,
+    /// A few steps to fresh grass.
+    Wander,
+    /// A leader takes its band round the trail.
+    Travel,
+    /// A leader takes its band home.
+    Return,
+    /// Keeping up with a leader or mother.
+    Follow,
+    Flee,
+}
+
+impl Activity {
+    /// Whether those who follow this animal should come along.
+    pub(crate) fn is_under_way(self) -> bool {
+        matches!(
+            self,
+            Self::Travel | Self::Return | Self::Follow | Self::Flee
+        )
+    }
+}
+
+/// An animal's mind, made by [`Herd::spawn`](crate::Herd::spawn). It fills one cache line.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Animal {
+    pub(crate) id: u32,
+    pub(crate) dice: Dice,
+    /// How many ids below its own is the animal that it follows; 0 for a leader.
+    pub(crate) guide_offset: u8,
+    pub(crate) band_size: u8,
+    pub(crate) species: u8,
+    pub(crate) is_foal: bool,
+    pub(crate) activity: Activity,
+    /// The gait that a travelling leader sets.
+    pub(crate) pace: Gait,
+    /// The trail's waypoint that a travelling leader makes for, and how many more it will pass.
+    pub(crate) waypoint: u8,
+    pub(crate) waypoints_left: u8,
+    pub(crate) fear: f32,
+    /// Time until it gives up its present activity.
+    pub(crate) patience_s: f32,
+    /// Time until a leader next sets out.
+    pub(crate) rest_s: f32,
+    /// The place that it makes for or, in flight, the direction.
+    pub(crate) goal: Vec2,
+    pub(crate) turn_rad_per_s: f32,
+    pub(crate) lookout: Lookout,
+    /// Travel too small for an `f32` position far from the origin, carried to the next step.
+    pub(crate) carry_m: Vec2,
+}
+
+const _: () = assert!(size_of::<Animal>() == 64);
+
+impl Animal {
+    /// The id that it was spawned with.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// How frightened it is, from 0 to 1.
+    pub fn fear(&self) -> f32 {
+        self.fear
+    }
+
+    /// The id of the animal that it follows: a foal's mother or an adult's leader. A leader has none.
+    pub fn follows(&self) -> Option<u32> {
+        (self.guide_offset > 0).then(|| self.id - u32::from(self.guide_offset))
+    }
+
+    /// Whether it is a foal.
+    pub fn is_foal(&self) -> bool {
+        self.is_foal
+    }
+
+    /// Every field's bits, for a state hash.
+    pub fn state_words(&self) -> [u32; 16] {
+        let kin = [
+            self.guide_offset,
+            self.band_size,
+            self.species,
+            self.is_foal.into(),
+        ];
+        let plan = [
+            self.activity as u8,
+            self.pace as u8,
+            self.waypoint,
+            self.waypoints_left,
+        ];
+        [
+            self.id,
+            self.dice.state(),
+            u32::from_le_bytes(kin),
+            u32::from_le_bytes(plan),
+            self.fear.to_bits(),
+            self.patience_s.to_bits(),
+            self.rest_s.to_bits(),
+            self.goal.x.to_bits(),
+            self.goal.y.to_bits(),
+            self.turn_rad_per_s.to_bits(),
+            self.lookout.nearest.distance_m.to_bits(),
+            self.lookout.nearest.away.x.to_bits(),
+            self.lookout.nearest.away.y.to_bits(),
+            self.lookout.good_for_m.to_bits(),
+            self.carry_m.x.to_bits(),
+            self.carry_m.y.to_bits(),
+        ]
+    }
+}

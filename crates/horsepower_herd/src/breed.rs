@@ -1,0 +1,116 @@
+//! A species' size and speeds.
+
+use crate::Gait;
+
+/// A horse's height at the withers.
+const HORSE_HEIGHT_M: f32 = 1.55;
+/// A gait is kept until the speed is this share past the midpoint to the next, so it never flickers.
+const GAIT_HYSTERESIS: f32 = 0.1;
+/// Shares of walking speed at which the legs start and stop.
+const STARTS_WALKING: f32 = 0.06;
+const STOPS_WALKING: f32 = 0.03;
+
+/// What the herd needs to know of a species.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Breed {
+    length_m: f32,
+    /// Walk, trot, canter and gallop, rising.
+    speeds_mps: [f32; 4],
+}
+
+impl Default for Breed {
+    fn default() -> Self {
+        Self::HORSE
+    }
+}
+
+impl Breed {
+    /// A horse, 1.55 m at the withers.
+    pub const HORSE: Self = Self {
+        length_m: 2.4,
+        speeds_mps: [1.5, 3.6, 5.8, 10.5],
+    };
+
+    /// A four-legged animal of this height at the shoulder, held within 0.05 to 20 m. Speeds go with
+    /// the square root of height, as they do in nature.
+    pub fn from_height(height_m: f32) -> Self {
+        let scale = within(height_m, 0.05, 20.0) / HORSE_HEIGHT_M;
+        Self {
+            length_m: Self::HORSE.length_m * scale,
+            speeds_mps: Self::HORSE.speeds_mps.map(|speed| speed * scale.sqrt()),
+        }
+    }
+
+    /// The same with another length from nose to tail, held within 0.05 to 40 m.
+    #[must_use]
+    pub fn with_length(self, length_m: f32) -> Self {
+        Self {
+            length_m: within(length_m, 0.05, 40.0),
+            ..self
+        }
+    }
+
+    /// The same with the speeds of its own walk, trot, canter and gallop. Each is held within 0.05 to
+    /// 50 m/s, and raised to the one before if it is lower.
+    #[must_use]
+    pub fn with_speeds(self, speeds_mps: [f32; 4]) -> Self {
+        let mut slowest = 0.05;
+        let speeds_mps = speeds_mps.map(|speed| {
+            slowest = within(speed, slowest, 50.0);
+            slowest
+        });
+        Self { speeds_mps, ..self }
+    }
+
+    /// An adult's length from nose to tail.
+    pub fn length_m(&self) -> f32 {
+        self.length_m
+    }
+
+    /// The speed at which a gait is most at ease; 0 for the standing ones.
+    pub fn speed_mps(&self, gait: Gait) -> f32 {
+        match (gait as usize).checked_sub(Gait::Walk as usize) {
+            Some(index) => self.speeds_mps[index],
+            None => 0.0,
+        }
+    }
+
+    /// The gait for a speed, leaning towards the `current` one; `None` when standing.
+    #[inline]
+    pub fn gait_at(&self, speed_mps: f32, current: Gait) -> Option<Gait> {
+        const MOVING: [Gait; 4] = [Gait::Walk, Gait::Trot, Gait::Canter, Gait::Gallop];
+        let mut index = 0;
+        for next in 1..MOVING.len() {
+            let midpoint = 0.5 * (self.speeds_mps[next - 1] + self.speeds_mps[next]);
+            let margin = (GAIT_HYSTERESIS * midpoint).min(0.6 * (self.speeds_mps[next] - midpoint));
+            let lean = if current >= MOVING[next] {
+                -margin
+            } else {
+                margin
+            };
+            index += usize::from(speed_mps > midpoint + lean);
+        }
+        let threshold = if current >= Gait::Walk {
+            STOPS_WALKING
+        } else {
+            STARTS_WALKING
+        };
+        (speed_mps > threshold * self.speeds_mps[0]).then_some(MOVING[index])
+    }
+
+    /// Its length in horse lengths, which scales the distances that it keeps.
+    pub(crate) fn scale(&self) -> f32 {
+        self.length_m * (1.0 / Self::HORSE.length_m)
+    }
+
+    /// Its gallop in horse gallops, which scales its accelerations.
+    pub(crate) fn vigour(&self) -> f32 {
+        self.speeds_mps[3] * (1.0 / Self::HORSE.speeds_mps[3])
+    }
+}
+
+/// Like `clamp`, but NaN becomes `low`.
+pub(crate) fn within(value: f32, low: f32, high: f32) -> f32 {
+    let value = if value > low { value } else { low };
+    if value < high { value } else { high }
+}
