@@ -1,1 +1,60 @@
-//! A topology-aware work-stealing pool for frame work.
+//! A work-stealing thread pool for frame work.
+//!
+//! A frame is a few short batches, each of which waits for its slowest job. So this pool cuts jobs
+//! by their measured cost, makes them smaller toward a batch's end, steals from the nearest cache
+//! first, and never waits for a thread that has not turned up. Slow cores and interruptions then
+//! cost only the throughput that they lose.
+//!
+//! ```
+//! use horsepower_pool::{Pool, Settings, Stage};
+//! use horsepower_topology::Topology;
+//!
+//! // A stage names a kind of work and remembers what an item costs.
+//! static MOVE: Stage = Stage::new("move");
+//!
+//! let topology = Topology::detect();
+//! let settings = Settings::for_topology(&topology);
+//! let pool = Pool::new(topology, settings)?;
+//!
+//! let speeds = vec![2.0_f32; 100_000];
+//! let mut positions = vec![0.0_f32; 100_000];
+//! pool.for_each_mut(&MOVE, (&mut positions, &speeds), |_first, (positions, speeds)| {
+//!     for (position, speed) in positions.iter_mut().zip(speeds) {
+//!         *position += speed * 0.5;
+//!     }
+//! });
+//! assert!(positions.iter().all(|&position| position == 1.0));
+//!
+//! // Any setting can change at any time.
+//! pool.apply(Settings { threads: 1, ..pool.settings() })?;
+//! # Ok::<(), horsepower_pool::SettingsError>(())
+//! ```
+//!
+//! | For | Use |
+//! |---|---|
+//! | Like items | [`Pool::for_each`], [`Pool::for_each_mut`] |
+//! | Unlike jobs | [`Pool::scope`] |
+//! | Scratch space and partial results | [`PerThread`] |
+//! | Work that may take many frames | [`Pool::spawn_background`] |
+//! | Where the time went | [`Pool::thread_stats`], [`Pool::parallel_time`], [`Stage::wall_time`] |
+
+mod background;
+mod clock;
+mod items;
+mod per_thread;
+mod placing;
+mod pool;
+mod scheduler;
+mod scope;
+mod settings;
+mod stage;
+mod stats;
+mod sync;
+
+pub use items::{Chunked, Items};
+pub use per_thread::PerThread;
+pub use pool::Pool;
+pub use scope::Scope;
+pub use settings::{MAX_THREADS, Settings, SettingsError, SlowWorker, SpikeShare, ThreadCount};
+pub use stage::Stage;
+pub use stats::ThreadStats;

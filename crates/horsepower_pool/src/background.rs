@@ -1,0 +1,110 @@
+//! Slow tasks, such as loading and saving, on low-priority threads of their own.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard};
+use std::thread;
+
+use crate::placing::{Placing, Role};
+use crate::sync::unpoisoned;
+
+/// Tasks that run at once. Threads start only as needed, so that a long task blocks no short one,
+/// and only this many, so that a flood of tasks does not crowd the machine.
+const MAX_BACKGROUND_THREADS: usize = 8;
+
+thread_local! {
+    static IS_BACKGROUND: Cell<bool> = const { Cell::new(false) };
+}
+
+pub(crate) fn is_current_thread() -> bool {
+    IS_BACKGROUND.get()
+}
+
+type Task = Box<dyn FnOnce() + Send>;
+
+#[derive(Default)]
+pub(crate) struct Background {
+    queue: Mutex<Queue>,
+    task_queued: Condvar,
+    all_done: Condvar,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<Task>,
+    /// Tasks that wait or run.
+    unfinished: usize,
+    threads: usize,
+    closed: bool,
+}
+
+impl Background {
+    pub(crate) fn spawn(self: &Arc<Self>, task: Task, placing: &Arc<Placing>) {
+        let mut queue = self.lock();
+        queue.waiting.push_back(task);
+        queue.unfinished += 1;
+        if queue.threads < queue.unfinished.min(MAX_BACKGROUND_THREADS) {
+            let (background, own_placing) = (Arc::clone(self), Arc::clone(placing));
+            let builder = thread::Builder::new().name(format!("background {}", queue.threads));
+            match builder.spawn(move || background.serve(&own_placing)) {
+                Ok(_detached) => queue.threads += 1,
+                Err(error) => {
+                    placing.refuse(format!("could not start a background thread: {error}"))
+                }
+            }
+        }
+        drop(queue);
+        self.task_queued.notify_one();
+    }
+
+    /// Returns when no task is left. A task cannot wait for itself, so there it returns at once.
+    pub(crate) fn wait(&self) {
+        let mut queue = self.lock();
+        while queue.unfinished > 0 && !is_current_thread() {
+            queue = match queue.threads {
+                // The OS refused every thread, and the tasks must not be lost.
+                0 if !queue.waiting.is_empty() => self.run_next(queue),
+                _ => unpoisoned(self.all_done.wait(queue)),
+            };
+        }
+    }
+
+    /// Lets the threads end once the queue is empty.
+    pub(crate) fn close(&self) {
+        self.lock().closed = true;
+        self.task_queued.notify_all();
+    }
+
+    fn serve(&self, placing: &Placing) {
+        IS_BACKGROUND.set(true);
+        placing.place(Role::Background);
+        let mut queue = self.lock();
+        while !(queue.closed && queue.waiting.is_empty()) {
+            queue = if queue.waiting.is_empty() {
+                unpoisoned(self.task_queued.wait(queue))
+            } else {
+                self.run_next(queue)
+            };
+        }
+    }
+
+    fn run_next<'a>(&'a self, mut queue: MutexGuard<'a, Queue>) -> MutexGuard<'a, Queue> {
+        let Some(task) = queue.waiting.pop_front() else {
+            return queue;
+        };
+        drop(queue);
+        // The panic hook has reported a panic, and nobody waits for a result.
+        drop(panic::catch_unwind(AssertUnwindSafe(task)));
+        let mut queue = self.lock();
+        queue.unfinished -= 1;
+        if queue.unfinished == 0 {
+            self.all_done.notify_all();
+        }
+        queue
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Queue> {
+        unpoisoned(self.queue.lock())
+    }
+}

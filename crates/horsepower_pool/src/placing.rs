@@ -1,0 +1,125 @@
+//! Keeps each thread on the CPUs that the settings give it, and notes what the OS refuses.
+
+use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use horsepower_topology::{
+    CpuSet, CriticalPlacement, Placement, Topology, Urgency, place_current_thread,
+};
+
+use crate::Settings;
+use crate::sync::unpoisoned;
+
+/// What a thread is to the pool.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    /// The main thread, which is job thread 0 as well.
+    Main,
+    Render,
+    Worker(usize),
+    Background,
+}
+
+thread_local! {
+    /// The stamp of the policy that this thread last obeyed, and in which role.
+    static PLACED: Cell<Option<(u64, Role)>> = const { Cell::new(None) };
+}
+
+pub(crate) struct Placing {
+    topology: Arc<Topology>,
+    /// Names the present policy, uniquely among all pools. Written under the `state` lock.
+    stamp: AtomicU64,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    policy: Policy,
+    refusals: BTreeSet<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Policy {
+    jobs: Placement,
+    critical: CriticalPlacement,
+}
+
+impl Placing {
+    pub(crate) fn new(topology: Arc<Topology>) -> Self {
+        Self {
+            topology,
+            stamp: AtomicU64::new(new_stamp()),
+            state: Mutex::default(),
+        }
+    }
+
+    /// Starts afresh: each thread places itself again when it next asks, and is refused again.
+    pub(crate) fn reset(&self, settings: &Settings) {
+        let mut state = unpoisoned(self.state.lock());
+        state.policy = Policy {
+            jobs: settings.placement,
+            critical: settings.critical_placement,
+        };
+        state.refusals.clear();
+        self.stamp.store(new_stamp(), Relaxed);
+    }
+
+    /// Places the calling thread, unless it is in place.
+    pub(crate) fn place(&self, role: Role) {
+        let in_place = PLACED.get().is_some_and(|(stamp, placed_as)| {
+            // One thread may both simulate and render. It must not move twice a frame.
+            let satisfied = placed_as == role || (placed_as, role) == (Role::Main, Role::Render);
+            satisfied && stamp == self.stamp.load(Relaxed)
+        });
+        if in_place || cfg!(loom) {
+            return;
+        }
+
+        let state = unpoisoned(self.state.lock());
+        let (policy, stamp) = (state.policy, self.stamp.load(Relaxed));
+        drop(state);
+        PLACED.set(Some((stamp, role)));
+        let urgency = match role {
+            Role::Background => Urgency::Background,
+            _ => Urgency::Frame,
+        };
+        if let Err(refusal) = place_current_thread(&policy.cpus(&self.topology, role), urgency) {
+            let mut state = unpoisoned(self.state.lock());
+            if self.stamp.load(Relaxed) == stamp {
+                state.refusals.insert(refusal.to_string());
+            }
+        }
+    }
+
+    pub(crate) fn refuse(&self, refusal: String) {
+        unpoisoned(self.state.lock()).refusals.insert(refusal);
+    }
+
+    pub(crate) fn refusals(&self) -> Vec<String> {
+        unpoisoned(self.state.lock())
+            .refusals
+            .iter()
+            .cloned()
+            .collect()
+    }
+}
+
+impl Policy {
+    fn cpus(self, topology: &Topology, role: Role) -> CpuSet {
+        let jobs_decide = self.jobs != Placement::Float && self.critical == CriticalPlacement::Auto;
+        match role {
+            Role::Main if jobs_decide => topology.job_cpus(self.jobs, 0),
+            Role::Main => topology.critical_cpus(self.critical).main,
+            Role::Render => topology.critical_cpus(self.critical).render,
+            Role::Worker(thread) => topology.job_cpus(self.jobs, thread),
+            Role::Background => topology.all_cpus(),
+        }
+    }
+}
+
+fn new_stamp() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Relaxed)
+}

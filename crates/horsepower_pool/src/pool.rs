@@ -1,0 +1,264 @@
+//! The pool that users hold: its threads, and the calls that give them work.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fmt, io};
+
+use crossbeam_utils::sync::WaitGroup;
+use horsepower_topology::Topology;
+
+use crate::background::Background;
+use crate::items::{self, Items};
+use crate::placing::{Placing, Role};
+use crate::scheduler::Scheduler;
+use crate::scope::{self, Scope};
+use crate::sync::{Mutex, thread, unpoisoned};
+use crate::{Settings, SettingsError, Stage, ThreadStats};
+
+/// Threads that run batches of jobs together with the thread that submits them.
+///
+/// Every call takes `&self` and may come from any thread, from several at once, or from inside a
+/// job. Dropping the pool finishes its background tasks and ends its threads.
+pub struct Pool {
+    scheduler: Arc<Scheduler>,
+    placing: Arc<Placing>,
+    background: Arc<Background>,
+    crew: Mutex<Crew>,
+}
+
+struct Crew {
+    settings: Settings,
+    /// Threads 1 and up. Shrinking the pool parks them, so the list only grows.
+    workers: Vec<thread::JoinHandle<()>>,
+}
+
+impl Pool {
+    /// Starts `settings.threads - 1` workers on the machine that `topology` describes.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is outside its limits. What the OS declines is in [`refusals`](Self::refusals).
+    pub fn new(topology: Topology, settings: Settings) -> Result<Self, SettingsError> {
+        settings.validate()?;
+        let topology = Arc::new(topology);
+        let pool = Self {
+            scheduler: Arc::new(Scheduler::new(Arc::clone(&topology))),
+            placing: Arc::new(Placing::new(topology)),
+            background: Arc::default(),
+            crew: Mutex::new(Crew {
+                settings,
+                workers: Vec::new(),
+            }),
+        };
+        let mut crew = unpoisoned(pool.crew.lock());
+        pool.enact(&mut crew);
+        drop(crew);
+        Ok(pool)
+    }
+
+    /// Changes the settings, also while batches run. No item is lost or repeated.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is outside its limits, in which case nothing changes.
+    pub fn apply(&self, settings: Settings) -> Result<(), SettingsError> {
+        settings.validate()?;
+        let mut crew = unpoisoned(self.crew.lock());
+        if crew.settings != settings {
+            crew.settings = settings;
+            self.enact(&mut crew);
+        }
+        Ok(())
+    }
+
+    /// The settings last applied.
+    pub fn settings(&self) -> Settings {
+        unpoisoned(self.crew.lock()).settings.clone()
+    }
+
+    /// The machine that the pool was made for.
+    pub fn topology(&self) -> &Topology {
+        self.scheduler.topology()
+    }
+
+    /// The threads that run jobs, the caller included: as many as the settings ask for, unless the
+    /// OS refused some.
+    pub fn threads(&self) -> usize {
+        self.scheduler.threads()
+    }
+
+    /// The placements and threads that the OS has declined under the present settings, a sentence
+    /// each. The pool works on without them.
+    pub fn refusals(&self) -> Vec<String> {
+        self.placing.refusals()
+    }
+
+    /// Places the calling thread as the main thread. Call it every frame: it enters the OS only
+    /// after the settings have changed.
+    ///
+    /// The main thread is job thread 0 as well, so two settings apply to it:
+    ///
+    /// | `placement` | `critical_placement` | It runs on |
+    /// |---|---|---|
+    /// | `Float` | any | the critical placement's main set |
+    /// | any other | `Auto` | the CPUs of job thread 0, so that a comparison covers every job |
+    /// | any other | any other | the critical placement's main set |
+    ///
+    /// On Linux, threads that it starts afterwards inherit its CPUs; the pool's own do not.
+    pub fn place_main_thread(&self) {
+        self.placing.place(Role::Main);
+    }
+
+    /// As [`place_main_thread`](Self::place_main_thread), for the render thread, which follows the
+    /// critical placement alone. A thread that calls both is placed as the main thread.
+    pub fn place_render_thread(&self) {
+        self.placing.place(Role::Render);
+    }
+
+    /// Calls `body` on disjoint ranges that together cover `0..count`, and returns when all are
+    /// done. It allocates nothing.
+    ///
+    /// Where the ranges are cut depends on timing, so a result must not depend on it.
+    ///
+    /// # Panics
+    ///
+    /// A job's panic resumes here, once the running jobs have ended. Jobs not yet begun are skipped.
+    pub fn for_each(&self, stage: &Stage, count: usize, body: impl Fn(Range<usize>) + Sync) {
+        self.scheduler.run_loop(stage, count, &body);
+    }
+
+    /// As [`for_each`](Self::for_each), over `data`: `body` gets the index of a part's first item,
+    /// and the part.
+    ///
+    /// # Panics
+    ///
+    /// Also if the members of a tuple differ in length.
+    #[expect(
+        unsafe_code,
+        reason = "rests on the scheduler's exactly-once guarantee"
+    )]
+    pub fn for_each_mut<Data: Items>(
+        &self,
+        stage: &Stage,
+        data: Data,
+        body: impl Fn(usize, Data::Part) + Sync,
+    ) {
+        // SAFETY: `for_each` hands out each index below `count` once.
+        let (count, body) = unsafe { items::over_ranges(data, body) };
+        self.for_each(stage, count, body);
+    }
+
+    /// Runs unlike jobs as one batch: those that `fill` spawns, once it has returned.
+    ///
+    /// Jobs may borrow, and may start loops and scopes of their own. They must not wait for each
+    /// other, since one thread may have to run them all. A warm pool allocates only for a job that
+    /// captures more than twelve words.
+    ///
+    /// ```
+    /// # use horsepower_pool::{Pool, Settings, Stage};
+    /// # let pool = Pool::new(horsepower_topology::Topology::detect(), Settings::with_threads(2))?;
+    /// static SORT: Stage = Stage::new("sort");
+    /// static MIX: Stage = Stage::new("mix");
+    ///
+    /// let (mut depths, mut samples) = ([3, 1, 2], [0.5_f32; 256]);
+    /// pool.scope(|scope| {
+    ///     scope.spawn(&SORT, || depths.sort_unstable());
+    ///     scope.spawn(&MIX, || samples.fill(0.0));
+    /// });
+    /// assert_eq!(depths, [1, 2, 3]);
+    /// # Ok::<(), horsepower_pool::SettingsError>(())
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// As [`for_each`](Self::for_each).
+    pub fn scope<'env, R>(&self, fill: impl FnOnce(&mut Scope<'env>) -> R) -> R {
+        scope::run(&self.scheduler, fill)
+    }
+
+    /// Runs `task` on a low-priority thread that runs no jobs, so it never holds up a batch.
+    ///
+    /// Tasks start in order, and up to eight run at once. A panic ends its own task only. A loop or
+    /// scope inside a task runs on the task's thread alone, and is left out of the statistics.
+    pub fn spawn_background(&self, task: impl FnOnce() + Send + 'static) {
+        self.background.spawn(Box::new(task), &self.placing);
+    }
+
+    /// Blocks until no background task is left. Inside such a task it returns at once.
+    pub fn wait_for_background(&self) {
+        self.background.wait();
+    }
+
+    /// Replaces the contents of `stats` with each thread's totals, in order of index. It allocates
+    /// only if `stats` must grow. A thread's jobs are counted when it leaves their batch.
+    pub fn thread_stats(&self, stats: &mut Vec<ThreadStats>) {
+        stats.clear();
+        stats.extend(self.scheduler.thread_stats());
+    }
+
+    /// The wall time so far in which a loop of two or more items was running: the time that more
+    /// threads can shorten. The rest of a frame is its serial share. Scope jobs cannot be split, so
+    /// only the loops inside them count.
+    pub fn parallel_time(&self) -> Duration {
+        self.scheduler.parallel_time()
+    }
+
+    fn enact(&self, Crew { settings, workers }: &mut Crew) {
+        self.placing.reset(settings);
+        let newcomers = WaitGroup::new();
+        for thread in workers.len() + 1..settings.threads {
+            match self.start_worker(thread, newcomers.clone()) {
+                Ok(worker) => workers.push(worker),
+                Err(error) => {
+                    (self.placing)
+                        .refuse(format!("could not run more than {thread} threads: {error}"));
+                    break;
+                }
+            }
+        }
+        self.scheduler.configure(settings, workers.len() + 1);
+        // So that their refusals are known, and their start-up falls in no later frame.
+        if !cfg!(loom) {
+            newcomers.wait();
+        }
+    }
+
+    fn start_worker(
+        &self,
+        thread: usize,
+        starting: WaitGroup,
+    ) -> io::Result<thread::JoinHandle<()>> {
+        let (scheduler, placing) = (Arc::clone(&self.scheduler), Arc::clone(&self.placing));
+        scheduler.add_seat(thread);
+        let builder = thread::Builder::new().name(format!("worker {thread}"));
+        builder.spawn(move || {
+            let place = || placing.place(Role::Worker(thread));
+            horsepower_profile::register_thread();
+            place();
+            drop(starting);
+            scheduler.serve(thread, place);
+        })
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.background.wait();
+        self.background.close();
+        let workers = &mut unpoisoned(self.crew.get_mut()).workers;
+        self.scheduler.dismiss(workers.len() + 1);
+        for worker in workers.drain(..) {
+            // Jobs' panics go to their callers, so a worker has none to pass on.
+            drop(worker.join());
+        }
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool")
+            .field("settings", &self.settings())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,64 @@
+//! One thread's share of a batch.
+
+use std::ops::Range;
+
+use crate::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The end of a lane from which a job is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum End {
+    /// The owner works upwards from here.
+    Front,
+    /// Thieves work downwards from here, away from the owner's cache lines.
+    Back,
+}
+
+/// The unclaimed items of a share: a range, packed into one atomic, that only shrinks.
+///
+/// `Relaxed` is enough throughout. Updates of one atomic have one order, so each item is claimed
+/// once; the board orders everything else, when a batch opens and when a helper leaves.
+#[derive(Default)]
+pub(super) struct Lane(AtomicU64);
+
+impl Lane {
+    pub(super) fn fill(&self, items: Range<u32>) {
+        self.0.store(pack(items), Relaxed);
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        let items = unpack(self.0.load(Relaxed));
+        items.end - items.start
+    }
+
+    /// Takes `amount(len)` items, which must be from 1 to `len`, unless the lane is empty.
+    pub(super) fn claim(&self, end: End, amount: impl Fn(u32) -> u32) -> Option<Range<u32>> {
+        let mut claimed = 0..0;
+        let shrink = |packed| {
+            let items = Some(unpack(packed)).filter(|items| !items.is_empty())?;
+            let amount = amount(items.end - items.start);
+            let rest;
+            (claimed, rest) = match end {
+                End::Front => split(items.clone(), items.start + amount),
+                End::Back => {
+                    let (rest, claimed) = split(items.clone(), items.end - amount);
+                    (claimed, rest)
+                }
+            };
+            Some(pack(rest))
+        };
+        self.0.fetch_update(Relaxed, Relaxed, shrink).ok()?;
+        Some(claimed)
+    }
+}
+
+fn split(items: Range<u32>, at: u32) -> (Range<u32>, Range<u32>) {
+    (items.start..at, at..items.end)
+}
+
+fn pack(items: Range<u32>) -> u64 {
+    u64::from(items.end) << 32 | u64::from(items.start)
+}
+
+fn unpack(packed: u64) -> Range<u32> {
+    packed as u32..(packed >> 32) as u32
+}

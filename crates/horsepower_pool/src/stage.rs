@@ -1,0 +1,51 @@
+//! A kind of work, and what has been learnt about its cost.
+
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+/// A kind of work, such as skinning: a name for profiles and statistics, and the cost of one item,
+/// which the pool learns and cuts jobs by.
+///
+/// Keep it from frame to frame, in a `static` or a field, and give each loop its own.
+#[derive(Debug)]
+pub struct Stage {
+    name: &'static str,
+    /// The bits of an `f32`; zero until a loop has run.
+    item_ns: AtomicU32,
+    wall_ns: AtomicU64,
+}
+
+impl Stage {
+    /// A stage of unknown cost.
+    pub const fn new(name: &'static str) -> Self {
+        Self {
+            name,
+            item_ns: AtomicU32::new(0),
+            wall_ns: AtomicU64::new(0),
+        }
+    }
+
+    /// The name that its jobs carry.
+    pub const fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Wall time spent in this stage so far: its loops from call to return, and its scope jobs less
+    /// the batches that they start. Work nested in a loop counts for that loop's stage alone.
+    pub fn wall_time(&self) -> Duration {
+        Duration::from_nanos(self.wall_ns.load(Relaxed))
+    }
+
+    pub(crate) fn add_wall_ns(&self, ns: u64) {
+        self.wall_ns.fetch_add(ns, Relaxed);
+    }
+
+    /// What to expect one item to cost, erring on the dear side.
+    pub(crate) fn item_ns(&self) -> Option<f32> {
+        Some(f32::from_bits(self.item_ns.load(Relaxed))).filter(|&ns| ns > 0.0)
+    }
+
+    pub(crate) fn set_item_ns(&self, ns: f32) {
+        self.item_ns.store(ns.to_bits(), Relaxed);
+    }
+}

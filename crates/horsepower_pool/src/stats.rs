@@ -1,0 +1,148 @@
+//! Where each thread's time went.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, OnceLock};
+use std::time::Duration;
+
+use horsepower_topology::CpuId;
+
+use crate::clock::now_ns;
+use crate::sync::unpoisoned;
+
+/// Stage names that one thread's statistics tell apart.
+const NAMED_STAGES: usize = 32;
+
+/// One thread's totals since it started. Subtract two with [`since`](Self::since).
+///
+/// Thread 0 stands for whichever threads call the pool, and counts only their time inside its calls.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ThreadStats {
+    /// The logical CPU on which it last joined a batch, where the OS tells.
+    pub cpu: Option<CpuId>,
+    /// Time in jobs, injected slowness included.
+    pub busy: Duration,
+    /// Time waiting on a CPU.
+    pub spinning: Duration,
+    /// Time asleep.
+    pub parked: Duration,
+    /// Jobs run.
+    pub jobs: u64,
+    /// Jobs taken from another thread's share of a batch.
+    pub steals: u64,
+    stages: [Option<(&'static str, Duration)>; NAMED_STAGES],
+}
+
+impl ThreadStats {
+    /// Busy time by stage name, for the first 32 names that the thread met. Later ones count in
+    /// [`busy`](Self::busy) only.
+    pub fn stages(&self) -> impl Iterator<Item = (&'static str, Duration)> {
+        self.stages.iter().map_while(|&stage| stage)
+    }
+
+    /// What the thread did after the `earlier` snapshot of it.
+    pub fn since(&self, earlier: &Self) -> Self {
+        let mut stages = self.stages;
+        for ((_, busy), (_, before)) in stages.iter_mut().flatten().zip(earlier.stages()) {
+            *busy = busy.saturating_sub(before);
+        }
+        Self {
+            cpu: self.cpu,
+            busy: self.busy.saturating_sub(earlier.busy),
+            spinning: self.spinning.saturating_sub(earlier.spinning),
+            parked: self.parked.saturating_sub(earlier.parked),
+            jobs: self.jobs.saturating_sub(earlier.jobs),
+            steals: self.steals.saturating_sub(earlier.steals),
+            stages,
+        }
+    }
+}
+
+/// The live form of [`ThreadStats`].
+#[derive(Default)]
+pub(crate) struct Counters {
+    busy_ns: AtomicU64,
+    spinning_ns: AtomicU64,
+    parked: Stopwatch,
+    jobs: AtomicU64,
+    steals: AtomicU64,
+    stages: [(OnceLock<&'static str>, AtomicU64); NAMED_STAGES],
+}
+
+impl Counters {
+    pub(crate) fn add_jobs(&self, stage: &'static str, jobs: u64, steals: u64, busy_ns: u64) {
+        self.jobs.fetch_add(jobs, Relaxed);
+        self.steals.fetch_add(steals, Relaxed);
+        self.busy_ns.fetch_add(busy_ns, Relaxed);
+        let mut entries = self.stages.iter();
+        if let Some((_, ns)) = entries.find(|(name, _)| *name.get_or_init(|| stage) == stage) {
+            ns.fetch_add(busy_ns, Relaxed);
+        }
+    }
+
+    pub(crate) fn add_spinning(&self, ns: u64) {
+        self.spinning_ns.fetch_add(ns, Relaxed);
+    }
+
+    /// Counts as parked until the guard is dropped.
+    pub(crate) fn parked(&self) -> Running<'_> {
+        self.parked.start()
+    }
+
+    pub(crate) fn snapshot(&self, cpu: Option<CpuId>) -> ThreadStats {
+        let duration = |ns: &AtomicU64| Duration::from_nanos(ns.load(Relaxed));
+        ThreadStats {
+            cpu,
+            busy: duration(&self.busy_ns),
+            spinning: duration(&self.spinning_ns),
+            parked: self.parked.elapsed(),
+            jobs: self.jobs.load(Relaxed),
+            steals: self.steals.load(Relaxed),
+            stages: (self.stages.each_ref()).map(|(name, ns)| Some((*name.get()?, duration(ns)))),
+        }
+    }
+}
+
+/// Sums the time in which at least one [`Running`] guard exists, the present stretch included.
+#[derive(Default)]
+pub(crate) struct Stopwatch(Mutex<Stretches>);
+
+#[derive(Default)]
+struct Stretches {
+    guards: usize,
+    started_ns: u64,
+    finished_ns: u64,
+}
+
+impl Stopwatch {
+    pub(crate) fn start(&self) -> Running<'_> {
+        let mut stretches = unpoisoned(self.0.lock());
+        if stretches.guards == 0 {
+            stretches.started_ns = now_ns();
+        }
+        stretches.guards += 1;
+        Running(self)
+    }
+
+    pub(crate) fn elapsed(&self) -> Duration {
+        let stretches = unpoisoned(self.0.lock());
+        let present_ns = match stretches.guards {
+            0 => 0,
+            _ => now_ns() - stretches.started_ns,
+        };
+        Duration::from_nanos(stretches.finished_ns + present_ns)
+    }
+}
+
+/// Keeps a [`Stopwatch`] running.
+pub(crate) struct Running<'a>(&'a Stopwatch);
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        let mut stretches = unpoisoned(self.0.0.lock());
+        stretches.guards -= 1;
+        if stretches.guards == 0 {
+            stretches.finished_ns += now_ns() - stretches.started_ns;
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The primitives that the scheduler's protocols are built on: `std`'s, or loom's in a model.
+//!
+//! Counters and hints that no protocol depends on use `std` directly, which keeps the models small.
+
+#[cfg(loom)]
+pub(crate) use loom::{
+    sync::{Condvar, Mutex, atomic},
+    thread, thread_local,
+};
+#[cfg(not(loom))]
+pub(crate) use std::{
+    sync::{Condvar, Mutex, atomic},
+    thread, thread_local,
+};
+
+use std::sync::{LockResult, PoisonError};
+
+/// Takes a lock's guard even after a panic: no lock in this crate guards a half-made change.
+pub(crate) fn unpoisoned<Guard>(result: LockResult<Guard>) -> Guard {
+    result.unwrap_or_else(PoisonError::into_inner)
+}
