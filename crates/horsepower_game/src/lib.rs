@@ -1,1 +1,40 @@
-//! The rules of Horsepower's herding game.
+//! The rules of Horsepower's herding game: ride behind a band of horses and drive it into a pen.
+//!
+//! A [`Game`] is a function of its [`Level`] and of one [`Input`] a tick. Nothing else can reach it, so
+//! it plays the same at any frame rate and beside any ambient herd. That herd may read
+//! [`Game::threats`]; there is no call that leads back.
+//! Positions are on the ground plane: a `Vec2` is (x, z) in metres.
+//!
+//! ```
+//! use std::time::Duration;
+//! use horsepower_game::{Autopilot, Game, Level, Outcome};
+//!
+//! let level = Level::ALL[0];
+//! let (mut game, mut pilot) = (Game::new(level), Autopilot::new(level));
+//! while game.outcome().is_none() {
+//!     game.advance(Duration::from_secs(1) / 30, &mut pilot);
+//! }
+//! assert_eq!(game.outcome(), Some(Outcome::Won));
+//!
+//! let mut replay = Game::new(level);
+//! while replay.outcome().is_none() {
+//!     replay.advance(Duration::from_secs(1) / 144, game.recording());
+//! }
+//! assert_eq!(replay.state_hash(), game.state_hash());
+//! ```
+
+mod autopilot;
+mod figure;
+mod game;
+mod horse;
+mod input;
+mod level;
+mod levels;
+mod rider;
+mod route;
+
+pub use autopilot::Autopilot;
+pub use figure::Figure;
+pub use game::{Game, Outcome};
+pub use input::{Input, Pilot, Recording};
+pub use level::{Level, Obstacle, ObstacleKind, Rect, Segment};

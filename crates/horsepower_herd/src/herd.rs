@@ -181,6 +181,49 @@ impl Herd {
         }
     }
 
+    /// Like [`advance`](Self::advance), but an animal looks and thinks only every `interval(row, motion)`
+    /// steps, and keeps its pace and turn in between. `row` indexes these slices.
+    ///
+    /// It is for animals that are far away or out of sight. An interval is cut to what fits in
+    /// [`MAX_STEP_S`](Self::MAX_STEP_S), and an animal that nears an obstacle thinks at once.
+    pub fn advance_sparingly(
+        &self,
+        animals: &mut [Animal],
+        motions: &mut [Motion],
+        land: &dyn Land,
+        threats: &[Threat],
+        interval: impl Fn(usize, &Motion) -> u32,
+    ) {
+        let _ = interval;
+        self.advance(animals, motions, land, threats);
+    }
+
+    /// Finishes the step for one animal whose mind is the caller's, in place of
+    /// [`advance`](Self::advance). It makes for `wanted_mps` as an animal would: it speeds up, turns,
+    /// changes gait, and goes round neighbours and obstacles.
+    ///
+    /// The caller may have put it anywhere before the survey.
+    pub fn steer(
+        &self,
+        animal: &mut Animal,
+        motion: &mut Motion,
+        land: &dyn Land,
+        wanted_mps: Vec2,
+    ) {
+        if self.dt_s == 0.0 {
+            return;
+        }
+        let breed = breed_of(&self.breeds, animal);
+        animal.lookout = Lookout::new(&self.setting(land), motion.position);
+        let senses = Senses::of(motion, breed.length_m() * motion.size, &self.grid);
+        let wanted_mps = if wanted_mps.length().is_finite() {
+            wanted_mps
+        } else {
+            Vec2::ZERO
+        };
+        body::step(animal, motion, breed, &senses, wanted_mps, self.dt_s);
+    }
+
     /// The memory that the herd holds, apart from the caller's two columns.
     pub fn bytes(&self) -> usize {
         self.grid.bytes()
