@@ -1,0 +1,115 @@
+//! The crowd's draw commands, and their substitution for Bevy's.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
+use bevy::core_pipeline::prepass::Opaque3dPrepass;
+use bevy::ecs::system::SystemParamItem;
+use bevy::ecs::system::lifetimeless::SRes;
+use bevy::material::labels::DrawFunctionLabel;
+use bevy::pbr::{
+    MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction, MainPassTransparentDrawFunction, PreparedMaterial,
+    PrepassOpaqueDrawFunction, SetMaterialBindGroup, SetMeshViewBindGroup, SetMeshViewBindingArrayBindGroup,
+    SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup, Shadow, ShadowsDrawFunction,
+};
+use bevy::prelude::*;
+use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
+use bevy::render::render_phase::{
+    AddRenderCommand, DrawFunctions, PhaseItem, RenderCommand, RenderCommandResult, SetItemPipeline, TrackedRenderPass,
+};
+use bevy::render::render_resource::IndexFormat;
+use bevy::render::{Render, RenderApp, RenderSystems};
+
+use super::layout::FRAME_GROUP;
+use super::material::{Body, Decal};
+use super::upload::{Parcel, Uploaded};
+use super::wardrobe::{MOST_PUFFS, Wardrobe};
+
+const QUAD_INDICES: u32 = 6;
+
+type SetMaterial = SetMaterialBindGroup<MATERIAL_BIND_GROUP_INDEX>;
+type MainPass = (SetItemPipeline, SetMeshViewBindGroup<0>, SetMeshViewBindingArrayBindGroup<1>, SetMaterial, DrawBins<false>);
+type DepthPass<const SHADOWS: bool> =
+    (SetItemPipeline, SetPrepassViewBindGroup<0>, SetPrepassViewEmptyBindGroup<1>, SetMaterial, DrawBins<SHADOWS>);
+
+/// Draws a stand-in's part of each of its species' bins; for `SHADOWS`, of the near bins only.
+struct DrawBins<const SHADOWS: bool>;
+
+impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHADOWS> {
+    type Param = (SRes<Wardrobe>, SRes<Parcel>, SRes<Uploaded>);
+    type ViewQuery = ();
+    type ItemQuery = ();
+
+    fn render<'w>(
+        item: &Item,
+        _view: (),
+        _entity: Option<()>,
+        (wardrobe, parcel, uploaded): SystemParamItem<'w, '_, Self::Param>,
+        pass: &mut TrackedRenderPass<'w>,
+    ) -> RenderCommandResult {
+        let Some(bound) = &uploaded.into_inner().bound else {
+            return RenderCommandResult::Skip;
+        };
+        pass.set_bind_group(FRAME_GROUP, &bound.group, &[]);
+        let (wardrobe, stand_in) = (wardrobe.into_inner(), item.main_entity().id());
+        for draw in parcel.draws.iter().filter(|draw| draw.casts_shadows || !SHADOWS) {
+            let costume = &wardrobe[draw.species];
+            let mesh = &costume.levels[draw.level];
+            let (indices, index_count) = if stand_in == costume.body {
+                pass.set_vertex_buffer(1, mesh.vertices.slice(..));
+                (&mesh.indices, mesh.index_count)
+            } else if stand_in == costume.blob_shadows && !draw.casts_shadows {
+                (&costume.quads, QUAD_INDICES)
+            } else if stand_in == costume.dust {
+                // One puff for the coarsest level, and one more for each finer.
+                let puffs = (costume.levels.len() - draw.level) as u32;
+                (&costume.quads, puffs.min(MOST_PUFFS) * QUAD_INDICES)
+            } else {
+                continue;
+            };
+            pass.set_vertex_buffer(0, bound.buffer.slice(draw.instances_at..));
+            pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
+            pass.draw_indexed(0..index_count, 0, 0..draw.instances);
+        }
+        RenderCommandResult::Success
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.sub_app_mut(RenderApp)
+        .add_render_command::<Opaque3d, MainPass>()
+        .add_render_command::<Transparent3d, MainPass>()
+        .add_render_command::<Opaque3dPrepass, DepthPass<false>>()
+        .add_render_command::<Shadow, DepthPass<true>>()
+        .add_systems(
+            Render,
+            substitute_draw_functions
+                .in_set(RenderSystems::PrepareAssets)
+                .after(prepare_erased_assets::<MeshMaterial3d<Body>>)
+                .after(prepare_erased_assets::<MeshMaterial3d<Decal>>),
+        );
+}
+
+/// `Material` cannot name its draw functions, but a prepared material lists them, and it has no
+/// other owner until it is first specialised.
+fn substitute_draw_functions(
+    mut materials: ResMut<ErasedRenderAssets<PreparedMaterial>>,
+    opaque: Res<DrawFunctions<Opaque3d>>,
+    transparent: Res<DrawFunctions<Transparent3d>>,
+    prepass: Res<DrawFunctions<Opaque3dPrepass>>,
+    shadow: Res<DrawFunctions<Shadow>>,
+) {
+    let ours = [TypeId::of::<Body>(), TypeId::of::<Decal>()];
+    for (_, material) in materials.iter_mut().filter(|(id, _)| ours.contains(&id.type_id())) {
+        if let Some(properties) = Arc::get_mut(&mut material.properties) {
+            properties.draw_functions.clear();
+            properties.draw_functions.extend([
+                (MainPassOpaqueDrawFunction.intern(), opaque.read().id::<MainPass>()),
+                (MainPassTransparentDrawFunction.intern(), transparent.read().id::<MainPass>()),
+                (PrepassOpaqueDrawFunction.intern(), prepass.read().id::<DepthPass<false>>()),
+                (ShadowsDrawFunction.intern(), shadow.read().id::<DepthPass<true>>()),
+            ]);
+        }
+    }
+}

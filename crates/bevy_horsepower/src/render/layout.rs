@@ -1,0 +1,94 @@
+//! The bytes that the shaders read, and their descriptions.
+
+use std::mem::offset_of;
+
+use bevy::mesh::VertexBufferLayout;
+use bevy::prelude::*;
+use bevy::render::render_resource::binding_types::{storage_buffer_read_only_sized, uniform_buffer};
+use bevy::render::render_resource::{
+    BindGroupLayoutDescriptor, BindGroupLayoutEntries, ShaderStages, VertexAttribute, VertexFormat, VertexStepMode,
+};
+use bytemuck::{Pod, Zeroable};
+use horsepower_anim::Vertex;
+use horsepower_herd::Motion;
+
+use super::Daylight;
+use super::footing::Footing;
+use crate::Coat;
+
+/// The bind group that takes the place of Bevy's mesh bindings.
+pub(super) const FRAME_GROUP: usize = 2;
+
+/// One drawn animal. Mirrors `Instance` in `animal.wgsl`, which undoes the scales used here.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    position: Vec3,
+    block_start: u32,
+    heading_and_slope: [i16; 4],
+    size_and_speed: [u16; 2],
+    lane_and_coat: [u8; 4],
+}
+
+/// Where an animal's vertices or matrices are in the frame's buffer.
+pub(super) struct Seat {
+    pub block_start: usize,
+    pub lane: usize,
+    pub lanes: usize,
+}
+
+impl Instance {
+    pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
+
+    pub fn new(motion: &Motion, footing: &Footing, coat: Coat, seat: Seat) -> Self {
+        let Motion { heading, .. } = motion;
+        let signed = [heading.x, heading.y, footing.slope.x, footing.slope.y];
+        let unsigned = [motion.size * footing.growth() / 16.0, motion.speed_mps / 64.0];
+        Self {
+            position: footing.point(motion.position),
+            block_start: seat.block_start as u32,
+            // The casts saturate.
+            heading_and_slope: signed.map(|value| (value * f32::from(i16::MAX)) as i16),
+            size_and_speed: unsigned.map(|value| (value * f32::from(u16::MAX)) as u16),
+            lane_and_coat: [seat.lane as u8, seat.lanes as u8, coat.color as u8, coat.variation],
+        }
+    }
+
+    pub fn layout() -> VertexBufferLayout {
+        use VertexFormat::*;
+        VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4])
+    }
+}
+
+/// The attributes of `Vertex` in `skin.wgsl` that a variant reads. A software adapter would fetch
+/// unread ones too.
+pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> VertexBufferLayout {
+    use VertexFormat::*;
+    let attributes = [
+        (true, offset_of!(Vertex, color), Float32x4),
+        (coats, offset_of!(Vertex, rest), Float32x3),
+        (coats, offset_of!(Vertex, coat), Unorm8x4),
+        (textured, offset_of!(Vertex, uv), Float32x2),
+        (textured, offset_of!(Vertex, layer), Uint32),
+        (gpu_skinning, offset_of!(Vertex, position), Float32x3),
+        (gpu_skinning, offset_of!(Vertex, normal), Float32x3),
+        (gpu_skinning, offset_of!(Vertex, joints), Uint16x4),
+        (gpu_skinning, offset_of!(Vertex, weights), Float32x4),
+    ];
+    let locations = Instance::layout().attributes.len() as u32..;
+    VertexBufferLayout {
+        array_stride: size_of::<Vertex>() as u64,
+        step_mode: VertexStepMode::Vertex,
+        attributes: (attributes.into_iter().zip(locations))
+            .filter(|((read, ..), _)| *read)
+            .map(|((_, offset, format), shader_location)| VertexAttribute { format, offset: offset as u64, shader_location })
+            .collect(),
+    }
+}
+
+/// The frame's buffer, and the daylight.
+pub(super) fn frame_group_layout() -> BindGroupLayoutDescriptor {
+    let words = storage_buffer_read_only_sized(false, None).visibility(ShaderStages::VERTEX);
+    let entries = (words, uniform_buffer::<Daylight>(false));
+    BindGroupLayoutDescriptor::new("crowd frame", &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries))
+}

@@ -1,0 +1,179 @@
+//! The materials through which Bevy builds the crowd's pipelines.
+
+use bevy::asset::{embedded_asset, uuid_handle};
+use bevy::mesh::MeshVertexBufferLayoutRef;
+use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
+use bevy::prelude::*;
+use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
+use bevy::shader::{ShaderRef, load_shader_library};
+use horsepower_anim::UNPACK_WGSL;
+
+use super::layout::{FRAME_GROUP, Instance, frame_group_layout, vertex_layout};
+use crate::{Shading, Skinning};
+
+const BODY_SHADER: &str = "embedded://bevy_horsepower/render/shaders/body.wgsl";
+const PREPASS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/prepass.wgsl";
+const DECALS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/decals.wgsl";
+const UNPACK_SHADER: Handle<Shader> = uuid_handle!("6f0b1c52-8a47-4d3e-9b15-c27e40d9a6f3");
+
+/// What a species' animals share. Mirrors `Build` in `animal.wgsl`.
+#[derive(ShaderType, Clone, Copy, PartialEq)]
+pub(super) struct Build {
+    pub unpack_scale: f32,
+    pub height_m: f32,
+    pub half_length_m: f32,
+    pub dust: Vec4,
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
+#[bind_group_data(BodyVariant)]
+pub(super) struct Body {
+    #[uniform(0)]
+    pub build: Build,
+    #[texture(1, dimension = "2d_array")]
+    #[sampler(2)]
+    pub textures: Option<Handle<Image>>,
+    pub variant: BodyVariant,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct BodyVariant {
+    pub coats: bool,
+    pub textured: bool,
+    pub skinning: Skinning,
+    pub shading: Shading,
+}
+
+impl From<&Body> for BodyVariant {
+    fn from(body: &Body) -> Self {
+        body.variant
+    }
+}
+
+impl Material for Body {
+    fn vertex_shader() -> ShaderRef {
+        BODY_SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        BODY_SHADER.into()
+    }
+
+    fn prepass_vertex_shader() -> ShaderRef {
+        PREPASS_SHADER.into()
+    }
+
+    fn prepass_fragment_shader() -> ShaderRef {
+        PREPASS_SHADER.into()
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        let BodyVariant { coats, textured, skinning, shading } = key.bind_group_data;
+        let gpu_skinning = skinning == Skinning::Gpu;
+        descriptor.layout[FRAME_GROUP] = frame_group_layout();
+        descriptor.vertex.buffers = vec![Instance::layout(), vertex_layout(coats, textured, gpu_skinning)];
+        define(descriptor, "COATS", coats);
+        define(descriptor, "TEXTURED", textured);
+        define(descriptor, "GPU_SKINNING", gpu_skinning);
+        define(descriptor, "FULL_LIGHTING", shading == Shading::Full);
+        Ok(())
+    }
+}
+
+#[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
+#[bind_group_data(DecalKind)]
+pub(super) struct Decal {
+    #[uniform(0)]
+    pub build: Build,
+    pub kind: DecalKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum DecalKind {
+    BlobShadow,
+    Dust,
+}
+
+impl From<&Decal> for DecalKind {
+    fn from(decal: &Decal) -> Self {
+        decal.kind
+    }
+}
+
+impl Material for Decal {
+    fn vertex_shader() -> ShaderRef {
+        DECALS_SHADER.into()
+    }
+
+    fn fragment_shader() -> ShaderRef {
+        DECALS_SHADER.into()
+    }
+
+    fn alpha_mode(&self) -> AlphaMode {
+        AlphaMode::Blend
+    }
+
+    /// Shadows lie on the ground, under every other transparent thing.
+    fn depth_bias(&self) -> f32 {
+        match self.kind {
+            DecalKind::BlobShadow => -1e9,
+            DecalKind::Dust => 0.0,
+        }
+    }
+
+    fn enable_prepass() -> bool {
+        false
+    }
+
+    fn enable_shadows() -> bool {
+        false
+    }
+
+    fn specialize(
+        _: &MaterialPipeline,
+        descriptor: &mut RenderPipelineDescriptor,
+        _: &MeshVertexBufferLayoutRef,
+        key: MaterialPipelineKey<Self>,
+    ) -> Result<(), SpecializedMeshPipelineError> {
+        descriptor.layout[FRAME_GROUP] = frame_group_layout();
+        descriptor.vertex.buffers = vec![Instance::layout()];
+        descriptor.primitive.cull_mode = None;
+        define(descriptor, "DUST", key.bind_group_data == DecalKind::Dust);
+        Ok(())
+    }
+}
+
+fn define(descriptor: &mut RenderPipelineDescriptor, name: &str, defined: bool) {
+    let def = defined.then(|| name.into());
+    descriptor.vertex.shader_defs.extend(def.clone());
+    if let Some(fragment) = &mut descriptor.fragment {
+        fragment.shader_defs.extend(def);
+    }
+}
+
+pub(super) fn plugin(app: &mut App) {
+    load_shader_library!(app, "shaders/animal.wgsl");
+    load_shader_library!(app, "shaders/coat.wgsl");
+    load_shader_library!(app, "shaders/lighting.wgsl");
+    load_shader_library!(app, "shaders/skin.wgsl");
+    embedded_asset!(app, "shaders/body.wgsl");
+    embedded_asset!(app, "shaders/decals.wgsl");
+    embedded_asset!(app, "shaders/prepass.wgsl");
+
+    // The unpacking lives beside the kernel that packs.
+    let unpack = format!(
+        "#define_import_path horsepower::unpack\n\
+         @group({FRAME_GROUP}) @binding(0) var<storage, read> crowd_words: array<u32>;\n\
+         {UNPACK_WGSL}"
+    );
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    (shaders.insert(&UNPACK_SHADER, Shader::from_wgsl(unpack, "horsepower/unpack.wgsl")))
+        .expect("a UUID handle is never stale");
+
+    app.add_plugins((MaterialPlugin::<Body>::default(), MaterialPlugin::<Decal>::default()));
+}

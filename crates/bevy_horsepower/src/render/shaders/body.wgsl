@@ -1,0 +1,73 @@
+// The animals' main pass.
+
+#import bevy_pbr::mesh_view_bindings::view
+#import horsepower::animal::{Instance, daylight, traits_of}
+#import horsepower::{coat, lighting, skin}
+
+@group(#{MATERIAL_BIND_GROUP}) @binding(1) var layers: texture_2d_array<f32>;
+@group(#{MATERIAL_BIND_GROUP}) @binding(2) var layer_sampler: sampler;
+
+struct Varyings {
+    @builtin(position) clip: vec4<f32>,
+    // `a` is positive inside a white marking.
+    @location(0) color: vec4<f32>,
+#ifdef FULL_LIGHTING
+    @location(1) position: vec3<f32>,
+    @location(2) normal_and_openness: vec4<f32>,
+#else
+    @location(1) light_and_haze: vec4<f32>,
+#endif
+#ifdef TEXTURED
+    @location(3) uv: vec2<f32>,
+    @location(4) @interpolate(flat) layer: u32,
+#endif
+}
+
+@vertex
+fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
+    let placed = skin::place(animal, vertex);
+    var out: Varyings;
+    out.clip = view.clip_from_world * vec4(placed.position, 1.0);
+#ifdef COATS
+    out.color = coat::paint(animal.lane_and_coat.z, traits_of(animal), vertex.color.rgb, vertex.coat, vertex.rest);
+    // A model with coats keeps its ambient occlusion in the colour's alpha.
+    let openness = vertex.color.a;
+#else
+    out.color = vec4(vertex.color.rgb, -1.0);
+    let openness = 1.0;
+#endif
+#ifdef FULL_LIGHTING
+    out.position = placed.position;
+    out.normal_and_openness = vec4(placed.normal, openness);
+#else
+    let to_eye = view.world_position - placed.position;
+    let distance_m = length(to_eye);
+    // Brighter toward the sky and along the outline, which gives shape to the side in shade.
+    let rim = 1.0 - abs(dot(placed.normal, to_eye)) / distance_m;
+    let sky = daylight.ambient * (0.35 * placed.normal.y + 0.8 * rim * rim * rim);
+    let light = (lighting::irradiance(daylight, placed.normal) + sky) * openness;
+    out.light_and_haze = vec4(light, lighting::haze_share(daylight, distance_m));
+#endif
+#ifdef TEXTURED
+    out.uv = vertex.uv;
+    out.layer = vertex.layer;
+#endif
+    return out;
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    var albedo = mix(in.color.rgb, coat::WHITE, saturate(in.color.a * 25.0));
+#ifdef TEXTURED
+    let texel = textureSample(layers, layer_sampler, in.uv, in.layer).rgb;
+    albedo *= select(vec3(1.0), texel, in.layer < textureNumLayers(layers));
+#endif
+#ifdef FULL_LIGHTING
+    let normal = normalize(in.normal_and_openness.xyz);
+    let openness = in.normal_and_openness.w;
+    return lighting::light_fully(lighting::Surface(albedo, 0.55, 0.35, openness, in.position, normal), in.clip);
+#else
+    let lit = lighting::soften_highlights(albedo * in.light_and_haze.rgb);
+    return vec4(mix(lit, daylight.haze.rgb, in.light_and_haze.a), 1.0);
+#endif
+}

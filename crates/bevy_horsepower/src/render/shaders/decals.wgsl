@@ -1,0 +1,74 @@
+// Soft discs that need no geometry: an animal's blob shadow, and the dust behind a gallop.
+
+#import bevy_pbr::mesh_view_bindings::{globals, view}
+#import horsepower::animal::{Instance, along_ground, build, daylight, size_of, speed_of, traits_of}
+#import horsepower::lighting
+
+struct Disc {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) corner: vec2<f32>,
+    @location(1) @interpolate(flat) color: vec4<f32>,
+}
+
+fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
+    let heading = animal.heading_and_slope.xy;
+    let reach = min(0.8 / max(daylight.to_sun.y, 0.01), 2.2) * build.height_m;
+    let thrown = -daylight.to_sun.xz * reach;
+    let away = normalize(thrown + vec2(1e-4, 0.0));
+    let aside = vec2(away.y, -away.x);
+
+    // The body's oval, measured along and across the light, then drawn out away from the sun.
+    let body = vec2(1.0, 0.42) * build.half_length_m;
+    let turn = vec2(dot(heading, away), dot(heading, aside));
+    let half_size = vec2(length(body * turn) + 0.5 * length(thrown), length(body * turn.yx));
+    let offset = 0.45 * thrown + away * corner.y * half_size.x + aside * corner.x * half_size.y;
+    let position = animal.position + along_ground(animal, offset * size_of(animal));
+
+    // Lifted along the line of sight, to stay above ground that is drawn coarser than it is.
+    let to_eye = view.world_position - position;
+    let distance_m = length(to_eye);
+    let lift = min((0.05 + 0.0012 * distance_m) / max(to_eye.y - dot(to_eye.xz, animal.heading_and_slope.zw), 0.01), 0.05);
+    let clip = view.clip_from_world * vec4(position + to_eye * lift, 1.0);
+    return Disc(clip, corner, vec4(daylight.ambient * 0.03, 0.62 * (1.0 - lighting::haze_share(daylight, distance_m))));
+}
+
+// A puff rises where the hooves were a moment ago, and swells as it fades.
+fn dust(animal: Instance, puff: u32, corner: vec2<f32>) -> Disc {
+    let lifetime_s = 0.9;
+    let size = size_of(animal) * build.height_m;
+    let traits = traits_of(animal);
+    let age = fract(globals.time / lifetime_s + traits.x + f32(puff) * 0.618034);
+    let strength = smoothstep(2.9, 5.2, speed_of(animal) / build.height_m);
+
+    let heading = animal.heading_and_slope.xy;
+    let drift = vec2(heading.y, -heading.x) * (fract(traits.y + f32(puff) * 0.37) - 0.5) * age * size;
+    let behind = heading * -(0.3 * size + 0.7 * age * lifetime_s * speed_of(animal));
+    let radius = size * (0.22 + 0.6 * age) * step(1e-3, strength);
+    let centre = animal.position + along_ground(animal, behind + drift) + vec3(0.0, 0.85 * radius, 0.0);
+    let position = centre + (view.world_from_view * vec4(corner * vec2(1.4, 1.0) * radius, 0.0, 0.0)).xyz;
+
+    let lit = build.dust.rgb * (daylight.ambient + 0.4 * daylight.sun);
+    let color = mix(lit, daylight.haze.rgb, lighting::haze_share(daylight, distance(centre, view.world_position)));
+    let opacity = build.dust.a * strength * smoothstep(0.0, 0.12, age) * (1.0 - age);
+    return Disc(view.clip_from_world * vec4(position, 1.0), corner, vec4(color, opacity));
+}
+
+@vertex
+fn vertex(animal: Instance, @builtin(vertex_index) index: u32) -> Disc {
+    let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
+#ifdef DUST
+    return dust(animal, index >> 2u, corner);
+#else
+    return blob(animal, corner);
+#endif
+}
+
+@fragment
+fn fragment(in: Disc) -> @location(0) vec4<f32> {
+    let inside = saturate(1.0 - dot(in.corner, in.corner));
+#ifdef DUST
+    return vec4(in.color.rgb, in.color.a * inside * inside);
+#else
+    return vec4(in.color.rgb, in.color.a * saturate(1.7 * inside));
+#endif
+}

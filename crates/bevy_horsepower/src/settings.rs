@@ -1,0 +1,74 @@
+//! How the crowd is computed and drawn.
+
+use bevy::prelude::*;
+use horsepower_anim::Kernel;
+
+/// How the crowd is computed and drawn. Any field may change in any frame.
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CrowdSettings {
+    /// The instruction set that poses and skins.
+    pub kernel: Kernel,
+    /// Where vertices are skinned.
+    pub skinning: Skinning,
+    /// Also poses and skins every animal's full mesh, seen or not, as the CPU score does.
+    pub full_detail: bool,
+    /// Spreads arrivals over frames, and lets animals grow in and shrink away. Without it the count
+    /// changes at once.
+    pub gradual: bool,
+    /// Animals farther than this from every camera, or out of view, choose their way only every few
+    /// frames. They still move and animate in each. The herd then depends on where the cameras are.
+    pub attention_m: Option<f32>,
+    /// How animals are lit.
+    pub shading: Shading,
+    /// The triangles that near animals may add to what the coarsest level of detail needs.
+    pub triangle_budget: u32,
+    /// Animals nearer than this enter shadow maps. The rest have blob shadows.
+    pub shadow_distance_m: f32,
+    /// The dust behind a gallop. A transparent colour turns it off.
+    pub dust: Color,
+}
+
+impl Default for CrowdSettings {
+    fn default() -> Self {
+        Self {
+            kernel: Kernel::best(),
+            skinning: Skinning::default(),
+            full_detail: false,
+            gradual: true,
+            attention_m: None,
+            shading: Shading::default(),
+            triangle_budget: 1_000_000,
+            shadow_distance_m: 80.0,
+            dust: Color::NONE,
+        }
+    }
+}
+
+impl CrowdSettings {
+    pub(crate) fn wants_full_detail(settings: Res<Self>) -> bool {
+        settings.full_detail
+    }
+}
+
+/// Where vertices are skinned. Both draw the same picture.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Skinning {
+    /// The pool skins, and uploads vertices.
+    #[default]
+    Cpu,
+    /// The pool stops at joint matrices, and a vertex shader skins.
+    Gpu,
+}
+
+/// How animals are lit.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Shading {
+    /// By vertex, from the brightest directional light, the ambient light and the fog. It is cheap
+    /// enough for a software adapter, and receives no shadows.
+    Simple,
+    /// By Bevy's own lighting, with every light and shadow.
+    #[default]
+    Full,
+}

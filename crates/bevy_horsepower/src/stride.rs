@@ -1,0 +1,190 @@
+//! Turns gait and ground speed into clips and phases.
+
+use bevy::ecs::system::NonSendMarker;
+use bevy::prelude::*;
+use horsepower_anim::{Creature, Playback, Role};
+use horsepower_herd::{Gait, Motion};
+use horsepower_pool::Stage;
+
+use crate::cast::Cast;
+use crate::pacing::Timings;
+use crate::workers::column;
+use crate::{Animal, Clips, CrowdPool, Movement};
+
+/// About half a stride.
+const GAIT_FADE_S: f32 = 0.3;
+/// A head goes down to the grass at leisure.
+const REST_FADE_S: f32 = 0.9;
+/// A fade that is already out of date ends within this, so that the next can start.
+const HURRIED_FADE_S: f32 = 0.15;
+
+/// Every gait with its role, in the order of their discriminants.
+const ROLES: [(Gait, Role); 7] = [
+    (Gait::Idle, Role::Idle),
+    (Gait::Graze, Role::Graze),
+    (Gait::Alert, Role::Alert),
+    (Gait::Walk, Role::Walk),
+    (Gait::Trot, Role::Trot),
+    (Gait::Canter, Role::Canter),
+    (Gait::Gallop, Role::Gallop),
+];
+
+/// Sets an animal's [`Clips`] from its [`Movement`]: gaits cross-fade in phase, and playback follows
+/// ground speed. Remove it to drive the clips yourself.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct GaitBlend {
+    /// The gaits that it fades from and to; none before the first frame.
+    fade: Option<[Gait; 2]>,
+}
+
+/// The clip that plays a gait.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Step {
+    clip: u32,
+    seconds: f32,
+    /// The ground that an adult covers in a cycle; 0 for a clip that is played by the clock.
+    stride_m: f32,
+}
+
+/// A species' clip for each gait.
+pub(crate) struct Repertoire([Step; ROLES.len()]);
+
+impl Repertoire {
+    pub fn of(creature: &Creature) -> Self {
+        Self(ROLES.map(|(gait, role)| {
+            let clip = creature.clip_for(role);
+            let cycle = creature.cycle(clip);
+            let stride_m = if gait >= Gait::Walk { cycle.speed_mps * cycle.seconds } else { 0.0 };
+            Step { clip, seconds: cycle.seconds, stride_m }
+        }))
+    }
+
+    /// The speed of a gait's clip, if it travels and no other gait shares it.
+    pub fn own_speed_mps(&self, gait: Gait) -> Option<f32> {
+        let step = self.step(gait);
+        let users = self.0.iter().filter(|other| other.clip == step.clip).count();
+        (users == 1 && step.stride_m > 0.0).then(|| step.stride_m / step.seconds)
+    }
+
+    fn step(&self, gait: Gait) -> Step {
+        self.0[gait as usize]
+    }
+
+    fn advance(&self, blend: &mut GaitBlend, playback: &mut Playback, motion: &Motion, dt_s: f32) {
+        let [from, to] = blend.fade.get_or_insert([motion.gait; 2]);
+        if *to != motion.gait && (playback.blend >= 1.0 || from == to) {
+            (*from, *to) = (*to, motion.gait);
+            playback.phases[0] = playback.phases[1];
+            playback.blend = 0.0;
+        }
+        let fade_s = match motion.gait {
+            gait if gait != *to => HURRIED_FADE_S,
+            gait if gait >= Gait::Walk => GAIT_FADE_S,
+            _ => REST_FADE_S,
+        };
+        playback.blend = (playback.blend + dt_s / fade_s).min(1.0);
+
+        let steps = [self.step(*from), self.step(*to)];
+        // Two gaits share one stride length, and so stay in phase.
+        let travelling = steps.iter().all(|step| step.stride_m > 0.0);
+        let shared_m = travelling.then(|| steps[0].stride_m.lerp(steps[1].stride_m, playback.blend));
+        for (phase, step) in playback.phases.iter_mut().zip(steps) {
+            let cycles_per_s = match shared_m.unwrap_or(step.stride_m) {
+                0.0 => step.seconds.recip(),
+                stride_m => motion.speed_mps / (stride_m * motion.size),
+            };
+            let next = (*phase + cycles_per_s * dt_s).rem_euclid(1.0);
+            // A still clip has no length, and a game may write any speed or size.
+            *phase = if next.is_finite() { next } else { 0.0 };
+        }
+        playback.clips = steps.map(|step| step.clip);
+    }
+}
+
+pub(crate) fn stride(
+    _main_thread: NonSendMarker,
+    mut timings: ResMut<Timings>,
+    pool: Res<CrowdPool>,
+    cast: Res<Cast>,
+    time: Res<Time>,
+    mut animals: Query<(&Animal, &Movement, &mut GaitBlend, &mut Clips)>,
+) -> Result {
+    static STRIDE: Stage = Stage::new("stride");
+    let _timer = timings.animate.time("advance clips");
+    let dt_s = time.delta_secs();
+    for (animals, movements, blends, clips) in animals.contiguous_iter_mut()? {
+        let table = (animals, movements, column(blends), column(clips));
+        pool.for_each_mut(&STRIDE, table, |_, (animals, movements, blends, clips)| {
+            for (((animal, movement), blend), clips) in animals.iter().zip(movements).zip(blends).zip(clips) {
+                if let Some(species) = cast.species.get(usize::from(animal.species())) {
+                    species.repertoire.advance(blend, clips, movement, dt_s);
+                }
+            }
+        });
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const DT_S: f32 = 1.0 / 30.0;
+
+    /// Clip `n` plays gait `n` in a second, and covers `n - 2` metres if that is positive.
+    fn repertoire() -> Repertoire {
+        Repertoire(ROLES.map(|(gait, _)| Step {
+            clip: gait as u32,
+            seconds: 1.0,
+            stride_m: (gait as u32).saturating_sub(2) as f32,
+        }))
+    }
+
+    fn play(legs: &[(Gait, f32, usize)]) -> Vec<Playback> {
+        let (mut blend, mut playback) = (GaitBlend::default(), Playback::default());
+        let frames = legs.iter().flat_map(|&(gait, speed_mps, frames)| {
+            std::iter::repeat_n(Motion { gait, speed_mps, ..default() }, frames)
+        });
+        frames
+            .map(|motion| {
+                repertoire().advance(&mut blend, &mut playback, &motion, DT_S);
+                playback
+            })
+            .collect()
+    }
+
+    #[test]
+    fn roles_are_listed_in_the_order_of_gaits() {
+        assert!(ROLES.iter().enumerate().all(|(index, &(gait, _))| gait as usize == index));
+    }
+
+    #[test]
+    fn playback_follows_ground_speed() {
+        let half_a_second = play(&[(Gait::Trot, 3.0, 15)]);
+        assert!((half_a_second[14].phases[1] - 1.5 / 2.0).abs() < 1e-4);
+    }
+
+    #[test]
+    fn gaits_fade_in_phase() {
+        let frames = play(&[(Gait::Walk, 1.5, 20), (Gait::Trot, 3.0, 20)]);
+        assert_eq!(frames[20].clips, [Gait::Walk as u32, Gait::Trot as u32]);
+        assert!(frames[20].blend < 0.2 && frames[39].blend == 1.0);
+        assert!(frames.iter().all(|frame| frame.phases[0] == frame.phases[1]));
+    }
+
+    #[test]
+    fn no_clip_leaves_while_it_still_shows() {
+        let frames = play(&[(Gait::Idle, 0.0, 5), (Gait::Graze, 0.0, 5), (Gait::Gallop, 9.0, 20)]);
+        for pair in frames.windows(2).filter(|pair| pair[0].clips != pair[1].clips) {
+            assert!(pair[0].blend == 1.0 || pair[0].clips[0] == pair[0].clips[1], "{pair:?}");
+            assert_eq!(pair[0].clips[1], pair[1].clips[0]);
+        }
+        assert_eq!(frames[29].clips[1], Gait::Gallop as u32);
+    }
+
+    #[test]
+    fn a_bad_speed_does_not_poison_the_phase() {
+        let frames = play(&[(Gait::Walk, f32::NAN, 1), (Gait::Walk, 1.5, 2)]);
+        assert!(frames[2].phases[1] > 0.0);
+    }
+}
