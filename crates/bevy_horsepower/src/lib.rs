@@ -8,8 +8,11 @@ mod full_detail;
 mod ground;
 mod handoff;
 mod model;
+#[cfg(feature = "egui")]
+mod overlay;
 mod pacing;
 mod plugin;
+mod profiler;
 #[cfg(feature = "render")]
 mod render;
 mod roster;
@@ -29,6 +32,9 @@ pub use horsepower_budget::{Budget, Frame, Goal, Limit, Shortfall};
 pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};
 pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
 pub use model::CrowdModel;
+#[cfg(feature = "egui")]
+pub use overlay::{CrowdOverlay, CrowdOverlayPlugin, CrowdTuning, OverlayAction};
+pub use profiler::CrowdProfiler;
 pub use plugin::{CrowdPlugin, CrowdSystems};
 #[cfg(feature = "render")]
 pub use render::Daylight;

@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use crate::cast::{Cast, recast};
 use crate::roster::{Roster, populate};
 use crate::{
-    Crowd, CrowdPool, CrowdSettings, Headcount, Terrain, full_detail, handoff, model, pacing, steering, stride,
+    Crowd, CrowdPool, CrowdSettings, Headcount, Terrain, full_detail, handoff, model, pacing, profiler, steering, stride,
 };
 
 /// Runs the [`Crowd`], once there is one. Add it after `DefaultPlugins` or `MinimalPlugins`.
@@ -42,7 +42,7 @@ impl Plugin for CrowdPlugin {
             .init_resource::<Terrain>()
             .init_resource::<Roster>()
             .init_resource::<full_detail::Workbenches>()
-            .add_plugins((model::plugin, pacing::plugin, handoff::plugin))
+            .add_plugins((model::plugin, pacing::plugin, profiler::plugin, handoff::plugin))
             .configure_sets(Update, (CrowdSystems::Populate, CrowdSystems::Steer).chain())
             .add_systems(Update, (recast, populate).chain().in_set(CrowdSystems::Populate))
             .add_systems(

@@ -16,7 +16,7 @@ pub struct CrowdSettings {
     /// Spreads arrivals over frames, and lets animals grow in and shrink away. Without it the count
     /// changes at once.
     pub gradual: bool,
-    /// Animals farther than this from every camera, or out of view, choose their way only every few
+    /// Animals farther than this from every camera, or behind it, choose their way only every few
     /// frames. They still move and animate in each. The herd then depends on where the cameras are.
     pub attention_m: Option<f32>,
     /// How animals are lit.

@@ -11,7 +11,10 @@ use crate::animal::Mind;
 use crate::cast::Herding;
 use crate::pacing::Timings;
 use crate::workers::{Staged, column};
-use crate::{CrowdPool, FearSource, Movement, Terrain};
+use crate::{CrowdPool, CrowdSettings, FearSource, Movement, Terrain};
+
+/// An animal that no camera watches thinks once in this many frames.
+const UNWATCHED_INTERVAL: u32 = 4;
 
 /// One entry for each table of animals. A game makes a table with each mix of its own components.
 pub(crate) type Tables<T> = SmallVec<[T; 16]>;
@@ -26,6 +29,8 @@ pub(crate) fn steer(
     sources: Query<(&FearSource, &GlobalTransform)>,
     mut animals: Query<(&mut Mind, &mut Movement)>,
     mut threats: Local<Vec<Threat>>,
+    settings: Res<CrowdSettings>,
+    #[cfg(feature = "render")] views: Option<Res<crate::render::Views>>,
 ) -> Result {
     static GRID: Stage = Stage::new("grid");
     static HERD: Stage = Stage::new("herd");
@@ -40,10 +45,19 @@ pub(crate) fn steer(
     herd.survey(&Staged(&pool, &GRID), tables.iter().copied(), time.delta_secs());
     drop(tables);
 
+    #[cfg(feature = "render")]
+    let watched = |at, within_m| views.as_ref().is_some_and(|views| views.watch(at, within_m));
+    #[cfg(not(feature = "render"))]
+    let watched = |_, _| false;
     let (herd, terrain, threats) = (&*herd, &*terrain, &threats[..]);
     for (minds, movements) in animals.contiguous_iter_mut()? {
         let table = (Mind::peel_slice_mut(column(minds)), Movement::peel_slice_mut(column(movements)));
-        pool.for_each_mut(&HERD, table, |_, (minds, motions)| herd.advance(minds, motions, terrain, threats));
+        pool.for_each_mut(&HERD, table, |_, (minds, motions)| match settings.attention_m {
+            None => herd.advance(minds, motions, terrain, threats),
+            Some(attention_m) => herd.advance_sparingly(minds, motions, terrain, threats, |_, motion| {
+                if watched(motion.position, attention_m) { 1 } else { UNWATCHED_INTERVAL }
+            }),
+        });
     }
     Ok(())
 }

@@ -111,7 +111,7 @@ pub fn lakes() -> Mesh {
 }
 
 /// A disc of water: deep blue in the middle, and paler over the shallows.
-pub(crate) fn add_water(mesh: &mut Mesh, centre: Vec3, radius_m: f32) {
+fn add_water(mesh: &mut Mesh, centre: Vec3, radius_m: f32) {
     const SPOKES: u32 = 24;
     let first = mesh.vertex(centre, Vec3::Y, Vec3::new(0.03, 0.13, 0.25));
     for spoke in 0..SPOKES {

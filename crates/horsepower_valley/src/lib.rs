@@ -17,9 +17,11 @@
 mod backdrop;
 mod mesh;
 mod noise;
+mod paddock;
 mod paint;
 mod props;
 mod relief;
+mod rider;
 mod scatter;
 mod tile;
 
@@ -28,6 +30,8 @@ use horsepower_herd::{Clearance, Land, Territory};
 
 pub use backdrop::{lakes, mountains, sky};
 pub use mesh::Mesh;
+pub use paddock::{paddock, ponds};
+pub use rider::{marker, rider};
 pub use tile::{Detail, Tile};
 
 /// The direction to the sun: low, to the left of the valley's view and a little behind it.

@@ -62,6 +62,16 @@ impl Mesh {
         }
     }
 
+    /// A bar of square section, open at its ends.
+    pub(crate) fn beam(&mut self, start: Vec3, end: Vec3, radius_m: f32, color: Vec3) {
+        let (u, v) = (end - start).normalize().any_orthonormal_pair();
+        let edges = [u, v, -u, -v, u].map(|way| way * radius_m);
+        for &[edge, next] in edges.array_windows() {
+            self.facet([start + edge, start + next, end + next], color);
+            self.facet([start + edge, end + next, end + edge], color);
+        }
+    }
+
     /// A faceted solid about an upright axis through `foot`. `profile` lists (radius, height) from
     /// the bottom up; each ring is turned half a side against the last. `shift` roughens a corner.
     pub(crate) fn lathe(

@@ -18,14 +18,14 @@ pub(crate) struct Views(Vec<View>);
 
 /// How a place appears in the view that shows it largest.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(super) struct Sight {
     pub distance_m: f32,
     pub pixels_per_m: f32,
 }
 
 impl Views {
     /// How a sphere appears, if any camera sees it. Its radius may depend on its distance.
-    pub fn sight(&self, centre: Vec3, radius_m: impl Fn(f32) -> f32) -> Option<Sight> {
+    pub(super) fn sight(&self, centre: Vec3, radius_m: impl Fn(f32) -> f32) -> Option<Sight> {
         let sights = self.0.iter().filter_map(|view| {
             let distance_m = view.eye.distance(centre);
             let margin_m = radius_m(distance_m);
@@ -34,6 +34,17 @@ impl Views {
             inside.then_some(Sight { distance_m, pixels_per_m })
         });
         sights.reduce(|a, b| if b.pixels_per_m > a.pixels_per_m { b } else { a })
+    }
+
+    /// Whether a place on the ground is within `range_m` of a camera, and not behind it.
+    pub fn watch(&self, at: Vec2, range_m: f32) -> bool {
+        const NEAR_PLANE: usize = 4;
+        // A camera that looks down sees some way behind itself.
+        const BEHIND_SHARE: f32 = 0.25;
+        self.0.iter().any(|view| {
+            let offset = at - view.eye.xz();
+            offset.length_squared() < range_m * range_m && offset.dot(view.planes[NEAR_PLANE].xz()) > -BEHIND_SHARE * range_m
+        })
     }
 
     /// The distance over the ground to the nearest camera.

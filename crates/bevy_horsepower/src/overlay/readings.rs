@@ -1,0 +1,45 @@
+//! Copies the frame's figures to the overlay.
+
+use bevy::prelude::*;
+use horsepower_anim::Kernel;
+use horsepower_overlay::{Hop, Readings};
+use horsepower_profile::CountingAllocator;
+
+use super::CrowdTuning;
+use crate::{CrowdPool, CrowdSettings, CrowdStats, HopLog};
+
+#[derive(Resource, Deref)]
+pub(super) struct Gauges(Readings);
+
+impl FromWorld for Gauges {
+    fn from_world(world: &mut World) -> Self {
+        let mut readings = Readings::new(world.resource::<CrowdPool>().topology().clone());
+        readings.kernels = Kernel::available().map(Kernel::name).collect();
+        Self(readings)
+    }
+}
+
+pub(super) fn read_gauges(
+    mut gauges: ResMut<Gauges>,
+    stats: Res<CrowdStats>,
+    settings: Res<CrowdSettings>,
+    tuning: Res<CrowdTuning>,
+    pool: Res<CrowdPool>,
+    hops: Res<HopLog>,
+) {
+    let readings = &mut gauges.0;
+    readings.frame = stats.frame;
+    readings.limit = stats.limit;
+    readings.shortfall = stats.shortfall;
+    readings.drawn = stats.drawn.animals;
+    readings.triangles = stats.drawn.triangles;
+    readings.draw_calls = stats.drawn.draw_calls;
+    readings.upload_bytes = stats.drawn.upload_bytes;
+    readings.bytes_per_horse = stats.bytes as u64 / u64::from(stats.frame.count.max(1));
+    readings.allocations_so_far = CountingAllocator::total();
+    readings.kernel = settings.kernel.name();
+    readings.quality = tuning.quality_in_force;
+    readings.hops.clear();
+    readings.hops.extend(hops.iter().map(|hop| Hop { name: hop.name, delay: hop.delay, frames: hop.frames }));
+    readings.read_pool(&pool);
+}

@@ -1,0 +1,22 @@
+//! The scope profiler's recorder, as a resource.
+
+use bevy::prelude::*;
+use horsepower_profile::Recorder;
+
+use crate::CrowdSystems;
+
+/// Gathers every thread's spans into frames, while it exists. The overlay inserts one.
+///
+/// Without the `profile` feature there are no spans to gather.
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct CrowdProfiler(Recorder);
+
+pub(crate) fn plugin(app: &mut App) {
+    app.add_systems(Last, end_frame.in_set(CrowdSystems::Measure));
+}
+
+fn end_frame(profiler: Option<ResMut<CrowdProfiler>>) {
+    if let Some(mut profiler) = profiler {
+        profiler.end_frame();
+    }
+}

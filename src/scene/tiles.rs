@@ -1,0 +1,88 @@
+//! Keeps the ground's tiles fitted to the camera. They are built in the background.
+
+use bevy::platform::collections::{HashMap, HashSet};
+use bevy::prelude::*;
+use bevy_horsepower::Handoff;
+use horsepower_valley::{Detail, Tile, Valley};
+
+use super::Landscape;
+use super::material::{Materials, to_bevy};
+use crate::graphics::Preset;
+
+/// A quarter of the smallest tile: the camera cannot outrun the fine ground in less.
+const REFIT_AFTER_M: f32 = 4.0;
+
+/// What a set of tiles is built from.
+#[derive(Clone, Copy, PartialEq)]
+struct Recipe {
+    valley: Valley,
+    detail: Detail,
+}
+
+#[derive(Resource, Default)]
+pub struct Tiles {
+    shown: HashMap<Tile, Entity>,
+    /// What the latest set was asked for.
+    ordered: Option<(Recipe, Vec3)>,
+    building: bool,
+}
+
+/// One change of tiles, which is applied at once so that the ground never has a hole.
+struct Refit {
+    kept: HashSet<Tile>,
+    added: Vec<(Tile, Mesh)>,
+}
+
+pub fn refit_tiles(
+    mut commands: Commands,
+    mut tiles: ResMut<Tiles>,
+    camera: Single<&Transform, With<Camera3d>>,
+    landscape: Res<Landscape>,
+    preset: Res<Preset>,
+    handoff: Res<Handoff>,
+) {
+    let eye = camera.translation;
+    let recipe = Recipe { valley: landscape.0, detail: preset.scenery() };
+    let last = tiles.ordered;
+    let last_eye = last.filter(|(last, _)| *last == recipe).map(|(_, eye)| eye);
+    if tiles.building || last_eye.is_some_and(|last| last.distance(eye) < REFIT_AFTER_M) {
+        return;
+    }
+    tiles.ordered = Some((recipe, eye));
+    tiles.building = true;
+
+    let reusable = tiles.shown.keys().copied().filter(|_| last_eye.is_some()).collect();
+    let build = move || Refit::build(recipe, eye, &reusable);
+    if last.is_none() {
+        // The first frame should already have its ground.
+        commands.queue(move |world: &mut World| build().apply(world));
+    } else {
+        handoff.run("build ground", build, Refit::apply);
+    }
+}
+
+impl Refit {
+    fn build(recipe: Recipe, eye: Vec3, reusable: &HashSet<Tile>) -> Self {
+        let (kept, missing): (Vec<_>, Vec<_>) =
+            Tile::around(eye).into_iter().partition(|tile| reusable.contains(tile));
+        let mesh = |tile| (tile, to_bevy(recipe.valley.tile_mesh(tile, recipe.detail)));
+        Self {
+            kept: kept.into_iter().collect(),
+            added: missing.into_iter().map(mesh).collect(),
+        }
+    }
+
+    fn apply(self, world: &mut World) {
+        let land = world.resource::<Materials>().land.clone();
+        world.resource_scope(|world, mut tiles: Mut<Tiles>| {
+            for (_, stale) in tiles.shown.extract_if(|tile, _| !self.kept.contains(tile)) {
+                world.despawn(stale);
+            }
+            for (tile, mesh) in self.added {
+                let mesh = Mesh3d(world.add_asset(mesh));
+                tiles.shown.insert(tile, world.spawn((mesh, land.clone())).id());
+            }
+            tiles.building = false;
+        });
+    }
+}
