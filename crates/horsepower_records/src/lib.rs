@@ -1,1 +1,69 @@
-//! Horsepower's results, score history, comparisons and reports.
+//! Horsepower's results, and what is done with them afterwards.
+//!
+//! A run ends in a [`RunResult`]. [`Home`] keeps it in the user's [`History`], [`compare`] judges
+//! it against another, a [`Sweep`] charts one for each thread count, and an [`Output`] takes any of
+//! them to a file. Each prints itself for a terminal with `Display`, and as JSON with `Serialize`.
+//!
+//! ```
+//! use horsepower_budget::{Effort, ScoreSearch};
+//! use horsepower_records::{FrameSample, Home, Machine, Model, RunResult, Settings, Setup, Workload};
+//! use horsepower_topology::Topology;
+//! use std::time::Duration;
+//!
+//! let setup = Setup {
+//!     workload: Workload::Cpu(1),
+//!     target_fps: 50.0,
+//!     threads: 4,
+//!     kernel: "avx2".into(),
+//!     model: Model { name: "horse".into(), vertices: 2100, joints: 42 },
+//!     settings: Settings::default().work("skinning", "cpu").tuning("placement", "float"),
+//!     debug_build: false,
+//!     machine: Machine::of(&Topology::uniform(4)),
+//!     adapter: None,
+//! };
+//!
+//! let mut search = ScoreSearch::new(setup.target_fps, Effort::Quick, 1_000_000);
+//! let mut frames = Vec::new();
+//! let estimate = loop {
+//!     let horses = search.count();
+//!     let total = Duration::from_micros(2) * horses;
+//!     search.observe(total);
+//!     if search.measuring() {
+//!         frames.push(FrameSample { horses, total, animate: total, ..FrameSample::default() });
+//!     }
+//!     if let Some(estimate) = search.finish() {
+//!         break estimate;
+//!     }
+//! };
+//! let result = RunResult::scored(setup, &estimate, &frames);
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let home = Home::at(folder.path());
+//! home.record(&result)?;
+//! assert_eq!(home.history()?.best_for(&result).and_then(|best| best.horses), Some(10_000));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod compare;
+mod error;
+mod format;
+mod history;
+mod home;
+mod output;
+mod replace;
+mod result;
+mod spreadsheet;
+mod sweep;
+mod text;
+
+pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
+pub use error::Error;
+pub use history::History;
+pub use home::{BestTimes, Home, Skipped};
+pub use output::Output;
+pub use result::{
+    Adapter, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Rendered, RunResult,
+    Settings, Setup, StageMs, Workload,
+};
+pub use spreadsheet::frames_csv;
+pub use sweep::Sweep;

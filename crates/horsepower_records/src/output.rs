@@ -1,0 +1,62 @@
+//! Where a result goes.
+
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use serde::Serialize;
+
+use crate::{Error, replace::Destination};
+
+/// A file, or standard output, that is checked before a run and written after it.
+///
+/// Nothing on disk changes until it is written, so dropping it loses no earlier file.
+#[derive(Debug)]
+pub struct Output {
+    path: PathBuf,
+    /// `None` for standard output.
+    destination: Option<Destination>,
+}
+
+impl Output {
+    /// Checks that `path` can be written. `-` is standard output.
+    pub fn prepare(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let destination = (path.as_os_str() != "-").then(|| Destination::open(path));
+        Ok(Self {
+            path: path.to_owned(),
+            destination: destination.transpose().map_err(Error::writing(path))?,
+        })
+    }
+
+    /// Whether this is standard output, which must then carry nothing else.
+    pub fn is_stdout(&self) -> bool {
+        self.destination.is_none()
+    }
+
+    /// Replaces the file with `contents` in one step. If that fails, the old file stays.
+    pub fn write(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+        let written = match self.destination {
+            Some(destination) => destination.write(contents.as_ref()),
+            None => {
+                let mut stdout = io::stdout().lock();
+                stdout
+                    .write_all(contents.as_ref())
+                    .and_then(|()| stdout.flush())
+            }
+        };
+        match written {
+            // A reader such as `head` has all that it wants.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.map_err(Error::writing(&self.path)),
+        }
+    }
+
+    /// [Writes](Self::write) `value` as indented JSON.
+    pub fn write_json(self, value: &impl Serialize) -> Result<(), Error> {
+        let json = serde_json::to_string_pretty(value)
+            .map_err(|error| Error::writing(&self.path)(error.into()))?;
+        self.write(json + "\n")
+    }
+}

@@ -1,0 +1,75 @@
+//! Replaces a file so that it holds the old contents or the new, whenever the writer dies.
+
+use std::{
+    fs::{self, File, Permissions},
+    io::{self, Write},
+    path::{Path, PathBuf},
+};
+
+use tempfile::NamedTempFile;
+
+/// A regular file, which need not exist yet, that is known to be replaceable.
+#[derive(Debug)]
+pub(crate) struct Replaceable {
+    /// With links followed, so that a link is written through and not replaced.
+    path: PathBuf,
+    permissions: Permissions,
+}
+
+/// What a path names.
+#[derive(Debug)]
+pub(crate) enum Destination {
+    File(Replaceable),
+    /// A pipe or a device, which has no contents to protect.
+    Stream(File),
+}
+
+impl Destination {
+    /// Tries everything that writing will need, and leaves the folder as it was.
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let existed = path.try_exists()?;
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(path)?;
+        let metadata = file.metadata()?;
+        if !metadata.is_file() {
+            return Ok(Self::Stream(file));
+        }
+        drop(file);
+        let target = Replaceable {
+            path: fs::canonicalize(path)?,
+            permissions: metadata.permissions(),
+        };
+        if !existed {
+            fs::remove_file(&target.path)?;
+        }
+        target.draft()?;
+        Ok(Self::File(target))
+    }
+
+    pub fn write(self, bytes: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Stream(mut stream) => stream.write_all(bytes),
+            Self::File(target) => {
+                let mut draft = target.draft()?;
+                let file = draft.as_file_mut();
+                file.write_all(bytes)?;
+                // FAT and some network shares refuse this, and have no permissions to keep.
+                let _ = file.set_permissions(target.permissions);
+                file.sync_all()?;
+                draft.persist(&target.path)?;
+                Ok(())
+            }
+        }
+    }
+}
+
+impl Replaceable {
+    /// In the same folder, since a rename is atomic only within one file system.
+    fn draft(&self) -> io::Result<NamedTempFile> {
+        let folder = self.path.parent().unwrap_or(&self.path);
+        NamedTempFile::with_prefix_in(".horsepower-", folder)
+    }
+}

@@ -1,0 +1,139 @@
+//! A result in the terminal.
+
+use std::fmt;
+
+use super::{FrameMs, Method, Outcome, RunResult, StageMs, Workload};
+use crate::text::{counted, grouped, printable};
+
+impl RunResult {
+    /// The number and its outcome in one line: `CPU score: 18,450 horses at 30 fps (ok)`.
+    pub fn headline(&self) -> String {
+        let (outcome, fps) = (self.outcome, self.setup.target_fps);
+        let title = match self.setup.workload {
+            Workload::Cpu(_) => "CPU score",
+            Workload::Scene(_) => "Scene score",
+            Workload::Live(_) => "Live count",
+        };
+        let Some(horses) = self.horses else {
+            return format!("{title}: none at {fps} fps ({outcome})");
+        };
+        let herd = format!(
+            "{} horse{}",
+            grouped(horses),
+            if horses == 1 { "" } else { "s" }
+        );
+        match self.method {
+            Method::Fixed => format!("{herd}: {:.3} ms a frame ({outcome})", self.frame_ms.mean),
+            Method::Search | Method::Controller => {
+                format!("{title}: {herd} at {fps} fps ({outcome})")
+            }
+        }
+    }
+
+    /// The interval as text: of horses or, for a fixed count, of the mean frame time.
+    pub(crate) fn interval_text(&self) -> Option<String> {
+        match self.method {
+            Method::Fixed => self
+                .frame_interval_ms
+                .map(|[low, high]| format!("{low:.3} to {high:.3} ms")),
+            Method::Search | Method::Controller => self
+                .interval
+                .map(|[low, high]| format!("{} to {}", grouped(low), grouped(high))),
+        }
+    }
+
+    /// What was run and on what, apart from the thread count, as named lines.
+    pub(crate) fn setup_lines(&self) -> Vec<(&'static str, String)> {
+        let setup = &self.setup;
+        let lines = [
+            ("Workload", format!("{}, {}", setup.workload, setup.model)),
+            ("Settings", setup.settings.to_string()),
+            ("Machine", setup.machine.to_string()),
+            (
+                "Adapter",
+                setup
+                    .adapter
+                    .as_ref()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+            ),
+            ("Label", self.label.clone().unwrap_or_default()),
+        ];
+        lines
+            .into_iter()
+            .filter(|(_, text)| !text.is_empty())
+            .collect()
+    }
+
+    fn measurement_lines(&self) -> Vec<(&'static str, String)> {
+        let FrameMs { mean, p50, p99 } = self.frame_ms;
+        let StageMs {
+            herd,
+            animate,
+            serial,
+        } = self.stage_ms;
+        let interval = if self.method == Method::Controller {
+            "Range"
+        } else {
+            "95% interval"
+        };
+        let rounds = counted(self.rounds.len(), "round");
+        let drawn = self
+            .rendered
+            .zip(self.render_size())
+            .map(|(rendered, size)| {
+                let [horses, triangles] = [rendered.horses_drawn, rendered.triangles_drawn]
+                    .map(|mean| grouped(mean.round() as u32));
+                format!("{horses} horses, {triangles} triangles, {size}")
+            });
+        let lines = [
+            (interval, self.interval_text()),
+            (
+                "Drift",
+                self.drift
+                    .map(|drift| format!("{:+.1}% over {rounds}", drift * 100.0)),
+            ),
+            (
+                "Frame time",
+                Some(format!(
+                    "mean {mean:.2} ms, median {p50:.2} ms, p99 {p99:.2} ms"
+                )),
+            ),
+            (
+                "Stages",
+                Some(format!(
+                    "herd {herd:.2} ms, animate {animate:.2} ms, serial {serial:.2} ms"
+                )),
+            ),
+            ("Limited by", Some(self.limited_by.to_string())),
+            ("Drawn", drawn),
+            ("State hash", self.state_hash.clone()),
+        ];
+        lines
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, text?)))
+            .collect()
+    }
+}
+
+impl fmt::Display for RunResult {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.headline())?;
+        if let Some(caveat) = self.outcome.caveat() {
+            write!(f, "\n{caveat}")?;
+        }
+        let mut lines = match self.outcome {
+            Outcome::Hidden => Vec::new(),
+            _ => self.measurement_lines(),
+        };
+        let threads = counted(self.setup.threads, "thread");
+        lines.push((
+            "Run with",
+            format!("{threads}, {} kernel", self.setup.kernel),
+        ));
+        lines.extend(self.setup_lines());
+        lines
+            .iter()
+            .try_for_each(|(name, text)| write!(f, "\n  {name:<14}{}", printable(text)))
+    }
+}

@@ -1,0 +1,243 @@
+//! The result of one run.
+
+mod display;
+mod machine;
+mod outcome;
+mod setup;
+mod timing;
+
+use std::path::Path;
+
+use horsepower_budget::{Estimate, Limit, Shortfall, Verdict};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+pub(crate) use self::timing::ms;
+pub use self::{
+    machine::{Adapter, CoreClass, Machine},
+    outcome::{Method, Outcome},
+    setup::{Model, Settings, Setup, Workload},
+    timing::{FrameMs, FrameSample, StageMs},
+};
+use crate::{
+    Error,
+    format::{self, FORMAT, Fault},
+};
+
+/// A held count stays within ±2%. One that ranges wider than this, plus a horse, was still moving.
+const WIDEST_LIVE_RANGE: f64 = 0.04;
+/// A live run whose mean frame is over this many targets did not hold its rate: 28 fps of 30.
+const SLOWEST_LIVE_FRAME: f64 = 30.0 / 28.0;
+
+/// What a run measured, and all that is needed to repeat it. Its JSON is what `--json` writes.
+///
+/// Make one with [`scored`](Self::scored), [`fixed`](Self::fixed), [`live`](Self::live) or
+/// [`hidden`](Self::hidden), then set `label`, `limited_by`, `state_hash` and `rendered`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RunResult {
+    format: u64,
+    /// How far `horses` can be trusted.
+    pub outcome: Outcome,
+    /// The count, if the outcome has one.
+    pub horses: Option<u32>,
+    /// A search's 95% interval, or the least and most horses of any other run.
+    pub interval: Option<[u32; 2]>,
+    /// How `horses` was arrived at.
+    #[serde(default)]
+    pub method: Method,
+    /// A search's answer in each round.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<u32>,
+    /// The last round's answer less the first's, as a share of the score.
+    pub drift: Option<f64>,
+    /// What held the count down.
+    pub limited_by: Limit,
+    /// Frame time at about `horses`.
+    pub frame_ms: FrameMs,
+    /// A 95% interval for the mean frame time of a fixed count.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub frame_interval_ms: Option<[f64; 2]>,
+    /// Where the mean frame went.
+    pub stage_ms: StageMs,
+    /// A digest of the herd and its skinned vertices after a fixed number of frames.
+    pub state_hash: Option<String>,
+    /// What was drawn, if anything.
+    #[serde(flatten)]
+    pub rendered: Option<Rendered>,
+    /// What was run, how, and on what.
+    #[serde(flatten)]
+    pub setup: Setup,
+    /// The user's note.
+    pub label: Option<String>,
+    /// When the run ended.
+    pub date: Option<Timestamp>,
+    /// The version of Horsepower.
+    #[serde(default)]
+    pub version: String,
+}
+
+/// What a run that renders adds to its result.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rendered {
+    /// The mean a frame, after culling.
+    pub horses_drawn: f64,
+    /// The mean a frame, after culling.
+    pub triangles_drawn: f64,
+    /// The width and height of the 3D pass, in physical pixels.
+    pub render_size: [u32; 2],
+}
+
+impl RunResult {
+    /// The result of a search. `frames` are those that it was
+    /// [`measuring`](horsepower_budget::ScoreSearch::measuring).
+    pub fn scored(setup: Setup, estimate: &Estimate, frames: &[FrameSample]) -> Self {
+        let outcome = match estimate.verdict {
+            Verdict::Ok => Outcome::Ok,
+            Verdict::Unstable => Outcome::Unstable,
+            Verdict::Capped => Outcome::Capped,
+            Verdict::Unreachable => Outcome::Unreachable,
+        };
+        let mut result = Self::new(
+            setup,
+            Method::Search,
+            outcome,
+            estimate.frames.into(),
+            frames,
+        );
+        if outcome.has_count() {
+            result.horses = Some(estimate.count);
+            result.interval = Some(estimate.interval);
+            result.rounds.clone_from(&estimate.rounds);
+            result.drift = Some(estimate.drift);
+        }
+        if outcome == Outcome::Capped {
+            result.limited_by = Limit::Cap;
+        }
+        result
+    }
+
+    /// The result of timing a count that the user chose.
+    pub fn fixed(setup: Setup, horses: u32, frames: &[FrameSample]) -> Self {
+        Self {
+            horses: Some(horses),
+            interval: Some([horses; 2]),
+            frame_interval_ms: timing::mean_interval_ms(frames),
+            ..Self::new(
+                setup,
+                Method::Fixed,
+                Outcome::Ok,
+                FrameMs::of(frames),
+                frames,
+            )
+        }
+    }
+
+    /// The mean count of the demo's latest `frames`, with what its controller says of them.
+    pub fn live(
+        setup: Setup,
+        frames: &[FrameSample],
+        limit: Limit,
+        shortfall: Option<Shortfall>,
+    ) -> Self {
+        let counts = || frames.iter().map(|frame| frame.horses);
+        let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
+        let mean = counts().map(f64::from).sum::<f64>() / frames.len().max(1) as f64;
+        let frame_ms = FrameMs::of(frames);
+        let steady = !frames.is_empty()
+            && f64::from(most - least) <= WIDEST_LIVE_RANGE * mean + 1.0
+            && frame_ms.mean <= SLOWEST_LIVE_FRAME * 1e3 / setup.target_fps;
+        let outcome = match (shortfall, limit) {
+            (Some(_), _) => Outcome::Unreachable,
+            (None, Limit::Cap) => Outcome::Capped,
+            (None, _) if steady => Outcome::Ok,
+            (None, _) => Outcome::Unstable,
+        };
+        Self {
+            horses: outcome.has_count().then_some(mean.round() as u32),
+            interval: outcome.has_count().then_some([least, most]),
+            limited_by: limit,
+            ..Self::new(setup, Method::Controller, outcome, frame_ms, frames)
+        }
+    }
+
+    /// The result of a run whose window was hidden.
+    pub fn hidden(setup: Setup) -> Self {
+        let method = match setup.workload {
+            Workload::Live(_) => Method::Controller,
+            Workload::Cpu(_) | Workload::Scene(_) => Method::Search,
+        };
+        Self::new(setup, method, Outcome::Hidden, FrameMs::default(), &[])
+    }
+
+    /// Reads what `--json` wrote, in UTF-8 or, with a byte order mark, UTF-16.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        Self::parse(&format::read_document(path)?).map_err(|fault| fault.in_file(path))
+    }
+
+    /// The count, if it was measured and not chosen.
+    pub fn score(&self) -> Option<u32> {
+        self.horses
+            .filter(|_| self.outcome.has_count() && self.method != Method::Fixed)
+    }
+
+    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
+        let damaged = |reason: &str| Err(Fault::Damaged(reason.to_owned()));
+        let document = format::parse_value(text)?;
+        for (field, command) in [
+            ("points", "sweep"),
+            ("scores", "scores"),
+            ("standing", "compare"),
+        ] {
+            if document.get(field).is_some() {
+                return damaged(&format!("it is the output of `{command}`, not one result"));
+            }
+        }
+        let result: Self = format::parse(text)?;
+        if result.outcome.has_count() && result.horses.is_none() {
+            return damaged("it has no \"horses\"");
+        }
+        if result.interval.is_some_and(|[low, high]| low > high) {
+            return damaged("its \"interval\" runs backwards");
+        }
+        Ok(result)
+    }
+
+    pub(crate) fn render_size(&self) -> Option<String> {
+        let [width, height] = self.rendered?.render_size;
+        Some(format!("{width}x{height}"))
+    }
+
+    fn new(
+        setup: Setup,
+        method: Method,
+        outcome: Outcome,
+        frame_ms: FrameMs,
+        frames: &[FrameSample],
+    ) -> Self {
+        Self {
+            format: FORMAT,
+            outcome: if setup.debug_build && outcome.has_count() {
+                Outcome::DebugBuild
+            } else {
+                outcome
+            },
+            horses: None,
+            interval: None,
+            method,
+            rounds: Vec::new(),
+            drift: None,
+            limited_by: Limit::Cpu,
+            frame_ms,
+            frame_interval_ms: None,
+            stage_ms: StageMs::of(frames, frame_ms.mean),
+            state_hash: None,
+            rendered: None,
+            setup,
+            label: None,
+            date: format::now(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! How far a result can be trusted.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// The word beside the number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The number can be quoted.
+    Ok,
+    /// The measurements disagree among themselves.
+    Unstable,
+    /// The largest count allowed was still faster than the target.
+    Capped,
+    /// The program was not optimised.
+    DebugBuild,
+    /// No count meets the target.
+    Unreachable,
+    /// The window was hidden, so frames were not drawn.
+    Hidden,
+}
+
+impl Outcome {
+    /// Whether a number goes with it.
+    pub fn has_count(self) -> bool {
+        !matches!(self, Self::Unreachable | Self::Hidden)
+    }
+
+    /// The program's exit status: 0 with a number, 1 without.
+    pub fn exit_status(self) -> u8 {
+        u8::from(!self.has_count())
+    }
+
+    /// What it means for the number, unless all is well.
+    pub fn caveat(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Ok => return None,
+            Self::Unstable => "The measurements disagree. Close other programs and run it again.",
+            Self::Capped => {
+                "The largest count allowed beat the target, so the true score is higher."
+            }
+            Self::DebugBuild => "This is a debug build, many times slower. Build with --release.",
+            Self::Unreachable => "No count meets the target. Try a lower --target-fps.",
+            Self::Hidden => "The window was hidden, so nothing was drawn. Keep it in view.",
+        })
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// How the count was arrived at.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Method {
+    /// A search measured it.
+    #[default]
+    Search,
+    /// The live controller held it.
+    Controller,
+    /// The user chose it, so the frame time is the measurement.
+    Fixed,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

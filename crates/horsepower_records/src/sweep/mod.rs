@@ -1,0 +1,185 @@
+//! The score at each thread count.
+
+mod chart;
+mod html;
+mod plot;
+
+use std::{collections::BTreeSet, iter};
+
+use horsepower_topology::{FillStage, Topology};
+use serde::{Serialize, Serializer};
+
+use crate::{Machine, RunResult, format::FORMAT, text::grouped};
+
+/// A machine with up to this many threads is scored at every count.
+const EVERY_COUNT_UP_TO: usize = 8;
+
+/// Scores at several thread counts. It displays as a chart for the terminal.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sweep {
+    machine: Machine,
+    stages: Vec<FillStage>,
+    /// By thread count.
+    results: Vec<RunResult>,
+}
+
+/// One thread count, against the fewest threads that have a score.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Point<'a> {
+    threads: usize,
+    horses: Option<u32>,
+    speedup: Option<f64>,
+    /// The speed-up over the growth in threads.
+    efficiency: Option<f64>,
+    result: &'a RunResult,
+}
+
+/// Where a slower kind of CPU comes in.
+#[derive(Clone, Copy, Debug, Serialize)]
+struct Mark<'a> {
+    /// The first thread count that uses one.
+    threads: usize,
+    name: &'a str,
+}
+
+impl Sweep {
+    /// The thread counts worth scoring: all on a small machine; on a large one the powers of two,
+    /// and the middle and end of each kind of CPU, which is where the curve bends.
+    pub fn thread_counts(topology: &Topology) -> Vec<usize> {
+        let most = topology.default_threads();
+        if most <= EVERY_COUNT_UP_TO {
+            return (1..=most).collect();
+        }
+        let doublings = iter::successors(Some(1), |threads| Some(threads * 2));
+        let mut counts: BTreeSet<usize> = doublings.take_while(|&threads| threads < most).collect();
+        for stage in topology.fill_stages() {
+            counts.extend([
+                stage.first_threads.midpoint(stage.last_threads),
+                stage.last_threads,
+            ]);
+        }
+        counts.insert(most);
+        counts.range(..=most).copied().collect()
+    }
+
+    /// A sweep of `topology` with no scores yet.
+    pub fn new(topology: &Topology) -> Self {
+        Self {
+            machine: Machine::of(topology),
+            stages: topology.fill_stages(),
+            results: Vec::new(),
+        }
+    }
+
+    /// Adds the result for one thread count, in any order.
+    pub fn push(&mut self, result: RunResult) {
+        let index = self
+            .results
+            .partition_point(|known| known.setup.threads <= result.setup.threads);
+        self.results.insert(index, result);
+    }
+
+    /// The results so far, by thread count.
+    pub fn results(&self) -> &[RunResult] {
+        &self.results
+    }
+
+    /// The program's exit status: 0 if any thread count has a score, else 1.
+    pub fn exit_status(&self) -> u8 {
+        u8::from(self.baseline().is_none())
+    }
+
+    /// A report with plots, in one file that loads nothing else.
+    pub fn to_html(&self) -> String {
+        html::Report(self).to_string()
+    }
+
+    /// The threads and score that speed-ups are measured from.
+    fn baseline(&self) -> Option<(usize, u32)> {
+        let scored = |result: &RunResult| {
+            Some((
+                result.setup.threads,
+                result.score().filter(|&score| score > 0)?,
+            ))
+        };
+        self.results.iter().find_map(scored)
+    }
+
+    fn points(&self) -> Vec<Point<'_>> {
+        let baseline = self.baseline();
+        let point = |result| {
+            let (horses, threads) = (RunResult::score(result), result.setup.threads);
+            let ratios = horses
+                .zip(baseline)
+                .map(|(horses, (base_threads, base_horses))| {
+                    let speedup = f64::from(horses) / f64::from(base_horses);
+                    (speedup, speedup * base_threads as f64 / threads as f64)
+                });
+            let (speedup, efficiency) = ratios.unzip();
+            Point {
+                threads,
+                horses,
+                speedup,
+                efficiency,
+                result,
+            }
+        };
+        self.results.iter().map(point).collect()
+    }
+
+    /// The marks that the scored thread counts reach, in order.
+    fn marks(&self) -> Vec<Mark<'_>> {
+        let most = self.results.last().map_or(0, |result| result.setup.threads);
+        let stages = self.stages.iter().skip(1);
+        stages
+            .map(|stage| Mark {
+                threads: stage.first_threads,
+                name: &stage.name,
+            })
+            .chain([Mark {
+                threads: self.machine.logical_cpus + 1,
+                name: "more threads than CPUs",
+            }])
+            .filter(|mark| mark.threads <= most)
+            .collect()
+    }
+}
+
+impl Point<'_> {
+    const HEADER: [&'static str; 5] = ["Threads", "Horses", "Speed-up", "Efficiency", "Outcome"];
+
+    fn cells(&self) -> [String; 5] {
+        [
+            self.threads.to_string(),
+            self.horses.map(grouped).unwrap_or_default(),
+            self.speedup
+                .map(|speedup| format!("{speedup:.2}x"))
+                .unwrap_or_default(),
+            self.efficiency
+                .map(|share| format!("{:.0}%", share * 100.0))
+                .unwrap_or_default(),
+            self.result.outcome.to_string(),
+        ]
+    }
+}
+
+impl Serialize for Sweep {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Report<'a> {
+            format: u64,
+            machine: &'a Machine,
+            baseline_threads: Option<usize>,
+            marks: Vec<Mark<'a>>,
+            points: Vec<Point<'a>>,
+        }
+        Report {
+            format: FORMAT,
+            machine: &self.machine,
+            baseline_threads: self.baseline().map(|(threads, _)| threads),
+            marks: self.marks(),
+            points: self.points(),
+        }
+        .serialize(serializer)
+    }
+}
