@@ -8,8 +8,8 @@ use bevy_horsepower::{Creature, Crowd, CrowdModel, Model, Overrides, Territory};
 
 const HORSE: &[u8] = include_bytes!("../assets/horse.glb");
 
-/// From nose to tail.
-const HORSE_LENGTH_M: f32 = 2.6;
+/// From nose to tail, at full stretch.
+const HORSE_LENGTH_M: f32 = 3.1;
 const AREA_PER_HORSE_M2: f32 = 17.0;
 
 #[derive(Resource, Clone)]
@@ -17,7 +17,7 @@ pub struct Steed {
     pub summary: horsepower_records::Model,
     /// Its length in horses', by which pastures and the camera are scaled.
     pub scale: f32,
-    /// How it departs from what the file and the import's guesses give, for a result's settings.
+    /// The user's corrections, for a result's settings.
     pub overrides: Overrides,
     model: CrowdModel,
 }
@@ -34,15 +34,14 @@ impl Steed {
     pub fn load(file: Option<&Path>, overrides: Overrides) -> Result<Self> {
         let model = import(file)?;
         let creature = Creature::new(&model, &overrides).with_context(|| format!("cannot use {}", model.name()))?;
-        let [min, max] = creature.bounds();
-        let is_horse = file.is_none() && overrides.height_m.is_none();
+                let is_horse = file.is_none() && overrides.height_m.is_none();
         Ok(Self {
             summary: horsepower_records::Model {
                 name: model.name().into(),
                 vertices: model.vertex_count(),
                 joints: model.joint_count(),
             },
-            scale: if is_horse { 1.0 } else { (max.z - min.z).max(creature.height_m()) / HORSE_LENGTH_M },
+            scale: if is_horse { 1.0 } else { creature.bounds().size().max_element() / HORSE_LENGTH_M },
             overrides,
             model: creature.into(),
         })

@@ -4,7 +4,7 @@ use std::fmt;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use horsepower_topology::{Measurements, Topology};
+use horsepower_topology::{Measurements, Topology, measure};
 use serde::Serialize;
 
 use super::{Answer, prepare};
@@ -35,7 +35,7 @@ pub fn run(args: TopologyArgs) -> Result<ExitCode> {
     if let Some(recording) = recording {
         recording.write(Topology::record().context("cannot record this machine")?)?;
     }
-    let measurements = args.measure.then(|| topology.measure());
+    let measurements = args.measure.then(measure).transpose().context("cannot measure this machine")?;
     answer.give(&Machine { topology, measurements })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -63,10 +63,11 @@ pub(crate) fn recast(
 impl Species {
     /// A model's height includes its head; a breed is measured at the shoulder.
     const SHOULDER_SHARE: f32 = 0.72;
+    /// Its bounds include a gallop at full stretch.
+    const STANDING_SHARE: f32 = 0.78;
 
     pub fn length_m(&self) -> f32 {
-        let [min, max] = self.model.bounds();
-        max.z - min.z
+        self.model.bounds().size().z * Self::STANDING_SHARE
     }
 
     /// Each gait runs at its clip's own speed, so that the legs keep their natural pace. A gait that

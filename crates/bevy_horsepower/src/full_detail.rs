@@ -4,7 +4,7 @@ use std::hint::black_box;
 
 use bevy::ecs::system::{NonSendMarker, SystemParam};
 use bevy::prelude::*;
-use horsepower_anim::{Animator, Kernel, Level, MAX_LANES, Playback, Posed};
+use horsepower_anim::{Animator, Kernel, Level, MAX_LANES, Playback, Posed, Scratch};
 use horsepower_pool::{Chunked, PerThread, Stage};
 use smallvec::SmallVec;
 
@@ -19,7 +19,7 @@ pub(crate) type Block = SmallVec<[Playback; MAX_LANES]>;
 #[derive(Default)]
 pub(crate) struct Workbench {
     pub animator: Animator,
-    output: Vec<u32>,
+    output: Scratch,
 }
 
 #[derive(Resource, Default, Deref)]
@@ -87,9 +87,9 @@ impl FullDetail<'_, '_> {
                 let own = animals.iter().zip(clips).filter(|(animal, _)| usize::from(animal.species()) == index);
                 let block: Block = own.map(|(_, clips)| clips.0).collect();
                 if !block.is_empty() {
-                    bench.output.resize(product.block_words(&species.model.levels()[0], kernel), 0);
-                    product.write(bench.animator.pose(kernel, &species.model, 0, &block), &mut bench.output);
-                    consume(&bench.output);
+                    let output = bench.output.words(product.block_words(&species.model.levels()[0], kernel));
+                    product.write(bench.animator.pose(kernel, &species.model, 0, &block), output);
+                    consume(output);
                 }
             }
         };

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
+use horsepower_anim::Bounds;
 use horsepower_pool::{PerThread, Stage};
 
 use super::footing::Footing;
@@ -73,7 +74,7 @@ impl Census {
         self.bins.clear();
         self.outlines.clear();
         for (species, Species { model, .. }) in cast.species.iter().enumerate() {
-            let [min, max] = model.bounds();
+            let Bounds { min, max } = model.bounds();
             self.outlines.push(Outline {
                 first_bin: self.bins.len(),
                 errors_m: model.levels().iter().map(|level| level.error_m()).collect(),

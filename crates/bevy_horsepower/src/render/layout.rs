@@ -67,7 +67,7 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
     let attributes = [
         (true, offset_of!(Vertex, color), Float32x4),
         (coats, offset_of!(Vertex, rest), Float32x3),
-        (coats, offset_of!(Vertex, coat), Unorm8x4),
+        (coats, offset_of!(Vertex, coat), Float32x4),
         (textured, offset_of!(Vertex, uv), Float32x2),
         (textured, offset_of!(Vertex, layer), Uint32),
         (gpu_skinning, offset_of!(Vertex, position), Float32x3),

@@ -7,12 +7,13 @@
 #![expect(unsafe_code, reason = "the kernels write straight into mapped memory")]
 
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU8, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages, MapMode, PollType};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
-use wgpu::{BufferAsyncError, SubmissionIndex};
+use wgpu::SubmissionIndex;
 
 /// One buffer is being filled while the GPU copies the other. A third would only add lag.
 const BUFFERS: usize = 2;
@@ -32,11 +33,15 @@ pub(super) fn largest_bytes(device: &RenderDevice) -> u64 {
     limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
 }
 
+/// How a buffer's mapping stands.
+const PENDING: u8 = 0;
+const MAPPED: u8 = 1;
+const FAILED: u8 = 2;
+
 /// A buffer that the GPU may still be copying.
 struct Returning {
-    buffer: Buffer,
+    staging: Staging,
     copy: SubmissionIndex,
-    mapped: Arc<OnceLock<Result<(), BufferAsyncError>>>,
 }
 
 #[derive(Default)]
@@ -62,30 +67,31 @@ impl Ring {
             }
         };
         let reused = returning.and_then(|returning| returning.wait(device));
-        let buffer = reused.filter(|buffer| buffer.size() >= bytes).unwrap_or_else(|| {
-            device.create_buffer(&BufferDescriptor {
+        if let Some(staging) = reused.filter(|staging| staging.buffer.size() >= bytes) {
+            return Staging { bytes, ..staging };
+        }
+        let buffer = device.create_buffer(&BufferDescriptor {
                 label: Some("crowd staging"),
                 size: roomy(device, bytes),
                 usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
                 mapped_at_creation: true,
-            })
         });
-        Staging { buffer, bytes }
+        Staging { buffer, bytes, mapping: default() }
     }
 
     /// Has the GPU copy `staging` to `target` ahead of this frame's passes, and sends it round.
     pub(super) fn submit(&self, staging: Staging, target: &Buffer, device: &RenderDevice, queue: &RenderQueue) {
-        let Staging { buffer, bytes } = staging;
+        let Staging { buffer, bytes, mapping } = &staging;
         buffer.unmap();
         let mut encoder = device.create_command_encoder(&default());
-        encoder.copy_buffer_to_buffer(&buffer, 0, target, 0, bytes);
+        encoder.copy_buffer_to_buffer(buffer, 0, target, 0, *bytes);
         let copy = queue.submit([encoder.finish()]);
-        let mapped = Arc::new(OnceLock::new());
-        let on_mapped = Arc::clone(&mapped);
+        mapping.store(PENDING, Ordering::Relaxed);
+        let mapping = Arc::clone(mapping);
         buffer.map_async(MapMode::Write, .., move |result| {
-            on_mapped.get_or_init(|| result);
+            mapping.store(if result.is_ok() { MAPPED } else { FAILED }, Ordering::Release);
         });
-        self.lock().returning.push_back(Returning { buffer, copy, mapped });
+        self.lock().returning.push_back(Returning { staging, copy });
     }
 
     fn lock(&self) -> MutexGuard<'_, Circuit> {
@@ -95,14 +101,15 @@ impl Ring {
 
 impl Returning {
     /// The mapped buffer, unless the device was lost.
-    fn wait(self, device: &RenderDevice) -> Option<Buffer> {
+    fn wait(self, device: &RenderDevice) -> Option<Staging> {
+        let mapping = || self.staging.mapping.load(Ordering::Acquire);
         // A poll on the render thread may be the one that runs the callback, a moment later.
-        while self.mapped.get().is_none() {
+        while mapping() == PENDING {
             let submission_index = Some(self.copy.clone());
             device.poll(PollType::Wait { submission_index, timeout: None }).ok()?;
             std::thread::yield_now();
         }
-        self.mapped.get()?.is_ok().then_some(self.buffer)
+        (mapping() == MAPPED).then_some(self.staging)
     }
 }
 
@@ -110,6 +117,7 @@ impl Returning {
 pub(super) struct Staging {
     buffer: Buffer,
     bytes: u64,
+    mapping: Arc<AtomicU8>,
 }
 
 impl Staging {

@@ -118,10 +118,10 @@ impl Tailor<'_, '_> {
 }
 
 fn texture_array(creature: &Creature) -> Option<Image> {
-    let textures = creature.textures()?;
-    let size = Extent3d { width: textures.width(), height: textures.height(), depth_or_array_layers: textures.layers() };
+    let (layers, first) = (creature.textures(), creature.textures().first()?);
+    let size = Extent3d { width: first.width, height: first.height, depth_or_array_layers: layers.len() as u32 };
     let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
-    let mut image = Image::new(size, TextureDimension::D2, textures.texels().to_vec(), format, usage);
+    let mut image = Image::new(size, TextureDimension::D2, layers.iter().flat_map(|layer| &layer.rgba).copied().collect(), format, usage);
     // A single layer would otherwise be viewed as a plain texture.
     image.texture_view_descriptor = Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
     let mut sampler = ImageSamplerDescriptor::linear();

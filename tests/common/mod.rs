@@ -1,0 +1,42 @@
+//! Runs the binary as a user would: from an empty folder, with a home of its own.
+
+use std::path::PathBuf;
+use std::process::{Child, Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Desk(TempDir);
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, args: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_horsepower"));
+        command.args(args.split_whitespace()).current_dir(self.0.path()).env("HORSEPOWER_HOME", self.path("home"));
+        command
+    }
+
+    /// What a successful command prints with `--json -`.
+    pub fn json(&self, args: &str) -> Value {
+        json_of(self.command(args).args(["--json", "-"]).output().unwrap())
+    }
+}
+
+pub fn json_of(output: Output) -> Value {
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// Sends Ctrl-C.
+#[cfg(unix)]
+pub fn interrupt(child: &Child) {
+    let kill = format!("kill -INT {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
