@@ -1,1 +1,57 @@
-//! The egui views of Horsepower's overlay.
+//! An egui overlay that shows where a crowd's frame time goes, and tunes it live.
+//!
+//! Each frame the host fills in [`Readings`] and calls [`Overlay::show`], which edits a [`Tuning`]
+//! and returns the [`Action`]s that are the host's to carry out. A game adds its own [`Panel`]s.
+//!
+//! ```
+//! use horsepower_overlay::{Action, Overlay, Readings, Tuning};
+//! use horsepower_pool::Pool;
+//! use horsepower_profile::Recorder;
+//! use horsepower_topology::Topology;
+//!
+//! let topology = Topology::detect();
+//! let mut tuning = Tuning::default();
+//! let pool = Pool::new(topology.clone(), tuning.pool_settings(&topology))?;
+//! let mut readings = Readings::new(topology);
+//! let mut recorder = Recorder::new();
+//! let mut overlay = Overlay::new();
+//!
+//! # let ctx = egui::Context::default();
+//! # ctx.begin_pass(Default::default());
+//! // Once a frame:
+//! recorder.end_frame();
+//! readings.frame.count = 18_450;
+//! readings.frame.total = std::time::Duration::from_millis(33);
+//! readings.read_pool(&pool);
+//! for action in overlay.show(&ctx, &readings, &recorder, &mut tuning, &mut ()) {
+//!     match action {
+//!         Action::Retune => pool.apply(tuning.pool_settings(pool.topology()))?,
+//!         Action::SaveTrace => recorder.recent().write_chrome_json(std::io::sink())?,
+//!         _ => {}
+//!     }
+//! }
+//! # ctx.end_pass().drop_without_applying_deltas();
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Input is the overlay's, and not the camera's, while [`egui::Context::egui_wants_pointer_input`].
+
+mod averages;
+mod format;
+mod keys;
+mod overlay;
+mod panel;
+mod panels;
+mod readings;
+mod summary;
+mod table;
+mod theme;
+mod tuning;
+mod widgets;
+mod window;
+
+pub use overlay::{Action, Overlay};
+pub use panel::{Panel, View};
+pub use readings::{Hop, Readings, ThreadTotals};
+pub use summary::THREAD_SLIDER;
+pub use tuning::{Quality, Skinning, Tuning, UnknownChoice};

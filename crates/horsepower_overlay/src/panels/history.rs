@@ -1,0 +1,321 @@
+//! Plots of frame time and horse count, and of horses against threads.
+
+mod log;
+
+use std::time::Duration;
+
+use egui::{Align, FontId, Rect, Ui, pos2, vec2};
+use egui_plot::{
+    AxisHints, GridMark, HLine, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotPoints,
+    PlotTransform, Points, VLine,
+};
+use horsepower_budget::Limit;
+
+use self::log::{Log, SPAN, Sample};
+use crate::{Panel, View, format, theme, widgets};
+
+const PLOT_HEIGHT: f32 = 96.0;
+const AXIS_WIDTH: f32 = 36.0;
+const X_AXIS_HEIGHT: f32 = 16.0;
+
+/// Room above the highest value.
+const HEADROOM: f64 = 1.12;
+
+/// A stall is cut off at this many times the budget or the usual frame, or it would flatten the rest.
+const FRAME_TIME_RANGE: f64 = 2.0;
+
+#[derive(Default)]
+pub(crate) struct History {
+    log: Log,
+}
+
+impl<Host> Panel<Host> for History {
+    fn title(&self) -> &str {
+        "History"
+    }
+
+    fn width(&self) -> f32 {
+        440.0
+    }
+
+    fn observe(&mut self, view: &View<'_, Host>) {
+        self.log
+            .observe(view.averages.now, view.readings, view.tuning);
+    }
+
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
+        let past = Past {
+            log: &self.log,
+            now: view.averages.now,
+        };
+        past.frame_times(ui, view.tuning.frame_budget(), view.averages.frame.total);
+        past.counts(ui);
+        ui.separator();
+        scaling(
+            ui,
+            &self.log,
+            view.tuning.thread_count(&view.readings.topology),
+        );
+    }
+}
+
+/// The log, with time in seconds before now.
+struct Past<'a> {
+    log: &'a Log,
+    now: Duration,
+}
+
+impl Past<'_> {
+    fn x(&self, time: Duration) -> f64 {
+        -(self.now - time).as_secs_f64()
+    }
+
+    fn line(&self, name: &str, y: impl Fn(&Sample) -> f64) -> Line<'static> {
+        let points: PlotPoints<'_> = self
+            .log
+            .samples
+            .iter()
+            .map(|sample| [self.x(sample.time), y(sample)])
+            .collect();
+        Line::new(name, points)
+    }
+
+    /// Returns where the plot is.
+    fn plot(
+        &self,
+        ui: &mut Ui,
+        plot: Plot<'_>,
+        top: f64,
+        lines: Vec<Line<'static>>,
+        level: Option<f64>,
+    ) -> PlotTransform {
+        let marks: Vec<_> = self
+            .log
+            .marks
+            .iter()
+            .map(|mark| self.x(mark.time))
+            .collect();
+        let plot = plot.custom_x_axes(vec![axis(AxisHints::new_x(), |x| {
+            if x == 0.0 {
+                "now".to_owned()
+            } else {
+                format!("{} s", -x)
+            }
+        })]);
+        let plot = plot.x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [10.0, 60.0, 600.0]));
+        let shown = plot.show(ui, move |plot| {
+            plot.set_plot_bounds_x(-SPAN.as_secs_f64()..=0.0);
+            plot.set_plot_bounds_y(0.0..=top);
+            for x in marks {
+                plot.vline(VLine::new("", x).color(theme::MUTED).allow_hover(false));
+            }
+            if let Some(y) = level {
+                plot.hline(HLine::new("", y).color(theme::ALERT).allow_hover(false));
+            }
+            lines.into_iter().for_each(|line| plot.line(line));
+        });
+        shown.transform
+    }
+
+    fn frame_times(&self, ui: &mut Ui, budget: Duration, usual: Duration) {
+        widgets::legend(ui, |ui| {
+            ui.label("Frame time, ms ");
+            widgets::legend_entry(ui, theme::TEAL, "mean");
+            widgets::legend_entry(ui, theme::SLATE, "worst");
+            widgets::legend_entry(ui, theme::ALERT, "budget");
+        });
+        let lines = vec![
+            self.line("worst", |sample| format::milliseconds(sample.worst))
+                .color(theme::SLATE),
+            self.line("mean", |sample| format::milliseconds(sample.mean()))
+                .color(theme::TEAL),
+        ];
+        let plot = still_plot("frame time", |point| {
+            format!("{:.1} ms, {:.0} s ago", point.y, point.x.abs())
+        });
+        let top = format::milliseconds(budget.max(usual)) * FRAME_TIME_RANGE;
+        self.plot(
+            ui,
+            plot.show_axes([false, true]),
+            top,
+            lines,
+            Some(format::milliseconds(budget)),
+        );
+    }
+
+    fn counts(&self, ui: &mut Ui) {
+        ui.label("Horses");
+        let lines = vec![
+            self.line("horses", |sample| sample.count.into())
+                .color(theme::ACCENT),
+        ];
+        let plot = still_plot("horses", |point| {
+            format!("{}, {:.0} s ago", horses(point.y), point.x.abs())
+        });
+        let most = self
+            .log
+            .samples
+            .iter()
+            .map(|sample| sample.count)
+            .max()
+            .unwrap_or(0);
+        // The top of the plot is kept free for the marks' names.
+        let top = f64::from(most.max(1)) * HEADROOM * HEADROOM;
+        let transform = self.plot(
+            ui,
+            plot.height(PLOT_HEIGHT + X_AXIS_HEIGHT),
+            top,
+            lines,
+            None,
+        );
+        self.name_marks(ui, &transform);
+    }
+
+    /// Each name ends at its mark, and is cut short at the mark before.
+    fn name_marks(&self, ui: &mut Ui, transform: &PlotTransform) {
+        let frame = transform.frame();
+        let mut left = frame.left();
+        for mark in &self.log.marks {
+            let right = transform.position_from_point_x(self.x(mark.time));
+            let room = Rect::from_min_size(
+                pos2(left, frame.top()),
+                vec2(right - left, theme::ROW_HEIGHT),
+            );
+            if room.width() > theme::ROW_HEIGHT {
+                widgets::text(
+                    ui,
+                    room.shrink(3.0),
+                    Align::Max,
+                    &mark.text,
+                    theme::SMALL,
+                    theme::TEXT,
+                );
+            }
+            left = right;
+        }
+    }
+}
+
+fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
+    let trials = || {
+        log.trials
+            .iter()
+            .map(|(&threads, trial)| ([threads as f64, trial.count.into()], trial.limit))
+    };
+    let points = |is_cpu: bool| -> PlotPoints<'_> {
+        trials()
+            .filter(|&(_, limit)| (limit == Limit::Cpu) == is_cpu)
+            .map(|(point, _)| point)
+            .collect()
+    };
+    widgets::legend(ui, |ui| {
+        ui.label("Horses against threads ");
+        widgets::legend_entry(ui, theme::ACCENT, "limited by the CPU");
+        widgets::legend_entry(ui, theme::ALERT, "by something else");
+    });
+    let right = log
+        .trials
+        .keys()
+        .fold(threads_now, |most, &threads| most.max(threads))
+        .max(2) as f64
+        * HEADROOM;
+    let top = trials().map(|([_, count], _)| count).fold(1.0, f64::max) * HEADROOM;
+    let plot = still_plot("scaling", |point| {
+        format!(
+            "{} on {}",
+            horses(point.y),
+            format::plural(point.x.round() as usize, "thread")
+        )
+    });
+    let plot = plot
+        .custom_x_axes(vec![axis(AxisHints::new_x(), |x| format!("{x}"))])
+        .x_grid_spacer(|input| round_marks(input.bounds, 8.0));
+    plot.height(PLOT_HEIGHT + X_AXIS_HEIGHT).show(ui, |plot| {
+        plot.set_plot_bounds_x(0.0..=right);
+        plot.set_plot_bounds_y(0.0..=top);
+        if let Some(([threads, count], _)) = trials().next() {
+            let ideal = Line::new("", vec![[0.0, 0.0], [right, count / threads * right]]);
+            plot.line(
+                ideal
+                    .color(theme::SLATE)
+                    .style(LineStyle::dashed_dense())
+                    .allow_hover(false),
+            );
+        }
+        plot.line(
+            Line::new(
+                "",
+                trials().map(|(point, _)| point).collect::<PlotPoints<'_>>(),
+            )
+            .color(theme::ACCENT)
+            .allow_hover(false),
+        );
+        plot.points(
+            Points::new("", points(true))
+                .color(theme::ACCENT)
+                .radius(3.5),
+        );
+        plot.points(
+            Points::new("", points(false))
+                .color(theme::ALERT)
+                .radius(3.5),
+        );
+    });
+    widgets::note(
+        ui,
+        match log.trials.iter().next().zip(log.trials.iter().nth_back(0)) {
+            Some(((&fewest, low), (&most, high))) if fewest < most => format!(
+                "{most} threads hold {:.2} times the horses of {fewest}. The dashes are perfect scaling.",
+                f64::from(high.count) / f64::from(low.count.max(1)),
+            ),
+            _ => "Move the thread slider, and wait three seconds at each stop.".to_owned(),
+        },
+    );
+}
+
+fn horses(count: f64) -> String {
+    format::plural(count.round() as usize, "horse")
+}
+
+/// A plot that the pointer reads but does not move.
+fn still_plot<'a>(name: &str, describe: impl Fn(PlotPoint) -> String + 'a) -> Plot<'a> {
+    Plot::new(name)
+        .height(PLOT_HEIGHT)
+        .min_size(vec2(AXIS_WIDTH, X_AXIS_HEIGHT))
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .allow_double_click_reset(false)
+        .show_background(false)
+        .show_crosshair(false)
+        .grid_color(theme::RULE)
+        .grid_fade(0.0)
+        .custom_y_axes(vec![
+            axis(AxisHints::new_y(), format::short_count).min_thickness(AXIS_WIDTH),
+        ])
+        .y_grid_spacer(|input| round_marks(input.bounds, 4.0))
+        .label_formatter(move |position| match *position {
+            HoverPosition::NearDataPoint { position, .. } => Some(describe(position)),
+            HoverPosition::Elsewhere { .. } => None,
+        })
+}
+
+fn axis<'a>(hints: AxisHints<'a>, label: impl Fn(f64) -> String + 'a) -> AxisHints<'a> {
+    hints
+        .formatter(move |mark, _| label(mark.value))
+        .label_spacing(1.0..=2.0)
+        .tick_label_color(theme::MUTED)
+        .tick_label_font(FontId::proportional(theme::SMALL))
+}
+
+/// At most `limit` + 1 whole, round values from zero.
+fn round_marks((_, top): (f64, f64), limit: f64) -> Vec<GridMark> {
+    let step_size = format::round_step(top / limit).max(1.0);
+    let marks = (0..=(top / step_size) as usize).map(|index| GridMark {
+        value: index as f64 * step_size,
+        step_size,
+    });
+    marks.collect()
+}

@@ -1,0 +1,119 @@
+//! The last minute, and the herd that each thread count held.
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use horsepower_budget::Limit;
+
+use crate::{Readings, Tuning};
+
+pub(super) const SPAN: Duration = Duration::from_secs(60);
+
+/// About a point on the plot.
+const SAMPLE_PERIOD: Duration = Duration::from_millis(150);
+
+/// Changes to one setting that are closer than this are one drag, and get one mark.
+const DRAG_PAUSE: Duration = Duration::from_secs(1);
+
+/// The controller needs this long to answer a change.
+const SETTLING_TIME: Duration = Duration::from_secs(3);
+
+/// A few frames that end at `time`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sample {
+    pub(super) time: Duration,
+    pub(super) count: u32,
+    pub(super) worst: Duration,
+    total: Duration,
+    frames: u32,
+}
+
+impl Sample {
+    pub(super) fn mean(&self) -> Duration {
+        self.total / self.frames.max(1)
+    }
+}
+
+/// A change of settings.
+pub(super) struct Mark {
+    pub(super) time: Duration,
+    pub(super) text: String,
+    fields: Vec<&'static str>,
+}
+
+/// What a thread count came to.
+#[derive(Clone, Copy)]
+pub(super) struct Trial {
+    pub(super) count: u32,
+    pub(super) limit: Limit,
+}
+
+#[derive(Default)]
+pub(super) struct Log {
+    pub(super) samples: VecDeque<Sample>,
+    pub(super) marks: VecDeque<Mark>,
+    /// By thread count, with all other settings as they are now.
+    pub(super) trials: BTreeMap<usize, Trial>,
+    open_sample: Sample,
+    tuning: Option<Tuning>,
+    changed_at: Duration,
+}
+
+impl Log {
+    pub(super) fn observe(&mut self, now: Duration, readings: &Readings, tuning: &Tuning) {
+        let is_old = |time: Duration| time + SPAN < now;
+        while self
+            .samples
+            .pop_front_if(|sample| is_old(sample.time))
+            .is_some()
+        {}
+        while self.marks.pop_front_if(|mark| is_old(mark.time)).is_some() {}
+
+        let sample = &mut self.open_sample;
+        sample.time = now;
+        sample.count = readings.frame.count;
+        sample.worst = sample.worst.max(readings.frame.total);
+        sample.total += readings.frame.total;
+        sample.frames += 1;
+        if sample.total >= SAMPLE_PERIOD {
+            self.samples.push_back(std::mem::take(sample));
+        }
+
+        if self.tuning.as_ref() != Some(tuning)
+            && let Some(before) = self.tuning.replace(tuning.clone())
+        {
+            self.note_change(now, tuning.changes_from(&before));
+        }
+        if tuning.fixed_count.is_none() && now >= self.changed_at + SETTLING_TIME {
+            let trial = Trial {
+                count: readings.frame.count,
+                limit: readings.limit,
+            };
+            self.trials
+                .insert(tuning.thread_count(&readings.topology), trial);
+        }
+    }
+
+    fn note_change(&mut self, now: Duration, changes: Vec<(&'static str, String)>) {
+        let (fields, texts): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+        // Any other setting makes the earlier trials a different experiment.
+        if fields
+            .iter()
+            .any(|field| !["threads", "fixed_count"].contains(field))
+        {
+            self.trials.clear();
+        }
+        let is_same_drag =
+            |mark: &mut Mark| mark.fields == fields && now < self.changed_at + DRAG_PAUSE;
+        let time = self
+            .marks
+            .pop_back_if(is_same_drag)
+            .map_or(now, |mark| mark.time);
+        self.marks.push_back(Mark {
+            time,
+            text: texts.join(", "),
+            fields,
+        });
+        self.changed_at = now;
+    }
+}

@@ -1,0 +1,61 @@
+//! What the herd costs in memory, and what it sends to the GPU.
+
+use egui::Ui;
+
+use crate::widgets::fact;
+use crate::{Panel, View, format};
+
+pub(crate) struct Memory;
+
+impl<Host> Panel<Host> for Memory {
+    fn title(&self) -> &str {
+        "Memory"
+    }
+
+    fn width(&self) -> f32 {
+        228.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
+        let (readings, frame) = (view.readings, &view.averages.frame);
+        fact(ui, "Each horse", format::bytes(readings.bytes_per_horse));
+        fact(
+            ui,
+            "The herd",
+            format::bytes(
+                readings
+                    .bytes_per_horse
+                    .saturating_mul(readings.frame.count.into()),
+            ),
+        );
+        ui.separator();
+        let is_counted = readings.allocations_so_far > 0;
+        fact(
+            ui,
+            "Allocations a frame",
+            if is_counted {
+                format::rate(frame.allocations)
+            } else {
+                "not counted".to_owned()
+            },
+        );
+        if is_counted && readings.crowd_allocations_so_far.is_some() {
+            fact(
+                ui,
+                "Of those, by the crowd",
+                format::rate(frame.crowd_allocations),
+            );
+        }
+        ui.separator();
+        fact(ui, "Upload a frame", format::bytes(frame.upload_bytes));
+        fact(
+            ui,
+            "Upload a second",
+            format::bytes((frame.upload_bytes as f64 * frame.fps()) as u64),
+        );
+        fact(ui, "Upload time", format::time(frame.upload));
+        ui.separator();
+        fact(ui, "Draw calls", format::count(readings.draw_calls.into()));
+        fact(ui, "Triangles", format::count(readings.triangles));
+    }
+}

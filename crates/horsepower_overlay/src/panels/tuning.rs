@@ -1,0 +1,334 @@
+//! A control for every setting.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use egui::emath::Numeric;
+use egui::{Align, DragValue, Layout, Slider, Ui, UiBuilder, vec2};
+use horsepower_pool::{MAX_THREADS, SlowWorker};
+use horsepower_topology::{CriticalPlacement, Placement};
+
+use crate::tuning::{AUTO_KERNEL, TARGET_FPS, horse_counts};
+use crate::{Panel, Quality, Readings, Skinning, Tuning, View, format, summary, theme, widgets};
+
+pub(crate) const FULL_DETAIL_HINT: &str = "Give every horse the whole work of the CPU score, however it is drawn. \
+    That makes the CPU the limit, so the thread count matters.";
+
+const LABEL_WIDTH: f32 = 88.0;
+const SLIDER_WIDTH: f32 = 170.0;
+const NUMBER_WIDTH: f32 = 72.0;
+
+/// From jobs that are mostly overhead to jobs that leave threads idle.
+const JOB_TIMES_US: RangeInclusive<u32> = 5..=20_000;
+const USUAL_FPS: RangeInclusive<f64> = 10.0..=240.0;
+/// Efficiency cores and throttled ones lie well within this.
+const USUAL_SLOW_FACTORS: RangeInclusive<f32> = 1.0..=8.0;
+
+pub(crate) struct Controls;
+
+impl<Host> Panel<Host> for Controls {
+    fn title(&self) -> &str {
+        "Tuning"
+    }
+
+    fn width(&self) -> f32 {
+        392.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
+        for group in [herd, pool, animation, slowness] {
+            group(ui, view.tuning, view.readings);
+            ui.separator();
+        }
+        let defaults = Tuning::default();
+        ui.add_enabled_ui(*view.tuning != defaults, |ui| {
+            if widgets::chip(ui, "Reset to defaults", false).clicked() {
+                *view.tuning = defaults;
+            }
+        });
+    }
+}
+
+fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
+    // A fixed count starts from the herd as it is.
+    let mut count = tuning.fixed_count.unwrap_or(readings.frame.count.max(1));
+    row(
+        ui,
+        "Controller",
+        "Adds and removes horses to hold the target",
+        |ui| {
+            let mut is_on = tuning.fixed_count.is_none();
+            switch(ui, "Controller", &mut is_on);
+            tuning.fixed_count = (!is_on).then_some(count);
+        },
+    );
+    row(
+        ui,
+        "Horses",
+        "Setting a count turns the controller off",
+        |ui| {
+            let field = Number {
+                name: "Horses",
+                usual: horse_counts(),
+                allowed: horse_counts(),
+                is_logarithmic: true,
+                suffix: "",
+            };
+            if field.show(ui, &mut count) {
+                tuning.fixed_count = Some(count);
+            }
+        },
+    );
+    row(ui, "Target", "The frame rate to hold", |ui| {
+        Number {
+            name: "Target",
+            usual: USUAL_FPS,
+            allowed: TARGET_FPS,
+            is_logarithmic: true,
+            suffix: " fps",
+        }
+        .show(ui, &mut tuning.target_fps);
+    });
+}
+
+fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
+    row(
+        ui,
+        "Threads",
+        "Threads that run jobs, the main one included",
+        |ui| {
+            let mut threads = tuning.thread_count(&readings.topology);
+            let usual = summary::thread_range(&readings.topology);
+            let field = Number {
+                name: "Threads",
+                usual,
+                allowed: 1..=MAX_THREADS,
+                is_logarithmic: false,
+                suffix: "",
+            };
+            if field.show(ui, &mut threads) {
+                tuning.threads = Some(threads);
+            }
+            if choice_chip(ui, "Threads", "auto", tuning.threads.is_none()) {
+                tuning.threads = None;
+            }
+        },
+    );
+    row(
+        ui,
+        "Placement",
+        "Where job threads run: anywhere, on one class of core, off SMT siblings, or each on its own CPU",
+        |ui| {
+            choice(ui, "Placement", &mut tuning.placement, Placement::ALL);
+        },
+    );
+    row(
+        ui,
+        "Main, render",
+        "Where the two threads that every frame waits for run",
+        |ui| {
+            choice(
+                ui,
+                "Main, render",
+                &mut tuning.critical_placement,
+                CriticalPlacement::ALL,
+            );
+        },
+    );
+    row(
+        ui,
+        "Job size",
+        "Small jobs share out evenly; large ones have less overhead",
+        |ui| {
+            Number {
+                name: "Job size",
+                usual: JOB_TIMES_US,
+                allowed: JOB_TIMES_US,
+                is_logarithmic: true,
+                suffix: " µs",
+            }
+            .show(ui, &mut tuning.job_time_us);
+        },
+    );
+    for refusal in &readings.refusals {
+        widgets::warning(ui, refusal);
+    }
+}
+
+fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
+    row(
+        ui,
+        "Kernel",
+        "The code that poses and skins; “reference” is the plain one, without SIMD",
+        |ui| {
+            for &kernel in [AUTO_KERNEL].iter().chain(&readings.kernels) {
+                if choice_chip(ui, "Kernel", kernel, tuning.kernel == kernel) {
+                    kernel.clone_into(&mut tuning.kernel);
+                }
+            }
+            if tuning.kernel != readings.kernel && !readings.kernel.is_empty() {
+                in_force(ui, readings.kernel);
+            }
+        },
+    );
+    row(
+        ui,
+        "Skinning",
+        "With GPU skinning the pool stops at joint matrices",
+        |ui| {
+            choice(ui, "Skinning", &mut tuning.skinning, Skinning::ALL);
+        },
+    );
+    row(ui, "Full detail", FULL_DETAIL_HINT, |ui| {
+        switch(ui, "Full detail", &mut tuning.full_detail)
+    });
+    row(ui, "Quality", "Lighting, shadows and scenery", |ui| {
+        choice(ui, "Quality", &mut tuning.quality, Quality::ALL);
+        if tuning.quality == Quality::Auto && readings.quality != Quality::Auto {
+            in_force(ui, readings.quality.name());
+        }
+    });
+}
+
+fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
+    let last_thread = tuning.thread_count(&readings.topology).saturating_sub(1);
+    row(
+        ui,
+        "Slow core",
+        "Makes one thread's jobs take longer; the box at the right says which",
+        |ui| {
+            let mut slow = tuning.slow_worker.unwrap_or(SlowWorker {
+                index: last_thread,
+                factor: 1.0,
+            });
+            let field = Number {
+                name: "Slow core",
+                usual: USUAL_SLOW_FACTORS,
+                allowed: USUAL_SLOW_FACTORS,
+                is_logarithmic: true,
+                suffix: "×",
+            };
+            let mut is_changed = field.show(ui, &mut slow.factor);
+            let index = DragValue::new(&mut slow.index)
+                .range(0..=last_thread)
+                .clamp_existing_to_range(false)
+                .speed(0.1)
+                .prefix("on ");
+            let index = ui.add_enabled(tuning.slow_worker.is_some(), index);
+            widgets::name(&index, "Slow thread");
+            is_changed |= index.changed();
+            if is_changed {
+                tuning.slow_worker = (slow.factor > 1.0).then_some(slow);
+            }
+        },
+    );
+    row(
+        ui,
+        "Spikes",
+        "The share of jobs that take 25–35% longer",
+        |ui| {
+            let mut percent = (tuning.spikes * 100.0).round() as u32;
+            let field = Number {
+                name: "Spikes",
+                usual: 0..=100,
+                allowed: 0..=100,
+                is_logarithmic: false,
+                suffix: "%",
+            };
+            if field.show(ui, &mut percent) {
+                tuning.spikes = percent as f32 / 100.0;
+            }
+        },
+    );
+}
+
+fn row(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui)) {
+    // Its own id keeps a drag going while a refusal above comes or goes.
+    let builder = UiBuilder::new().id(ui.id().with(label));
+    ui.scope_builder(builder, |ui| {
+        ui.horizontal_top(|ui| {
+            let (_, rect) = ui.allocate_space(vec2(
+                LABEL_WIDTH - ui.spacing().item_spacing.x,
+                theme::ROW_HEIGHT,
+            ));
+            widgets::hint(
+                &widgets::text(ui, rect, Align::Min, label, theme::BODY, theme::MUTED),
+                hint,
+            );
+            ui.horizontal_wrapped(controls);
+        });
+    });
+}
+
+/// Returns whether it was clicked.
+fn choice_chip(ui: &mut Ui, setting: &str, option: impl Display, is_on: bool) -> bool {
+    let chip = widgets::chip(ui, option.to_string(), is_on);
+    widgets::name(&chip, format_args!("{setting}: {option}"));
+    chip.clicked()
+}
+
+fn choice<T: Copy + Display + PartialEq>(ui: &mut Ui, setting: &str, value: &mut T, options: &[T]) {
+    for &option in options {
+        if choice_chip(ui, setting, option, *value == option) {
+            *value = option;
+        }
+    }
+}
+
+fn switch(ui: &mut Ui, setting: &str, is_on: &mut bool) {
+    for (option, label) in [(true, "on"), (false, "off")] {
+        if choice_chip(ui, setting, label, *is_on == option) {
+            *is_on = option;
+        }
+    }
+}
+
+/// What `auto` came to.
+fn in_force(ui: &mut Ui, name: &str) {
+    ui.add(
+        egui::Label::new(
+            egui::RichText::new(format!("now {name}"))
+                .small()
+                .color(theme::MUTED),
+        )
+        .extend(),
+    );
+}
+
+/// A slider over the usual values, and a box that takes any allowed one.
+struct Number<T> {
+    name: &'static str,
+    usual: RangeInclusive<T>,
+    allowed: RangeInclusive<T>,
+    is_logarithmic: bool,
+    suffix: &'static str,
+}
+
+impl<T: Numeric> Number<T> {
+    /// Returns whether the user changed the value.
+    fn show(self, ui: &mut Ui, value: &mut T) -> bool {
+        let before = *value;
+        let slider = Slider::new(value, self.usual)
+            .logarithmic(self.is_logarithmic)
+            .max_decimals(1);
+        widgets::slider(ui, self.name, SLIDER_WIDTH, slider);
+
+        let speed = (value.to_f64() / 100.0).max(0.05);
+        let field = DragValue::new(value)
+            .range(self.allowed)
+            .clamp_existing_to_range(false)
+            // Half a typed number could be a very different setting.
+            .update_while_editing(false)
+            .speed(speed)
+            .suffix(self.suffix)
+            .custom_formatter(|value, _| format::number(value))
+            .custom_parser(format::parse_number);
+        let size = vec2(NUMBER_WIDTH, theme::ROW_HEIGHT);
+        let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
+        let field = ui
+            .allocate_ui_with_layout(size, layout, |ui| ui.add(field))
+            .inner;
+        widgets::name(&field, format_args!("{} value", self.name));
+        *value != before
+    }
+}

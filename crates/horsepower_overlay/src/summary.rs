@@ -1,0 +1,245 @@
+//! The default view: the count, the frame rate, the limit, the thread slider and the threads' time.
+
+pub(crate) mod bars;
+
+use std::ops::RangeInclusive;
+
+use egui::{Align, Color32, Layout, Rect, Slider, Ui, UiBuilder, pos2, vec2};
+use horsepower_budget::Limit;
+use horsepower_pool::MAX_THREADS;
+use horsepower_topology::Topology;
+
+use crate::window::Window;
+use crate::{Action, Readings, View, format, theme, widgets};
+
+pub(crate) const WIDTH: f32 = 212.0;
+
+/// Where the thread slider is, in points from the top left corner of the window.
+///
+/// Its left end is one thread, and its right end twice the logical CPUs, but at least four.
+pub const THREAD_SLIDER: Rect = Rect::from_min_max(pos2(74.0, 116.0), pos2(204.0, 134.0));
+
+const COUNT_SIZE: f32 = 34.0;
+const COUNT_HEIGHT: f32 = 34.0;
+const FIGURES_HEIGHT: f32 = 30.0;
+
+/// One of the host's buttons.
+pub(crate) struct Button {
+    pub(crate) label: &'static str,
+    pub(crate) hint: &'static str,
+}
+
+/// What lies above the slider has a fixed height, so that the slider never moves.
+pub(crate) fn show<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
+    count(ui, view.readings.frame.count);
+    figures(ui, view);
+    limit(ui, view);
+    thread_slider(ui, view);
+    bars::show(ui, view.readings, view.averages);
+    warnings(ui, view);
+}
+
+fn count(ui: &mut Ui, count: u32) {
+    let row = widgets::row(ui, COUNT_HEIGHT);
+    let number = widgets::text(
+        ui,
+        row,
+        Align::Min,
+        format::count(count.into()),
+        COUNT_SIZE,
+        theme::TEXT,
+    );
+    // Lowered onto the number's baseline.
+    let rest = row
+        .with_min_x(number.rect.right() + 6.0)
+        .translate(vec2(0.0, 7.0));
+    widgets::text(
+        ui,
+        rest,
+        Align::Min,
+        if count == 1 { "horse" } else { "horses" },
+        theme::HEADING,
+        theme::MUTED,
+    );
+}
+
+fn figures<Host>(ui: &mut Ui, view: &View<'_, Host>) {
+    let averages = view.averages;
+    let figures = [
+        (0.0, format!("{:.1}", averages.frame.fps()), "fps"),
+        (0.19, format::time(averages.frame.total), "a frame"),
+        (0.47, format::time(averages.one_percent_high), "1% high"),
+        (0.75, format::count(view.readings.drawn.into()), "drawn"),
+    ];
+    let row = widgets::row(ui, FIGURES_HEIGHT).with_max_x(ui.max_rect().right() + theme::PADDING);
+    for (indent, value, caption) in figures {
+        let (above, below) = row
+            .with_min_x(row.left() + indent * WIDTH)
+            .split_top_bottom_at_fraction(0.54);
+        widgets::text(ui, above, Align::Min, value, theme::BODY, theme::TEXT);
+        widgets::text(ui, below, Align::Min, caption, theme::SMALL, theme::MUTED);
+    }
+}
+
+fn limit<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
+    let limit = view.readings.limit;
+    let mut row = widgets::row(ui, theme::ROW_HEIGHT);
+    let is_fixed = view.tuning.fixed_count.is_some();
+    if view.tuning.full_detail || (matches!(limit, Limit::Gpu | Limit::Upload) && !is_fixed) {
+        let builder = UiBuilder::new()
+            .max_rect(row)
+            .layout(Layout::right_to_left(Align::Center));
+        let offer = widgets::chip(
+            &mut ui.new_child(builder),
+            "Full detail",
+            view.tuning.full_detail,
+        );
+        widgets::hint(&offer, crate::panels::FULL_DETAIL_HINT);
+        view.tuning.full_detail ^= offer.clicked();
+        row.max.x = offer.rect.left();
+    }
+
+    let (color, meaning) = explain(limit);
+    ui.painter()
+        .circle_filled(row.left_center() + vec2(3.5, 0.5), 3.5, color);
+    let text = match limit {
+        _ if is_fixed => format!("Fixed count; {limit}-bound"),
+        Limit::Upload => "Limited by upload".to_owned(),
+        _ => format!("Limited by the {limit}"),
+    };
+    let label = widgets::text(
+        ui,
+        row.with_min_x(row.left() + 12.0),
+        Align::Min,
+        text,
+        theme::BODY,
+        theme::TEXT,
+    );
+    widgets::hint(
+        &label,
+        if is_fixed {
+            "The controller is off. The Tuning panel turns it on."
+        } else {
+            meaning
+        },
+    );
+}
+
+fn explain(limit: Limit) -> (Color32, &'static str) {
+    match limit {
+        Limit::Cpu => (
+            theme::TEAL,
+            "The processor sets the count, so more or fewer threads change the herd.",
+        ),
+        Limit::Upload => (
+            theme::ACCENT,
+            "Sending vertices to the GPU fills the frame, so more threads will not add horses. GPU skinning sends less.",
+        ),
+        Limit::Gpu => (
+            theme::ACCENT,
+            "Drawing fills the frame, so more threads will not add horses. A lower quality or a smaller window will.",
+        ),
+        Limit::Display => (
+            theme::ACCENT,
+            "The display refreshes more slowly than the target.",
+        ),
+        _ => (theme::ACCENT, "The herd is as large as it may be."),
+    }
+}
+
+/// Reaches past the CPUs, to show what too many threads cost.
+pub(crate) fn thread_range(topology: &Topology) -> RangeInclusive<usize> {
+    1..=(2 * topology.logical_cpus()).clamp(4, MAX_THREADS)
+}
+
+fn thread_slider<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
+    let topology = &view.readings.topology;
+    let row = widgets::row(ui, THREAD_SLIDER.height());
+    let indent = THREAD_SLIDER.left() - theme::GAP - theme::PADDING;
+    let rail = Rect::from_min_size(row.min + vec2(indent, 0.0), THREAD_SLIDER.size());
+    let mut threads = view.tuning.thread_count(topology);
+    // Its own id keeps a drag going while the widgets before it come and go.
+    let mut child = ui.new_child(UiBuilder::new().id(ui.id().with("threads")).max_rect(rail));
+    let slider = Slider::new(&mut threads, thread_range(topology)).smart_aim(false);
+    if widgets::slider(&mut child, "Thread count", rail.width(), slider).changed() {
+        view.tuning.threads = Some(threads);
+    }
+    widgets::text(ui, row, Align::Min, "Threads", theme::BODY, theme::MUTED);
+    widgets::text(
+        ui,
+        row,
+        Align::Max,
+        threads.to_string(),
+        theme::BODY,
+        theme::TEXT,
+    );
+}
+
+fn warnings<Host>(ui: &mut Ui, view: &View<'_, Host>) {
+    let readings = view.readings;
+    if let Some(shortfall) = readings.shortfall {
+        widgets::warning(ui, shortfall.to_string());
+    } else if let Some(cap) = buffer_cap(readings) {
+        widgets::warning(
+            ui,
+            format!(
+                "The graphics adapter's buffers hold no more than {}.",
+                format::plural(cap as usize, "horse")
+            ),
+        );
+    }
+    if let Some(refusal) = readings.refusals.first() {
+        widgets::warning(ui, refusal);
+    }
+    // These settings are remembered, and would be easy to forget.
+    let pool = view.tuning.pool_settings(&readings.topology);
+    if pool.slow_worker.is_some() || pool.spikes > 0.0 {
+        widgets::warning(ui, "Jobs are being slowed on purpose.");
+    }
+}
+
+fn buffer_cap(readings: &Readings) -> Option<u32> {
+    readings
+        .frame
+        .cap
+        .filter(|&cap| readings.frame.count >= cap)
+}
+
+/// The host's buttons, and the ways to the panels and the keys.
+pub(crate) fn toolbar<'a>(
+    ui: &mut Ui,
+    buttons: &[Button],
+    lists_panels: &mut bool,
+    key_help: &mut Window,
+    panels: impl Iterator<Item = (&'a str, &'a mut Window)>,
+    actions: &mut Vec<Action>,
+) {
+    // Its own id keeps a click going while the warnings above come and go.
+    let builder = UiBuilder::new().id(ui.id().with("toolbar"));
+    ui.add_space(2.0);
+    ui.scope_builder(builder, |ui| {
+        ui.horizontal_wrapped(|ui| {
+            *lists_panels ^= widgets::chip(ui, "Panels", *lists_panels).clicked();
+            for button in buttons {
+                let response = widgets::chip(ui, button.label, false);
+                widgets::hint(&response, button.hint);
+                if response.clicked() {
+                    actions.push(Action::Button(button.label));
+                }
+            }
+            window_chip(ui, "Keys", key_help);
+        });
+        if *lists_panels {
+            ui.separator();
+            ui.horizontal_wrapped(|ui| {
+                panels.for_each(|(title, window)| window_chip(ui, title, window))
+            });
+        }
+    });
+}
+
+fn window_chip(ui: &mut Ui, title: &str, window: &mut Window) {
+    if widgets::chip(ui, title, window.is_open()).clicked() {
+        window.set_open(!window.is_open());
+    }
+}

@@ -1,0 +1,154 @@
+//! The overlay's colours and style. They apply to its own `Ui`s, never to the host's context.
+
+use std::sync::{Arc, LazyLock};
+
+use egui::style::{HandleShape, ScrollStyle, WidgetVisuals};
+use egui::{Color32, CornerRadius, FontId, Frame, Shadow, Stroke, Style, TextStyle, Visuals, vec2};
+
+use crate::Readings;
+
+pub(crate) const TEXT: Color32 = Color32::from_rgb(244, 241, 234);
+pub(crate) const MUTED: Color32 = Color32::from_rgb(174, 182, 193);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(245, 184, 96);
+pub(crate) const ALERT: Color32 = Color32::from_rgb(255, 134, 120);
+pub(crate) const TEAL: Color32 = Color32::from_rgb(92, 200, 190);
+pub(crate) const BLUE: Color32 = Color32::from_rgb(120, 170, 245);
+pub(crate) const SLATE: Color32 = Color32::from_rgb(112, 124, 143);
+/// Text on a bright fill.
+pub(crate) const INK: Color32 = Color32::from_rgb(17, 20, 26);
+/// The empty part of a bar, and every other row of a table.
+pub(crate) const TRACK: Color32 = white(16);
+pub(crate) const RULE: Color32 = white(36);
+pub(crate) const RAIL: Color32 = Color32::from_rgb(70, 77, 90);
+
+pub(crate) const SMALL: f32 = 11.0;
+pub(crate) const BODY: f32 = 12.5;
+pub(crate) const HEADING: f32 = 15.0;
+
+/// The height of a button, a slider and a table row.
+pub(crate) const ROW_HEIGHT: f32 = 18.0;
+/// From the edge of a card to its contents.
+pub(crate) const PADDING: f32 = 12.0;
+/// Between cards, and from a card to the edge of the window.
+pub(crate) const GAP: f32 = 10.0;
+
+const STAGE_COLORS: [Color32; 8] = [
+    BLUE,
+    TEAL,
+    ACCENT,
+    Color32::from_rgb(190, 150, 240),
+    Color32::from_rgb(240, 140, 165),
+    Color32::from_rgb(165, 210, 110),
+    Color32::from_rgb(235, 225, 140),
+    Color32::from_rgb(205, 160, 130),
+];
+
+/// For scopes that are no stage: greyer, so that the stages stand out.
+const SCOPE_COLORS: [Color32; 4] = [
+    Color32::from_rgb(128, 140, 162),
+    Color32::from_rgb(126, 152, 148),
+    Color32::from_rgb(152, 138, 160),
+    Color32::from_rgb(160, 148, 128),
+];
+
+const fn white(alpha: u8) -> Color32 {
+    Color32::from_rgba_premultiplied(alpha, alpha, alpha, alpha)
+}
+
+pub(crate) fn stage_color(index: usize) -> Color32 {
+    STAGE_COLORS[index % STAGE_COLORS.len()]
+}
+
+/// The colour of the stage of this name, or else one that the name always gets.
+pub(crate) fn scope_color(readings: &Readings, name: &str) -> Color32 {
+    match readings.stages.iter().position(|&stage| stage == name) {
+        Some(index) => stage_color(index),
+        None => SCOPE_COLORS[name.bytes().map(usize::from).sum::<usize>() % SCOPE_COLORS.len()],
+    }
+}
+
+/// The summary lets the scene show through.
+pub(crate) fn card_frame() -> Frame {
+    frame(222)
+}
+
+/// Panels may overlap, and would be unreadable through each other.
+pub(crate) fn panel_frame() -> Frame {
+    frame(250)
+}
+
+fn frame(opacity: u8) -> Frame {
+    let fill = Color32::from_rgba_unmultiplied(INK.r(), INK.g(), INK.b(), opacity);
+    Frame::new()
+        .fill(fill)
+        .corner_radius(8)
+        .inner_margin(PADDING)
+}
+
+pub(crate) fn style() -> Arc<Style> {
+    static STYLE: LazyLock<Arc<Style>> = LazyLock::new(|| Arc::new(build_style()));
+    Arc::clone(&STYLE)
+}
+
+fn build_style() -> Style {
+    let mut style = Style {
+        visuals: build_visuals(),
+        animation_time: 0.0,
+        ..Style::default()
+    };
+    style.text_styles = [
+        (TextStyle::Small, FontId::proportional(SMALL)),
+        (TextStyle::Body, FontId::proportional(BODY)),
+        (TextStyle::Button, FontId::proportional(BODY)),
+        (TextStyle::Heading, FontId::proportional(HEADING)),
+        (TextStyle::Monospace, FontId::monospace(SMALL)),
+    ]
+    .into();
+    style.spacing.item_spacing = vec2(4.0, 4.0);
+    style.spacing.button_padding = vec2(7.0, 1.0);
+    style.spacing.interact_size = vec2(ROW_HEIGHT, ROW_HEIGHT);
+    style.spacing.slider_rail_height = 4.0;
+    // A floating bar takes no width, so nothing moves when one appears.
+    style.spacing.scroll = ScrollStyle {
+        floating_allocated_width: 0.0,
+        bar_width: 6.0,
+        ..ScrollStyle::thin()
+    };
+    style.interaction.selectable_labels = false;
+    style
+}
+
+fn build_visuals() -> Visuals {
+    let widget = |fill: Color32| WidgetVisuals {
+        bg_fill: fill,
+        weak_bg_fill: fill,
+        bg_stroke: Stroke::NONE,
+        fg_stroke: Stroke::new(1.0, TEXT),
+        corner_radius: CornerRadius::same(4),
+        expansion: 0.0,
+    };
+    let mut visuals = Visuals::dark();
+    visuals.widgets.noninteractive = WidgetVisuals {
+        bg_stroke: Stroke::new(1.0, RULE),
+        ..widget(TRACK)
+    };
+    visuals.widgets.inactive = widget(white(26));
+    visuals.widgets.hovered = widget(white(52));
+    visuals.widgets.active = widget(white(72));
+    visuals.widgets.open = widget(white(52));
+    visuals.selection.bg_fill = ACCENT;
+    visuals.selection.stroke = Stroke::new(1.0, INK);
+    visuals.weak_text_color = Some(MUTED);
+    visuals.error_fg_color = ALERT;
+    visuals.warn_fg_color = ACCENT;
+    visuals.extreme_bg_color = Color32::from_black_alpha(90);
+    visuals.faint_bg_color = TRACK;
+    visuals.window_fill = Color32::from_rgb(34, 39, 48);
+    visuals.window_stroke = Stroke::new(1.0, RULE);
+    // A shadow is many blended pixels, which a software rasteriser pays for in horses.
+    visuals.window_shadow = Shadow::NONE;
+    visuals.popup_shadow = Shadow::NONE;
+    visuals.slider_trailing_fill = true;
+    visuals.handle_shape = HandleShape::Circle;
+    visuals
+}
