@@ -7,6 +7,9 @@ use serde::{Serialize, Serializer};
 /// One past the highest CPU number: the most that a Linux kernel can be built for.
 pub const MAX_CPUS: usize = 8192;
 
+/// The most CPUs in a Windows processor group.
+pub(crate) const GROUP_CPUS: u16 = 64;
+
 const WORD_BITS: usize = u64::BITS as usize;
 
 /// The number of a logical CPU. Numbers can be sparse, so they are not indices.
@@ -14,6 +17,14 @@ const WORD_BITS: usize = u64::BITS as usize;
 /// On Linux this is the kernel's number, and on Windows `64 × group + index`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct CpuId(pub u16);
+
+impl CpuId {
+    /// The CPU at `index` in a Windows processor group, if there can be one.
+    pub(crate) fn in_group(group: u16, index: u8) -> Option<Self> {
+        let number = usize::from(group) * usize::from(GROUP_CPUS) + usize::from(index);
+        cpu_id(number).filter(|_| u16::from(index) < GROUP_CPUS)
+    }
+}
 
 impl fmt::Display for CpuId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

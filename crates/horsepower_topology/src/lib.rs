@@ -2,6 +2,7 @@
 //!
 //! [`Topology`] describes a machine: this one, or one recorded on Linux, Windows or macOS. Its
 //! placement policies are pure functions, and [`place_current_thread`] applies their answers.
+//! [`measure()`] times each class of core.
 //!
 //! ```
 //! use horsepower_topology::{Placement, Topology, Urgency, place_current_thread};
@@ -22,7 +23,9 @@
 //! ```
 
 mod cpu_set;
+mod drawing;
 mod fill;
+mod measure;
 mod os;
 mod placement;
 mod recording;
@@ -32,6 +35,7 @@ mod topology;
 
 pub use cpu_set::{CpuId, CpuSet, MAX_CPUS};
 pub use fill::FillStage;
+pub use measure::{ClassMeasurements, Measurements, OperationTimes, WakeLatency, measure};
 pub use placement::{CriticalCpus, CriticalPlacement, Placement, UnknownPlacement};
 pub use recording::RecordingError;
 pub use thread::{Refusal, Urgency, current_cpu, place_current_thread};

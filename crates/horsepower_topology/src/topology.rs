@@ -7,7 +7,7 @@ use crate::survey::Survey;
 
 /// The CPUs that this process may use, and how they relate. It always has at least one.
 ///
-/// `Display` draws the machine for a terminal, and `Serialize` gives all of it.
+/// `Display` draws the machine for a terminal, in 80 columns, and `Serialize` gives all of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Topology {
     pub(crate) name: Option<String>,

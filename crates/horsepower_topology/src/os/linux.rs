@@ -156,10 +156,8 @@ fn set_urgency(urgency: Urgency) -> io::Result<()> {
         (Urgency::Frame, Some(frame_nice)) => (frame_nice, None),
         (Urgency::Background, None) => {
             // SAFETY: the call takes no pointer. It cannot fail for the calling thread.
-            (
-                BACKGROUND_NICE,
-                Some(unsafe { libc::getpriority(libc::PRIO_PROCESS, 0) }),
-            )
+            let frame_nice = unsafe { libc::getpriority(libc::PRIO_PROCESS, 0) };
+            (BACKGROUND_NICE, Some(frame_nice))
         }
     };
     // SAFETY: the call takes no pointer.

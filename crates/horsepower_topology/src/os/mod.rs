@@ -1,5 +1,21 @@
-//! The calls into each OS. They gather and apply; all interpretation is in `recording`.
+//! The calls into each OS. They gather and apply; `recording` interprets what they gather.
+//!
+//! What needs no system call is kept apart, so that it is tested on every OS.
 
-mod linux;
+#[cfg(any(windows, test))]
+mod processor_groups;
+#[cfg(any(target_os = "macos", test))]
+mod qos;
+#[cfg(any(windows, test))]
+mod windows_buffers;
 
-pub(crate) use linux::{current_cpu, place, record};
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(
+    not(any(target_os = "linux", target_os = "macos", windows)),
+    path = "unknown.rs"
+)]
+mod native;
+
+pub(crate) use native::{current_cpu, place, record};

@@ -1,8 +1,9 @@
 //! A machine as text. Detection records this machine and reads the recording back, so a file
 //! that a user sends goes through the very code that ran for them.
 
-pub(crate) mod linux;
-mod speed_tiers;
+mod linux;
+mod macos;
+mod windows;
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -35,12 +36,12 @@ static THIS_MACHINE: LazyLock<Topology> = LazyLock::new(|| {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RecordingError {
-    /// The file could not be read as text.
+    /// The file could not be read.
     #[error("cannot read {}: {reason}", path.display())]
     Unreadable {
         /// The file.
         path: PathBuf,
-        /// What the OS said, or that the file is too large or is not UTF-8.
+        /// What the OS said, or that the file is too large.
         reason: io::Error,
     },
     /// The text is not a recording, or none of its CPUs is online and allowed.
@@ -77,14 +78,14 @@ impl Topology {
     /// Reads a recording made on Linux, Windows or macOS, on any of them. Lines that it does not
     /// know are skipped.
     pub fn from_recording(text: &str) -> Result<Self, RecordingError> {
-        let readers: [fn(&str) -> Survey; _] = [linux::survey];
+        let readers: [fn(&str) -> Survey; _] = [linux::survey, windows::survey, macos::survey];
         let found = readers
             .iter()
             .find_map(|survey| survey(text).into_topology());
         found.ok_or(RecordingError::NoCpus)
     }
 
-    /// Reads a recording from a UTF-8 file of at most 32 MiB.
+    /// Reads a recording from a file of at most 32 MiB, in UTF-8 or, with a byte-order mark, UTF-16.
     pub fn read_recording(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         let path = path.as_ref();
         let text = read_text(path).map_err(|reason| RecordingError::Unreadable {
@@ -104,8 +105,7 @@ fn read_text(path: &Path) -> io::Result<String> {
         let reason = format!("a recording is at most {} MiB", MAX_RECORDING_BYTES >> 20);
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
     }
-    String::from_utf8(bytes)
-        .map_err(|_| io::Error::new(io::ErrorKind::InvalidData, "it is not UTF-8 text"))
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// The lines of a recording, without a byte-order mark or surrounding white space.

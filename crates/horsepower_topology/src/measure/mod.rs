@@ -1,0 +1,226 @@
+//! How fast each class of core is, measured.
+
+mod table;
+mod vector;
+mod wake;
+
+use std::time::Duration;
+use std::{io, panic, thread};
+
+use serde::Serialize;
+
+pub use self::vector::OperationTimes;
+pub use self::wake::WakeLatency;
+use crate::cpu_set::CpuSet;
+use crate::thread::{Refusal, Urgency, place_current_thread};
+use crate::topology::Topology;
+
+/// What [`measure`] found. `Display` gives a table with a column for each class.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measurements {
+    /// One for each of [`Topology::classes`], in that order.
+    pub classes: Vec<ClassMeasurements>,
+    /// What the OS refused. Unless this is empty, a figure may come from another class's core.
+    pub refusals: Vec<String>,
+}
+
+/// The speed of one class of core.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ClassMeasurements {
+    /// The class's name.
+    pub name: String,
+    /// Where the timed thread was held: one CPU, or the whole class if the OS cannot pin.
+    pub cpus: CpuSet,
+    /// The time for one operation on a 128-bit vector.
+    pub operation_ns: OperationTimes,
+    /// The time from waking a parked thread on another core until it runs on this one.
+    pub wake_us: WakeLatency,
+}
+
+/// How long to measure for.
+#[derive(Clone, Copy)]
+struct Effort {
+    /// Busy time before the first sample, in which the core's clock rises.
+    warm_up: Duration,
+    /// Samples of each operation, and of the wake-up.
+    samples: usize,
+    /// Passes over the vectors in one sample.
+    passes: u32,
+}
+
+impl Effort {
+    /// A sample takes tens of microseconds: long beside reading the clock, and short enough that
+    /// most escape interruption.
+    const FULL: Self = Self {
+        warm_up: Duration::from_millis(100),
+        samples: 201,
+        passes: 256,
+    };
+}
+
+/// Times seven vector operations, and the wake-up of a parked thread, on one core of each of this
+/// machine's classes. It takes under a second a class, on threads of its own.
+///
+/// ```no_run
+/// println!("{}", horsepower_topology::measure()?);
+/// # Ok::<(), std::io::Error>(())
+/// ```
+///
+/// # Errors
+///
+/// If a thread cannot be started.
+pub fn measure() -> io::Result<Measurements> {
+    measure_on(Topology::this_machine(), Effort::FULL)
+}
+
+fn measure_on(machine: &Topology, effort: Effort) -> io::Result<Measurements> {
+    let mut classes = Vec::new();
+    let mut refusals = Vec::new();
+    for (index, class) in machine.classes().iter().enumerate() {
+        let (cpus, waker_cpus) = timed_and_waker_cpus(machine, index);
+        let (waker, sleeper) = wake::pair();
+        let mut note = |placed: Result<(), Refusal>| {
+            refusals.extend(placed.err().map(|refusal| refusal.to_string()));
+        };
+        let (operation_ns, wake_us) = thread::scope(|scope| {
+            let timing = spawn_on(scope, &cpus, move || vector::time_operations(effort))?;
+            let operation_ns = join(timing, &mut note);
+            let sleeping = spawn_on(scope, &cpus, move || sleeper.time_wake_ups())?;
+            let waking = spawn_on(scope, &waker_cpus, move || waker.wake(effort.samples))?;
+            join(waking, &mut note);
+            io::Result::Ok((operation_ns, join(sleeping, &mut note)))
+        })?;
+        classes.push(ClassMeasurements {
+            name: class.name.clone(),
+            cpus,
+            operation_ns,
+            wake_us,
+        });
+    }
+    refusals.sort_unstable();
+    refusals.dedup();
+    Ok(Measurements { classes, refusals })
+}
+
+/// The first core of the class, and for the waker the fastest other core, if there is one.
+fn timed_and_waker_cpus(machine: &Topology, class: usize) -> (CpuSet, CpuSet) {
+    let in_order = || {
+        machine
+            .fill_order()
+            .iter()
+            .filter_map(|&id| machine.cpu(id))
+    };
+    match in_order().find(|cpu| cpu.class == class) {
+        Some(timed) if machine.can_pin => {
+            let waker = in_order().find(|cpu| cpu.core != timed.core);
+            (
+                timed.id.into(),
+                waker.map_or_else(|| machine.all_cpus(), |cpu| cpu.id.into()),
+            )
+        }
+        _ => (machine.classes()[class].cpus.clone(), machine.all_cpus()),
+    }
+}
+
+type PlacedThread<'scope, T> = thread::ScopedJoinHandle<'scope, (Result<(), Refusal>, T)>;
+
+fn spawn_on<'scope, T: Send + 'scope>(
+    scope: &'scope thread::Scope<'scope, '_>,
+    cpus: &'scope CpuSet,
+    work: impl FnOnce() -> T + Send + 'scope,
+) -> io::Result<PlacedThread<'scope, T>> {
+    let run = || (place_current_thread(cpus, Urgency::Frame), work());
+    thread::Builder::new()
+        .name("measure".into())
+        .spawn_scoped(scope, run)
+}
+
+fn join<T>(thread: PlacedThread<'_, T>, note: impl FnOnce(Result<(), Refusal>)) -> T {
+    let (placed, result) = thread
+        .join()
+        .unwrap_or_else(|panic| panic::resume_unwind(panic));
+    note(placed);
+    result
+}
+
+/// The least sample that `share` of them do not exceed, or NaN if there are none.
+fn quantile(samples: &mut [f64], share: f64) -> f64 {
+    samples.sort_unstable_by(f64::total_cmp);
+    let rank = (samples.len() as f64 * share).ceil() as usize;
+    samples
+        .get(rank.saturating_sub(1))
+        .copied()
+        .unwrap_or(f64::NAN)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BRIEF: Effort = Effort {
+        warm_up: Duration::ZERO,
+        samples: 5,
+        passes: 16,
+    };
+
+    #[test]
+    fn every_class_of_this_machine_gets_every_figure() {
+        let machine = Topology::detect();
+        let json = serde_json::to_value(measure_on(&machine, BRIEF).unwrap()).unwrap();
+        let classes = json["classes"].as_array().unwrap();
+        assert_eq!(classes.len(), machine.classes().len());
+        for (found, class) in classes.iter().zip(machine.classes()) {
+            assert_eq!(found["name"], class.name);
+            for name in [
+                "dot",
+                "transform",
+                "add",
+                "cross",
+                "sine",
+                "fma",
+                "inverse_sqrt",
+            ] {
+                assert!(
+                    found["operation_ns"][name].as_f64().unwrap() > 0.0,
+                    "{name}"
+                );
+            }
+            let [median, p99] =
+                ["median", "p99"].map(|name| found["wake_us"][name].as_f64().unwrap());
+            assert!(0.0 < median && median <= p99);
+        }
+    }
+
+    #[test]
+    fn a_refused_placement_is_reported_once() {
+        let elsewhere = Topology::from_recording("/sys/devices/system/cpu/online:8191").unwrap();
+        let measurements = measure_on(&elsewhere, BRIEF).unwrap();
+        assert_eq!(measurements.refusals.len(), 1);
+        assert!(measurements.to_string().contains(&measurements.refusals[0]));
+    }
+
+    #[test]
+    fn the_waker_is_on_another_core() {
+        let machine = Topology::from_recording(
+            "cpuset group=0 index=0 core=0 class=1\n\
+             cpuset group=0 index=1 core=0 class=1\n\
+             cpuset group=0 index=2 core=2 class=0",
+        );
+        let cpus = |class| {
+            let (timed, waker) = timed_and_waker_cpus(machine.as_ref().unwrap(), class);
+            format!("{timed} woken from {waker}")
+        };
+        assert_eq!([cpus(0), cpus(1)], ["0 woken from 2", "2 woken from 0"]);
+    }
+
+    #[test]
+    fn quantiles_are_by_nearest_rank() {
+        let mut samples = Vec::from_iter((1..=201).rev().map(f64::from));
+        assert_eq!(
+            [0.5, 0.99].map(|share| quantile(&mut samples, share)),
+            [101.0, 199.0]
+        );
+    }
+}

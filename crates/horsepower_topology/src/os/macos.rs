@@ -1,0 +1,112 @@
+//! macOS: sysctls and quality-of-service classes.
+
+#![expect(unsafe_code, reason = "sysctl and the pthread extensions")]
+
+use std::ffi::{CStr, CString};
+use std::{io, ptr};
+
+use libc::qos_class_t;
+
+use super::qos::{Qos, qos_for};
+use crate::cpu_set::{CpuId, CpuSet, cpu_id};
+use crate::thread::{Refusal, Urgency};
+use crate::topology::Topology;
+
+const MACHINE_NUMBERS: &[&str] = &[
+    "logicalcpu",
+    "physicalcpu",
+    "packages",
+    "nperflevels",
+    "cacheconfig",
+    "l2cachesize",
+    "l3cachesize",
+];
+
+const LEVEL_NUMBERS: &[&str] = &[
+    "logicalcpu",
+    "physicalcpu",
+    "cpusperl2",
+    "l2cachesize",
+    "cpusperl3",
+    "l3cachesize",
+];
+
+/// Room for the longest value that is read: a processor's name, or ten 64-bit numbers.
+const MAX_VALUE_BYTES: usize = 256;
+
+pub(crate) fn record() -> io::Result<String> {
+    sysctl("hw.logicalcpu")?;
+    let mut lines = Vec::from_iter(text_line("machdep.cpu.brand_string"));
+    lines.extend(number_lines("hw", MACHINE_NUMBERS));
+    // Before macOS 12 there are no levels.
+    let levels = (0..).map(|level| format!("hw.perflevel{level}"));
+    for level in levels.take_while(|level| sysctl(&format!("{level}.logicalcpu")).is_ok()) {
+        lines.extend(text_line(&format!("{level}.name")));
+        lines.extend(number_lines(&level, LEVEL_NUMBERS));
+    }
+    Ok(lines.concat())
+}
+
+fn text_line(name: &str) -> Option<String> {
+    let bytes = sysctl(name).ok()?;
+    let text = CStr::from_bytes_until_nul(&bytes).ok()?.to_string_lossy();
+    Some(format!("{name}: {text}\n"))
+}
+
+/// A line for each of the sysctls that exists. Each is one 32-bit number or some 64-bit ones.
+fn number_lines(prefix: &str, names: &[&str]) -> impl Iterator<Item = String> {
+    names.iter().filter_map(move |name| {
+        let name = format!("{prefix}.{name}");
+        let bytes = sysctl(&name).ok()?;
+        let numbers: Vec<String> = match bytes[..].try_into() {
+            Ok(word) => vec![u32::from_ne_bytes(word).to_string()],
+            Err(_) => {
+                let words = bytes.as_chunks().0.iter();
+                words
+                    .map(|&word| u64::from_ne_bytes(word).to_string())
+                    .collect()
+            }
+        };
+        Some(format!("{name}: {}\n", numbers.join(" ")))
+    })
+}
+
+fn sysctl(name: &str) -> io::Result<Vec<u8>> {
+    let name = CString::new(name)?;
+    let mut bytes = vec![0; MAX_VALUE_BYTES];
+    let mut length = bytes.len();
+    let value = bytes.as_mut_ptr().cast();
+    // SAFETY: `name` ends in a NUL, and the call writes at most `length` bytes, which `bytes` has.
+    if unsafe { libc::sysctlbyname(name.as_ptr(), value, &mut length, ptr::null_mut(), 0) } != 0 {
+        return Err(io::Error::last_os_error());
+    }
+    bytes.truncate(length);
+    Ok(bytes)
+}
+
+pub(crate) fn place(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Result<(), Refusal> {
+    let exact = qos_for(machine, cpus, urgency);
+    let class = match exact.unwrap_or(urgency.into()) {
+        Qos::UserInteractive => qos_class_t::QOS_CLASS_USER_INTERACTIVE,
+        Qos::Utility => qos_class_t::QOS_CLASS_UTILITY,
+        Qos::Background => qos_class_t::QOS_CLASS_BACKGROUND,
+    };
+    // SAFETY: the call takes no pointer.
+    let status = unsafe { libc::pthread_set_qos_class_self_np(class, 0) };
+    if status != 0 {
+        // This call returns its error rather than setting `errno`.
+        let error = io::Error::from_raw_os_error(status);
+        return Err(Refusal::new("set a thread's quality of service", error));
+    }
+    let reason = "macOS places threads only on whole classes of cores";
+    exact
+        .map(drop)
+        .ok_or_else(|| Refusal::new("keep a thread on chosen CPUs", reason))
+}
+
+pub(crate) fn current_cpu() -> Option<CpuId> {
+    let mut number = 0;
+    // SAFETY: the call writes one `usize`.
+    let status = unsafe { libc::pthread_cpu_number_np(&mut number) };
+    cpu_id(number).filter(|_| status == 0)
+}

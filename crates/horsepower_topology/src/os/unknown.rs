@@ -1,0 +1,25 @@
+//! Any other OS: equal cores, on which threads float.
+
+use std::io;
+
+use crate::cpu_set::{CpuId, CpuSet};
+use crate::thread::{Refusal, Urgency};
+use crate::topology::Topology;
+
+const REASON: &str = "that needs Linux, Windows or macOS";
+
+pub(crate) fn record() -> io::Result<String> {
+    Err(io::Error::new(io::ErrorKind::Unsupported, REASON))
+}
+
+pub(crate) fn place(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Result<(), Refusal> {
+    if urgency == Urgency::Frame && *cpus == machine.all_cpus() {
+        Ok(())
+    } else {
+        Err(Refusal::new("place a thread", REASON))
+    }
+}
+
+pub(crate) fn current_cpu() -> Option<CpuId> {
+    None
+}

@@ -1,0 +1,57 @@
+//! Linux recordings: a `path:value` line for each file, as `grep -r .` prints them.
+
+mod files;
+mod tiers;
+
+use std::collections::{BTreeMap, HashMap};
+
+use self::files::Files;
+use crate::cpu_set::CpuId;
+use crate::survey::{Survey, SurveyedCpu};
+
+type PerCpu<T> = BTreeMap<CpuId, T>;
+
+pub(super) fn survey(text: &str) -> Survey {
+    let files = Files::parse(text);
+    let allowed = files.allowed();
+    let online = files
+        .online()
+        .or_else(|| allowed.clone())
+        .unwrap_or_default();
+    let nodes = files.nodes();
+
+    // A container can hide CPUs from `online` and still describe them, which helps to classify.
+    let mut known = online.clone();
+    known.extend(files.described_cpus());
+
+    let mut core_by_number = HashMap::new();
+    let mut cpus = PerCpu::new();
+    for id in known.iter() {
+        let directory = files.cpu(id);
+        let core = directory.first_sibling().or_else(|| {
+            let number = directory.core_number()?;
+            Some(*core_by_number.entry(number).or_insert(id))
+        });
+        let cpu = SurveyedCpu {
+            usable: online.contains(id) && allowed.as_ref().is_none_or(|set| set.contains(id)),
+            core: core.unwrap_or(id),
+            tier: 0,
+            l2: directory.cache(2),
+            l3: directory.cache(3),
+            node: nodes.get(&id).copied().unwrap_or(0),
+        };
+        cpus.insert(id, cpu);
+    }
+
+    if let Some(tiers) = tiers::classify(&files, &online) {
+        // Only an offline CPU can lack a tier.
+        cpus.retain(|id, _| tiers.contains_key(id));
+        cpus.iter_mut().for_each(|(id, cpu)| cpu.tier = tiers[id]);
+    }
+    Survey {
+        name: files.name(),
+        cpus,
+        quota_cpus: files.quota_cpus(),
+        cannot_pin: false,
+    }
+}

@@ -1,0 +1,101 @@
+//! Which cores are fast and which are slow. No one file says so on every machine.
+
+use std::collections::BTreeMap;
+
+use super::PerCpu;
+use super::files::Files;
+use crate::cpu_set::CpuSet;
+
+/// The smallest step in speed between two classes of one design. Favoured cores, and the two dies
+/// of a part with stacked cache, are up to about 15% apart; compact cores are 30% or more behind.
+const CLASS_GAP: f64 = 1.2;
+
+/// The same for `highest_perf` when all cores have one top frequency. It may then be a mere order
+/// of preference, which spans 166 to 236, and offline cores leave holes in that.
+const RANKING_GAP: f64 = 1.43;
+
+/// The smallest step between two classes of different designs. Closer than this, two generations
+/// of mid-sized core are as good as the same.
+const DESIGN_GAP: f64 = 1.05;
+
+/// Each CPU's tier, 0 the fastest, from the best source that covers every online CPU and tells
+/// some apart. `None` if there is no such source.
+pub(super) fn classify(files: &Files, online: &CpuSet) -> Option<PerCpu<usize>> {
+    let speeds = |file| {
+        let cpus = files.described_cpus();
+        let known = cpus.filter_map(|id| Some((id, files.cpu(id).speed(file)?)));
+        covering(online, known.collect())
+    };
+    let designs = files
+        .described_cpus()
+        .filter_map(|id| Some((id, files.cpu(id).design()?)));
+    let designs = covering(online, designs.collect()).unwrap_or_default();
+    let split = |file, gap| split_at_gaps(&speeds(file)?, &designs, gap);
+
+    let one_top_frequency = speeds("cpufreq/cpuinfo_max_freq")
+        .is_some_and(|khz| khz.values().min() == khz.values().max());
+    let perf_gap = if one_top_frequency {
+        RANKING_GAP
+    } else {
+        CLASS_GAP
+    };
+
+    covering(online, by_core_type(files))
+        .or_else(|| split("cpu_capacity", CLASS_GAP))
+        .or_else(|| split("acpi_cppc/highest_perf", perf_gap))
+        .or_else(|| split("cpufreq/cpuinfo_max_freq", CLASS_GAP))
+        // A server can give some of its equal cores a higher base frequency.
+        .or_else(|| split("cpufreq/base_frequency", CLASS_GAP).filter(|_| !one_top_frequency))
+}
+
+/// Intel's hybrid parts have a performance-counter device for each type of core.
+fn by_core_type(files: &Files) -> PerCpu<usize> {
+    let mut tiers = PerCpu::new();
+    for (tier, device) in ["cpu_core", "cpu_atom", "cpu_lowpower"]
+        .into_iter()
+        .enumerate()
+    {
+        let cpus = files.list(&format!("/sys/devices/{device}/cpus"));
+        tiers.extend(cpus.iter().flat_map(CpuSet::iter).map(|cpu| (cpu, tier)));
+    }
+    tiers
+}
+
+fn covering<T>(cpus: &CpuSet, values: PerCpu<T>) -> Option<PerCpu<T>> {
+    cpus.iter()
+        .all(|cpu| values.contains_key(&cpu))
+        .then_some(values)
+}
+
+/// Starts a new tier wherever a speed is at least `gap` times the next one down, or
+/// [`DESIGN_GAP`] times with no design on both sides. `None` if that makes a single tier.
+///
+/// Only neighbours are compared. The ratio to the fastest would not do: the ranks of equal cores
+/// can span as much as a hybrid's classes, but they do it in small steps.
+fn split_at_gaps(speeds: &PerCpu<u64>, designs: &PerCpu<u64>, gap: f64) -> Option<PerCpu<usize>> {
+    // The slowest and fastest core of each design. Unknown designs count as one.
+    let mut spans = BTreeMap::new();
+    for (cpu, &speed) in speeds {
+        let (low, high) = spans.entry(designs.get(cpu)).or_insert((speed, speed));
+        (*low, *high) = (speed.min(*low), speed.max(*high));
+    }
+    let is_boundary = |slower: u64, faster: u64| {
+        let step = faster as f64 / slower as f64;
+        let parts_designs = || {
+            spans
+                .values()
+                .all(|&(low, high)| high <= slower || low >= faster)
+        };
+        step >= gap || (step >= DESIGN_GAP && parts_designs())
+    };
+
+    let mut sorted: Vec<u64> = speeds.values().copied().collect();
+    sorted.sort_unstable();
+    let boundaries = sorted
+        .windows(2)
+        .filter(|pair| is_boundary(pair[0], pair[1]));
+    let tier_floors: Vec<u64> = boundaries.map(|pair| pair[1]).collect();
+    let tier = |speed| tier_floors.iter().filter(|&&floor| speed < floor).count();
+    let tiers = speeds.iter().map(|(&cpu, &speed)| (cpu, tier(speed)));
+    (!tier_floors.is_empty()).then(|| tiers.collect())
+}
