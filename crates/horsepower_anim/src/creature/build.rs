@@ -1,0 +1,124 @@
+//! Carries out a plan: corrects the model, and builds its levels of detail.
+
+use glam::{Affine3A, Vec3};
+
+use super::plan::Plan;
+use super::reach::Reach;
+use crate::clip::{Channel, Clip, Interpolation};
+use crate::level::{JointMerger, SortedMesh, coarser_meshes};
+use crate::rig::Resampling;
+use crate::skeleton::{Node, Property, Skeleton};
+use crate::timeline::Timeline;
+use crate::vertex::Mesh;
+use crate::{Bounds, ImportError, Level, Model, limits};
+
+/// Poses of each role's clip in which joints are compared before they are merged.
+const MERGE_POSES: usize = 12;
+
+pub(super) struct Built {
+    pub levels: Vec<Level>,
+    pub bounds: Bounds,
+    /// For each of the model's clips, and then the rest pose.
+    pub timelines: Vec<Timeline>,
+}
+
+pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
+    let clips = clips_on_the_spot(model, plan);
+    let mut timelines = Vec::new();
+    let mut frames = 0;
+    for clip in &clips {
+        let timeline = Timeline::of(clip)?;
+        frames += timeline.frame_count();
+        limits::check("frames", frames, limits::FRAMES)?;
+        timelines.push(timeline);
+    }
+    let resamplings: Vec<Resampling> = clips
+        .iter()
+        .zip(timelines.iter().map(Timeline::moments))
+        .collect();
+
+    let (mut skeleton, full) = in_metres(model, plan)?;
+    let poses = plan.roles.iter().flat_map(|&(clip, _)| {
+        let (clip, skeleton) = (&clips[clip], &skeleton);
+        let times = (0..MERGE_POSES).map(|pose| clip.time_at(pose as f32 / MERGE_POSES as f32));
+        times.map(move |time| skeleton.joint_matrices(clip, time))
+    });
+    let merger = JointMerger::new(&skeleton, poses.collect());
+    let mut meshes = coarser_meshes(&full, &model.textures);
+    for (mesh, error_m) in &mut meshes {
+        merger.merge(mesh, *error_m);
+    }
+    meshes.insert(0, (full, 0.0));
+
+    let all: Vec<&Mesh> = meshes.iter().map(|(mesh, _)| mesh).collect();
+    let Reach {
+        bounds,
+        step_m,
+        bind_unit_m,
+    } = Reach::measure(&all, &skeleton, &resamplings)?;
+    skeleton.rebind(Affine3A::from_scale(Vec3::splat(bind_unit_m.recip())));
+    let levels = meshes.into_iter().map(|(mut mesh, error_m)| {
+        for vertex in &mut mesh.vertices {
+            vertex.position = (Vec3::from(vertex.position) / bind_unit_m).into();
+            vertex.normal = (Vec3::from(vertex.normal) / bind_unit_m).into();
+        }
+        Level::new(
+            SortedMesh::new(&mesh).0,
+            &skeleton,
+            &resamplings,
+            step_m,
+            error_m,
+        )
+    });
+    Ok(Built {
+        levels: levels.collect::<Result<_, _>>()?,
+        bounds,
+        timelines,
+    })
+}
+
+/// The model's clips and the rest pose. Where a clip travels, the placement moves back as fast.
+fn clips_on_the_spot(model: &Model, plan: &Plan) -> Vec<Clip> {
+    let mut clips = model.clips.clone();
+    clips.push(Clip::default());
+    for (clip, planned) in clips.iter_mut().zip(&plan.clips) {
+        let Some(travel_m) = planned.travel_m else {
+            continue;
+        };
+        clip.channels.push(Channel {
+            node: Skeleton::PLACEMENT,
+            property: Property::Translation,
+            interpolation: Interpolation::Linear,
+            times: vec![clip.start_seconds, clip.end_seconds],
+            values: vec![
+                plan.shift_m.extend(0.0),
+                (plan.shift_m - travel_m).extend(0.0),
+            ],
+            tolerance: 0.0,
+        });
+    }
+    clips
+}
+
+/// The corrected skeleton, and the mesh in metres and centred, where fixed point is most exact.
+fn in_metres(model: &Model, plan: &Plan) -> Result<(Skeleton, Mesh), ImportError> {
+    let (mut skeleton, mut mesh) = (model.skeleton.clone(), model.mesh.clone());
+    skeleton.nodes[Skeleton::PLACEMENT].rest =
+        Node::rest_from(plan.shift_m, plan.turn, Vec3::splat(plan.scale));
+    let rest = skeleton.joint_matrices(&Clip::default(), 0.0);
+
+    let centre = Bounds::around(mesh.vertices.iter().map(|v| v.position.into())).centre();
+    let turned = Affine3A::from_mat3(plan.correction().matrix3.into());
+    let change = turned * Affine3A::from_translation(-centre);
+    for vertex in &mut mesh.vertices {
+        let position = change.transform_point3(vertex.position.into());
+        if !position.length_squared().is_finite() {
+            return Err(ImportError::NotFinite("the mesh in metres".to_owned()));
+        }
+        vertex.rest = vertex.skinned(&rest).into();
+        vertex.position = position.into();
+        vertex.normal = (plan.turn * Vec3::from(vertex.normal)).into();
+    }
+    skeleton.rebind(change);
+    Ok((skeleton, mesh))
+}

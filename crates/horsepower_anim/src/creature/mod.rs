@@ -1,0 +1,248 @@
+//! A model's run-time form.
+
+mod build;
+mod measure;
+mod overrides;
+mod plan;
+mod reach;
+mod report;
+mod roles;
+
+pub use self::overrides::{Facing, Overrides};
+use self::plan::Plan;
+pub use self::reach::Bounds;
+pub use self::report::{LevelReport, Origin, Report, RoleReport};
+pub use self::roles::Role;
+use crate::timeline::{Cursor, Timeline};
+use crate::{ImportError, Level, Model, Texture};
+
+/// A clip that holds one pose is given this length, so that callers can divide by it.
+const STILL_SECONDS: f32 = 1.0;
+
+/// One loop of a clip, played at its own pace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cycle {
+    /// Its length, which is always positive.
+    pub seconds: f32,
+    /// The ground speed at which its feet do not slide. Positive for the clip of any gait.
+    pub speed_mps: f32,
+}
+
+#[derive(Clone, Debug)]
+struct Playable {
+    cycle: Cycle,
+    timeline: Timeline,
+    first_frame: u32,
+    first_phase: f32,
+    start_seconds: f32,
+    span_seconds: f32,
+}
+
+/// A model made ready for the kernels: in metres, +Y up, facing +Z, with its feet at y = 0.
+///
+/// Its gait clips run on the spot, and start as the left hind foot lands, so two of them blend
+/// well at the same phase. It never changes, and any number of threads may share it.
+#[derive(Clone, Debug)]
+pub struct Creature {
+    levels: Vec<Level>,
+    /// The model's clips, the rest pose, and then copies that differ only in speed.
+    clips: Vec<Playable>,
+    roles: [u32; Role::ALL.len()],
+    bounds: Bounds,
+    textures: Vec<Texture>,
+    has_coats: bool,
+    report: Report,
+}
+
+impl Creature {
+    /// Matches clips to roles, estimates size, facing and speeds, and builds the levels of detail.
+    pub fn new(model: &Model, overrides: &Overrides) -> Result<Self, ImportError> {
+        let plan = Plan::new(model, overrides)?;
+        let build::Built {
+            levels,
+            bounds,
+            timelines,
+        } = build::build(model, &plan)?;
+        let mut clips = playables(model, &plan, timelines);
+
+        let mut role_reports = Vec::new();
+        let roles = Role::ALL.map(|role| {
+            let (source, clip_from) = plan.roles[role as usize];
+            let planned = plan.clips[source];
+            let (speed_mps, speed_from) = match overrides.speeds_mps.get(&role) {
+                Some(&speed_mps) => (speed_mps, Origin::Override),
+                None if role.is_gait() && planned.speed_mps <= 0.0 => (
+                    role.typical_heights_per_second() * plan.height_m,
+                    Origin::Fallback,
+                ),
+                None => (planned.speed_mps, planned.speed_from),
+            };
+            let cycle = Cycle {
+                speed_mps,
+                ..clips[source].cycle
+            };
+            role_reports.push(RoleReport {
+                role,
+                clip: model.clip_infos.get(source).map(|clip| clip.name.clone()),
+                clip_from,
+                seconds: cycle.seconds,
+                speed_mps,
+                speed_from,
+                root_motion_removed: planned.travel_m.is_some(),
+            });
+            if cycle == clips[source].cycle {
+                return source as u32;
+            }
+            // Other roles may play the same clip at its own speed.
+            clips.push(Playable {
+                cycle,
+                ..clips[source].clone()
+            });
+            clips.len() as u32 - 1
+        });
+
+        let report = report(model, &plan, role_reports, &levels);
+        let (textures, has_coats) = (model.textures.clone(), model.has_coats);
+        Ok(Self {
+            levels,
+            clips,
+            roles,
+            bounds,
+            textures,
+            has_coats,
+            report,
+        })
+    }
+
+    /// The clip that plays a role, for a [`Playback`](crate::Playback).
+    #[inline]
+    pub fn clip_for(&self, role: Role) -> u32 {
+        self.roles[role as usize]
+    }
+
+    /// A clip's length and speed. An index that the creature lacks means its first clip.
+    #[inline]
+    pub fn cycle(&self, clip: u32) -> Cycle {
+        self.playable(clip).cycle
+    }
+
+    /// From the ground to the standing animal's highest point.
+    pub fn height_m(&self) -> f32 {
+        self.report.height_m
+    }
+
+    /// A box, in metres, that holds every frame of every clip.
+    pub fn bounds(&self) -> Bounds {
+        self.bounds
+    }
+
+    /// The layers of a texture array, all of one size. Empty if the model has no texture.
+    pub fn textures(&self) -> &[Texture] {
+        &self.textures
+    }
+
+    /// Whether the file has a `_COAT` attribute, for [`Vertex::coat`](crate::Vertex::coat).
+    pub fn has_coats(&self) -> bool {
+        self.has_coats
+    }
+
+    /// From the full mesh to the coarsest: at least one, and at most
+    /// [`MAX_LEVELS`](crate::MAX_LEVELS).
+    #[inline]
+    pub fn levels(&self) -> &[Level] {
+        &self.levels
+    }
+
+    /// The metres in one step of the packed form, at every level.
+    pub fn unpack_scale(&self) -> f32 {
+        self.levels[0].unpack_scale
+    }
+
+    /// What was found in the model and what was chosen.
+    pub fn report(&self) -> &Report {
+        &self.report
+    }
+
+    #[inline]
+    fn playable(&self, clip: u32) -> &Playable {
+        self.clips.get(clip as usize).unwrap_or(&self.clips[0])
+    }
+
+    #[inline]
+    pub(crate) fn cursor(&self, clip: u32, phase: f32) -> Cursor {
+        let clip = self.playable(clip);
+        // `max` turns NaN into 0.
+        let phase = if (0.0..=1.0).contains(&phase) {
+            phase
+        } else {
+            phase.rem_euclid(1.0).max(0.0)
+        };
+        let phase = phase + clip.first_phase;
+        let phase = phase - f32::from(phase > 1.0);
+        let cursor = clip
+            .timeline
+            .cursor(clip.start_seconds + phase * clip.span_seconds);
+        Cursor {
+            from: clip.first_frame + cursor.from,
+            to: clip.first_frame + cursor.to,
+            ..cursor
+        }
+    }
+}
+
+fn playables(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Playable> {
+    let spans = model
+        .clips
+        .iter()
+        .map(|clip| (clip.start_seconds, clip.seconds()));
+    let mut frames = 0;
+    (spans.chain([(0.0, 0.0)]).zip(&plan.clips).zip(timelines))
+        .map(|(((start_seconds, span_seconds), planned), timeline)| {
+            let seconds = if span_seconds.is_normal() {
+                span_seconds
+            } else {
+                STILL_SECONDS
+            };
+            let first_frame = frames;
+            frames += timeline.frame_count() as u32;
+            Playable {
+                cycle: Cycle {
+                    seconds,
+                    speed_mps: planned.speed_mps,
+                },
+                timeline,
+                first_frame,
+                first_phase: planned.first_phase,
+                start_seconds,
+                span_seconds,
+            }
+        })
+        .collect()
+}
+
+fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, levels: &[Level]) -> Report {
+    let level_report = |level: &Level| LevelReport {
+        vertices: level.vertices().len(),
+        triangles: level.indices().len() / 3,
+        joints: level.joint_count(),
+        error_m: level.error_m(),
+    };
+    Report {
+        name: model.name.clone(),
+        vertices: model.vertex_count(),
+        triangles: model.triangle_count(),
+        joints: model.joint_count,
+        mean_influences: model.mean_influences(),
+        textures: model.textures.len(),
+        clips: model.clip_infos.clone(),
+        height_m: plan.height_m,
+        height_from: plan.height_from,
+        metres_per_unit: plan.scale,
+        facing: plan.facing,
+        facing_from: plan.facing_from,
+        roles,
+        levels: levels.iter().map(level_report).collect(),
+        notes: model.notes.clone(),
+    }
+}

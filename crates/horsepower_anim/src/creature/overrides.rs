@@ -1,0 +1,115 @@
+//! Settings that replace what would be estimated from a model.
+
+use std::collections::BTreeMap;
+use std::f32::consts::{FRAC_PI_2, PI};
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use glam::{Quat, Vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::error::choose;
+use crate::{ImportError, Role, UnknownName};
+
+const HEIGHTS_M: RangeInclusive<f32> = 0.01..=100.0;
+const SPEEDS_MPS: RangeInclusive<f32> = 0.01..=1000.0;
+
+/// Replacements for what [`Creature::new`](crate::Creature::new) would estimate.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Overrides {
+    /// From the ground to the standing animal's highest point, from 0.01 to 100 metres.
+    pub height_m: Option<f32>,
+    /// The way that the animal faces in the file.
+    pub facing: Option<Facing>,
+    /// The clip for a role, as [`Model::find_clip`](crate::Model::find_clip) takes it.
+    pub clips: BTreeMap<Role, String>,
+    /// The ground speed that a role's clip shows at its own pace, from 0.01 to 1,000.
+    pub speeds_mps: BTreeMap<Role, f32>,
+    /// Leaves travel in the gait clips instead of making them run on the spot.
+    pub keep_root_motion: bool,
+}
+
+impl Overrides {
+    /// Checks the numbers' ranges, which needs no model.
+    pub fn check(&self) -> Result<(), ImportError> {
+        let check = |what: &str, value: f32, range: RangeInclusive<f32>, unit: &str| {
+            let (least, most) = (range.start(), range.end());
+            let problem =
+                || format!("the {what} must be from {least} to {most} {unit}, not {value}");
+            range
+                .contains(&value)
+                .then_some(())
+                .ok_or_else(|| ImportError::BadOverride(problem()))
+        };
+        self.height_m
+            .map_or(Ok(()), |height| check("height", height, HEIGHTS_M, "m"))?;
+        (self.speeds_mps.iter()).try_for_each(|(role, &speed)| {
+            check(&format!("{role} speed"), speed, SPEEDS_MPS, "m/s")
+        })
+    }
+}
+
+/// A level axis of a glTF file, written `+z`, `-z`, `+x` or `-x`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Facing {
+    /// The front of a model by glTF's convention.
+    #[default]
+    #[serde(rename = "+z")]
+    PositiveZ,
+    /// Forward in Bevy, Godot and three.js cameras.
+    #[serde(rename = "-z")]
+    NegativeZ,
+    /// To the left of the convention.
+    #[serde(rename = "+x")]
+    PositiveX,
+    /// To the right of the convention.
+    #[serde(rename = "-x")]
+    NegativeX,
+}
+
+impl Facing {
+    const ALL: [Self; 4] = [
+        Self::PositiveZ,
+        Self::NegativeZ,
+        Self::PositiveX,
+        Self::NegativeX,
+    ];
+
+    fn name(self) -> &'static str {
+        ["+z", "-z", "+x", "-x"][self as usize]
+    }
+
+    /// The turn that takes this direction to +Z.
+    pub(super) fn correction(self) -> Quat {
+        Quat::from_rotation_y([0.0, PI, -FRAC_PI_2, FRAC_PI_2][self as usize])
+    }
+
+    pub(super) fn nearest(direction: Vec3) -> Self {
+        let along = |facing: Self| (facing.correction() * direction).z;
+        Self::ALL
+            .into_iter()
+            .max_by(|&a, &b| along(a).total_cmp(&along(b)))
+            .unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Facing {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Facing {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Self, UnknownName> {
+        let named = Self::ALL.into_iter().map(|facing| (facing.name(), facing));
+        choose(
+            word,
+            "a facing",
+            named.chain([("z", Self::PositiveZ), ("x", Self::PositiveX)]),
+        )
+    }
+}

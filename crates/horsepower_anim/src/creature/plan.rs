@@ -1,0 +1,172 @@
+//! Decides a model's size, facing, roles and speeds.
+
+use std::ops::RangeInclusive;
+
+use glam::{Affine3A, Quat, Vec3};
+
+use super::measure::{Stance, Stride};
+use crate::clip::Clip;
+use crate::{Facing, ImportError, Model, Origin, Overrides, Role};
+
+/// glTF is in metres, so a height in this range is believed.
+const PLAUSIBLE_HEIGHTS_M: RangeInclusive<f32> = 0.25..=3.0;
+/// Any other model is made as tall as a horse to the tips of its ears.
+const HORSE_HEIGHT_M: f32 = 2.1;
+
+/// How one clip will play.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ClipPlan {
+    pub speed_mps: f32,
+    pub speed_from: Origin,
+    /// The clip's own phase that plays at phase 0.
+    pub first_phase: f32,
+    /// Root motion to take out, in metres along the corrected axes.
+    pub travel_m: Option<Vec3>,
+}
+
+pub(super) struct Plan {
+    pub height_m: f32,
+    pub height_from: Origin,
+    pub facing: Facing,
+    pub facing_from: Origin,
+    pub scale: f32,
+    pub turn: Quat,
+    pub shift_m: Vec3,
+    /// For each role. The index after the model's clips is the rest pose.
+    pub roles: [(usize, Origin); Role::ALL.len()],
+    /// For each of the model's clips, and then the rest pose.
+    pub clips: Vec<ClipPlan>,
+}
+
+impl Plan {
+    pub fn new(model: &Model, overrides: &Overrides) -> Result<Self, ImportError> {
+        overrides.check()?;
+        let rest = Clip::default();
+        let clips: Vec<&Clip> = model.clips.iter().chain([&rest]).collect();
+        let roles = cast(model, overrides)?;
+        let stance = Stance::new(model, clips[roles[Role::Idle as usize].0]);
+        let height = stance.height();
+        if !(height.is_normal() && (HORSE_HEIGHT_M / height).powi(3).is_normal()) {
+            return Err(ImportError::Malformed(format!(
+                "the model's height is {height:e}"
+            )));
+        }
+        let (height_m, height_from) = match overrides.height_m {
+            Some(height_m) => (height_m, Origin::Override),
+            None if PLAUSIBLE_HEIGHTS_M.contains(&height) => (height, Origin::File),
+            None => (HORSE_HEIGHT_M, Origin::Fallback),
+        };
+
+        let gaits: Vec<Option<(Role, Stride)>> = (0..clips.len())
+            .map(|clip| Some((gait_of(model, &roles, clip)?, stance.stride(clips[clip]))))
+            .collect();
+        let moving = roles.iter().find_map(|&(clip, _)| gaits[clip]?.1.velocity);
+        let (facing, facing_from) = (overrides.facing.map(|facing| (facing, Origin::Override)))
+            .or(moving.map(|(velocity, from)| (Facing::nearest(velocity), from)))
+            .or(stance.facing_of_head().map(|facing| (facing, Origin::Name)))
+            .unwrap_or((Facing::PositiveZ, Origin::Fallback));
+
+        let (scale, turn) = (height_m / height, facing.correction());
+        let plan_clip = |(clip, gait): (&Clip, Option<(Role, Stride)>)| {
+            let stated = clip.stated_speed.map(|speed| (speed * scale, Origin::File));
+            let Some((role, stride)) = gait else {
+                let (speed_mps, speed_from) = stated.unwrap_or((0.0, Origin::Fallback));
+                return ClipPlan {
+                    speed_mps,
+                    speed_from,
+                    first_phase: 0.0,
+                    travel_m: None,
+                };
+            };
+            let (speed_mps, speed_from) = (stated.filter(|&(speed, _)| speed > 0.0))
+                .or(stride
+                    .velocity
+                    .map(|(velocity, from)| (velocity.length() * scale, from)))
+                .unwrap_or((
+                    role.typical_heights_per_second() * height_m,
+                    Origin::Fallback,
+                ));
+            let travel = stride.travel.filter(|_| !overrides.keep_root_motion);
+            // A clip that states its speed was made for this, and one that travels cannot wrap.
+            let aligns = stated.is_none() && stride.velocity.is_some() && travel == stride.travel;
+            let touchdown = aligns
+                .then(|| stance.touchdown(clip, stride, facing))
+                .flatten();
+            let travel_m = travel.map(|travel| turn * travel * scale);
+            ClipPlan {
+                speed_mps,
+                speed_from,
+                first_phase: touchdown.unwrap_or(0.0),
+                travel_m,
+            }
+        };
+        Ok(Self {
+            height_m,
+            height_from,
+            facing,
+            facing_from,
+            scale,
+            turn,
+            shift_m: -(turn * footing(&stance) * scale),
+            roles,
+            clips: clips.iter().copied().zip(gaits).map(plan_clip).collect(),
+        })
+    }
+
+    /// From the file's space to the creature's.
+    pub fn correction(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(Vec3::splat(self.scale), self.turn, self.shift_m)
+    }
+}
+
+/// The point of the file that becomes the origin: the author's own, if it is under the animal.
+fn footing(stance: &Stance) -> Vec3 {
+    let (centre, size) = (stance.bounds.centre(), stance.bounds.size());
+    let is_under = centre.abs().cmple(size / 4.0);
+    Vec3::select(is_under, Vec3::ZERO, centre).with_y(stance.bounds.min.y)
+}
+
+/// Gives every role a clip.
+fn cast(
+    model: &Model,
+    overrides: &Overrides,
+) -> Result<[(usize, Origin); Role::ALL.len()], ImportError> {
+    let names = || model.clip_infos.iter().map(|clip| clip.name.as_str());
+    let mut own = Role::ALL.map(|role| Some((role.best_match(names())?, Origin::Name)));
+    for (&role, clip) in &overrides.clips {
+        own[role as usize] = Some((model.find_clip(clip)?, Origin::Override));
+    }
+    let rest = model.clips.len();
+    // With no gait by name, the first clip that is not a way of standing is the best guess.
+    let is_taken = |clip| own.iter().flatten().any(|&(taken, _)| taken == clip);
+    let is_spare =
+        |&clip: &usize| !is_taken(clip) && !super::roles::is_one_off(&model.clip_infos[clip].name);
+    let last_gait = (0..rest)
+        .find(is_spare)
+        .or(own[Role::Idle as usize].map(|(clip, _)| clip));
+    Ok(Role::ALL.map(|role| {
+        own[role as usize].unwrap_or_else(|| {
+            let stand_in = role
+                .stand_ins()
+                .iter()
+                .find_map(|&other| own[other as usize]);
+            let last_resort = last_gait.filter(|_| role.is_gait()).unwrap_or(rest);
+            (
+                stand_in.map_or(last_resort, |(clip, _)| clip),
+                Origin::Fallback,
+            )
+        })
+    }))
+}
+
+/// The gait that a clip plays or is named for, if any.
+fn gait_of(model: &Model, roles: &[(usize, Origin)], clip: usize) -> Option<Role> {
+    let name = &model.clip_infos.get(clip)?.name;
+    let gaits = || Role::ALL.into_iter().filter(|role| role.is_gait());
+    let plays = |role: &Role| roles[*role as usize].0 == clip;
+    (gaits()
+        .filter(plays)
+        .find(|&role| roles[role as usize].1 != Origin::Fallback))
+    .or_else(|| gaits().find(|role| role.rank(name).is_some()))
+    .or_else(|| gaits().find(plays))
+}

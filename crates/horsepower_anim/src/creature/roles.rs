@@ -1,0 +1,200 @@
+//! What a clip is for, and how that is told from its name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::UnknownName;
+use crate::error::choose;
+
+/// Something that an animal in a herd does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    /// Standing.
+    Idle,
+    /// Standing with the head down.
+    Graze,
+    /// Standing and watching.
+    Alert,
+    /// The slowest gait.
+    Walk,
+    /// The second gait.
+    Trot,
+    /// The third gait.
+    Canter,
+    /// The fastest gait.
+    Gallop,
+}
+
+/// Words that mark a clip as a one-off or a variant, such as `Gallop_Jump` or `Walk_Back`.
+const OTHER_ACTIONS: &[&str] = &[
+    "attack",
+    "back",
+    "backward",
+    "backwards",
+    "dead",
+    "death",
+    "die",
+    "end",
+    "hit",
+    "jump",
+    "left",
+    "right",
+    "start",
+    "stop",
+    "strafe",
+    "swim",
+    "to",
+    "turn",
+];
+
+impl Role {
+    /// Every role, in the order of their discriminants.
+    pub const ALL: [Self; 7] = [
+        Self::Idle,
+        Self::Graze,
+        Self::Alert,
+        Self::Walk,
+        Self::Trot,
+        Self::Canter,
+        Self::Gallop,
+    ];
+
+    /// The role's name in lower case.
+    pub fn name(self) -> &'static str {
+        self.keywords()[0]
+    }
+
+    /// Whether the animal travels.
+    pub fn is_gait(self) -> bool {
+        self >= Self::Walk
+    }
+
+    /// The best first.
+    fn keywords(self) -> &'static [&'static str] {
+        match self {
+            Self::Idle => &[
+                "idle",
+                "idling",
+                "stand",
+                "standing",
+                "breathe",
+                "breathing",
+            ],
+            Self::Graze => &[
+                "graze", "grazing", "eat", "eating", "feed", "feeding", "headlow",
+            ],
+            Self::Alert => &["alert", "survey", "look", "looking", "listen", "listening"],
+            Self::Walk => &["walk", "walking"],
+            Self::Trot => &["trot", "trotting", "jog", "jogging"],
+            Self::Canter => &["canter", "cantering", "lope"],
+            Self::Gallop => &["gallop", "galloping", "run", "running", "sprint"],
+        }
+    }
+
+    /// The roles whose clips may stand in for this one's, the best first. A slowed run looks
+    /// better than a hurried walk.
+    pub(super) fn stand_ins(self) -> &'static [Self] {
+        match self {
+            Self::Idle => &[Self::Alert, Self::Graze],
+            Self::Graze => &[Self::Idle, Self::Alert],
+            Self::Alert => &[Self::Idle, Self::Graze],
+            Self::Walk => &[Self::Trot, Self::Canter, Self::Gallop],
+            Self::Trot => &[Self::Canter, Self::Gallop, Self::Walk],
+            Self::Canter => &[Self::Gallop, Self::Trot, Self::Walk],
+            Self::Gallop => &[Self::Canter, Self::Trot, Self::Walk],
+        }
+    }
+
+    /// A horse's speed in this role, in heights a second, for a clip that shows none.
+    pub(super) fn typical_heights_per_second(self) -> f32 {
+        match self {
+            Self::Idle | Self::Graze | Self::Alert => 0.0,
+            Self::Walk => 0.8,
+            Self::Trot => 1.9,
+            Self::Canter => 2.8,
+            Self::Gallop => 5.5,
+        }
+    }
+
+    /// The index of the name that suits this role best.
+    pub(super) fn best_match<'a>(self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
+        let ranked = names
+            .enumerate()
+            .filter_map(|(index, name)| Some((self.rank(name)?, index)));
+        ranked.min().map(|(_, index)| index)
+    }
+
+    /// How well a name suits this role. Less is better: a whole word beats part of one, and then
+    /// the name with the fewest other words wins.
+    pub(super) fn rank(self, name: &str) -> Option<(bool, usize, usize)> {
+        let keywords = self.keywords();
+        let rank_part = |part: &str| {
+            let words = words(part);
+            let whole = keywords
+                .iter()
+                .position(|keyword| words.iter().any(|word| word == keyword));
+            // Short keywords hide in other words, as `eat` does in `defeat`.
+            let is_inside = |word: &String, keyword: &str| {
+                (keyword == self.name() || keyword == "run")
+                    && (word.ends_with(keyword) || word.starts_with(keyword) && keyword.len() > 3)
+            };
+            let inside = || {
+                keywords
+                    .iter()
+                    .position(|k| words.iter().any(|word| is_inside(word, k)))
+            };
+            Some((whole.is_none(), words.len(), whole.or_else(inside)?))
+        };
+        parts(name)
+            .filter_map(rank_part)
+            .min()
+            .filter(|_| !is_one_off(name))
+    }
+}
+
+pub(super) fn is_one_off(name: &str) -> bool {
+    parts(name)
+        .flat_map(words)
+        .any(|word| OTHER_ACTIONS.contains(&word.as_str()))
+}
+
+/// The first of several parts, as in `Armature|Walk|Layer`, names the armature and is left out.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    name.split('|').skip(usize::from(name.contains('|')))
+}
+
+/// Splits at punctuation, at the start of a number and at a capital after a small letter.
+pub(super) fn words(name: &str) -> Vec<String> {
+    let mut spaced = String::new();
+    let mut previous = ' ';
+    for letter in name.chars() {
+        let starts_word = letter.is_uppercase() && previous.is_lowercase();
+        if starts_word || letter.is_numeric() != previous.is_numeric() {
+            spaced.push(' ');
+        }
+        spaced.push(if letter.is_alphanumeric() {
+            letter
+        } else {
+            ' '
+        });
+        previous = letter;
+    }
+    spaced.split_whitespace().map(str::to_lowercase).collect()
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+impl FromStr for Role {
+    type Err = UnknownName;
+
+    fn from_str(word: &str) -> Result<Self, UnknownName> {
+        choose(word, "a role", Self::ALL.map(|role| (role.name(), role)))
+    }
+}

@@ -1,0 +1,224 @@
+//! Reads the clips.
+
+use std::collections::BTreeMap;
+
+use glam::{Affine3A, Vec3, Vec4};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Animation, animation};
+
+use super::accessor::{self, Accessors};
+use super::container::malformed;
+use super::nodes::NodeOrder;
+use super::{Notes, lookup};
+use crate::clip::{Channel, Clip, Interpolation};
+use crate::skeleton::{Property, Skeleton, largest_scale};
+use crate::{ClipInfo, ImportError, limits};
+
+/// The error that resampling may add at one joint, as a share of the model's size.
+const TOLERANCE: f32 = 1e-4;
+/// A channel that stays within this share of its tolerance of the rest pose is exporter noise.
+const STILL_SHARE: f32 = 0.02;
+
+pub(super) fn read(
+    accessors: &Accessors,
+    order: &NodeOrder,
+    skeleton: &mut Skeleton,
+    model_size: f32,
+    notes: &mut Notes,
+) -> Result<(Vec<ClipInfo>, Vec<Clip>), ImportError> {
+    check_counts(accessors)?;
+    let rest = skeleton.world(&Clip::default(), 0.0);
+    let mut reader = Reader {
+        accessors,
+        order,
+        skeleton,
+        rest,
+        model_size,
+        notes,
+    };
+    let animations = accessors.root.animations.iter().enumerate();
+    animations
+        .map(|(index, animation)| {
+            let name = animation.name.clone().filter(|name| !name.is_empty());
+            let name = name.unwrap_or_else(|| format!("clip {index}"));
+            let clip = reader.clip(&name, animation)?;
+            Ok((
+                ClipInfo {
+                    name,
+                    seconds: clip.end_seconds,
+                },
+                clip,
+            ))
+        })
+        .collect()
+}
+
+fn check_counts(&Accessors { root, .. }: &Accessors) -> Result<(), ImportError> {
+    limits::check("clips", root.animations.len(), limits::CLIPS)?;
+    let mut keys = 0_usize;
+    for animation in &root.animations {
+        for channel in &animation.channels {
+            let sampler = lookup("sampler", &animation.samplers, channel.sampler)?;
+            keys = keys.saturating_add(accessor::count(root, sampler.input)?);
+        }
+    }
+    limits::check("keys", keys, limits::KEYS)
+}
+
+struct Reader<'a> {
+    accessors: &'a Accessors<'a>,
+    order: &'a NodeOrder,
+    skeleton: &'a mut Skeleton,
+    rest: Vec<Affine3A>,
+    model_size: f32,
+    notes: &'a mut Notes,
+}
+
+impl Reader<'_> {
+    fn clip(&mut self, name: &str, animation: &Animation) -> Result<Clip, ImportError> {
+        let mut span: Option<(f32, f32)> = None;
+        // Of two channels with one target, the later wins.
+        let mut channels = BTreeMap::new();
+        for channel in &animation.channels {
+            let sampler = lookup("sampler", &animation.samplers, channel.sampler)?;
+            let node = self.order.place(channel.target.node)?;
+            let times = self.times(name, sampler)?;
+            let (Some(&first), Some(&last)) = (times.first(), times.last()) else {
+                continue;
+            };
+            span = Some(span.map_or((first, last), |(a, b)| (a.min(first), b.max(last))));
+            let property = match channel.target.path {
+                Valid(animation::Property::Translation) => Property::Translation,
+                Valid(animation::Property::Rotation) => Property::Rotation,
+                Valid(animation::Property::Scale) => Property::Scale,
+                _ => {
+                    self.notes
+                        .add("Morph targets are held at their default weights.");
+                    continue;
+                }
+            };
+            channels.insert(
+                (node, property),
+                self.channel(name, sampler, node, property, times)?,
+            );
+        }
+
+        let channels: Vec<_> = channels
+            .into_values()
+            .filter(|c| !self.holds_rest(c))
+            .collect();
+        for channel in &channels {
+            self.skeleton.nodes[channel.node].matrix = None;
+        }
+        let (start_seconds, end_seconds) = span.unwrap_or_default();
+        Ok(Clip {
+            start_seconds,
+            end_seconds,
+            stated_speed: stated_speed(animation),
+            channels,
+        })
+    }
+
+    fn times(&self, clip: &str, sampler: &animation::Sampler) -> Result<Vec<f32>, ImportError> {
+        let count = accessor::count(self.accessors.root, sampler.input)?;
+        let what = format!("the key times of clip `{clip}`");
+        let times = self
+            .accessors
+            .floats::<1>(&what, sampler.input, count, 1..=1)?
+            .into_flattened();
+        if let Some(&seconds) = times.iter().find(|t| t.abs() > limits::CLIP_SECONDS as f32) {
+            return Err(ImportError::TooLong {
+                clip: clip.to_owned(),
+                seconds,
+            });
+        }
+        if !times.is_sorted() {
+            return Err(malformed(format!("{what} go backwards")));
+        }
+        Ok(times)
+    }
+
+    fn channel(
+        &self,
+        clip: &str,
+        sampler: &animation::Sampler,
+        node: usize,
+        property: Property,
+        times: Vec<f32>,
+    ) -> Result<Channel, ImportError> {
+        let (interpolation, values_a_key) = match sampler.interpolation {
+            Valid(animation::Interpolation::Step) => (Interpolation::Step, 1),
+            Valid(animation::Interpolation::Linear) => (Interpolation::Linear, 1),
+            Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3),
+            _ => {
+                return Err(malformed(format!(
+                    "clip `{clip}` has an unknown interpolation"
+                )));
+            }
+        };
+        let (what, count) = (
+            &format!("the keys of clip `{clip}`"),
+            times.len() * values_a_key,
+        );
+        let mut values: Vec<Vec4> = if property == Property::Rotation {
+            let values = self
+                .accessors
+                .fractions(what, sampler.output, count, 4..=4)?;
+            values.into_iter().map(Vec4::from_array).collect()
+        } else {
+            let values = self.accessors.floats(what, sampler.output, count, 3..=3)?;
+            values
+                .into_iter()
+                .map(|value| Vec3::from_array(value).extend(0.0))
+                .collect()
+        };
+        if property == Property::Rotation {
+            for key in values
+                .iter_mut()
+                .skip(values_a_key / 2)
+                .step_by(values_a_key)
+            {
+                *key = key.normalize_or(Vec4::W);
+            }
+        }
+
+        let parent = self.skeleton.nodes[node]
+            .parent
+            .unwrap_or(Skeleton::PLACEMENT);
+        let unit = match property {
+            // A parent that is scaled to nothing at rest may grow in a clip.
+            Property::Translation => Some(self.model_size / largest_scale(&self.rest[parent]))
+                .filter(|unit| unit.is_normal())
+                .unwrap_or(self.model_size),
+            // A quaternion moves half as far as its angle.
+            Property::Rotation => 0.5,
+            Property::Scale => values[values_a_key / 2].abs().max_element(),
+        };
+        Ok(Channel {
+            node,
+            property,
+            interpolation,
+            times,
+            values,
+            tolerance: TOLERANCE * unit,
+        })
+    }
+
+    fn holds_rest(&self, channel: &Channel) -> bool {
+        let rest = self.skeleton.nodes[channel.node].rest[channel.property as usize];
+        let is_still = |value| channel.distance(value, rest) <= STILL_SHARE * channel.tolerance;
+        let stays_between = |key| {
+            [0.25, 0.75]
+                .into_iter()
+                .all(|at| is_still(channel.between(key, at)))
+        };
+        let keys = channel.times.len();
+        (0..keys).all(|key| is_still(channel.key(key)))
+            && (channel.interpolation != Interpolation::Cubic || (0..keys - 1).all(stays_between))
+    }
+}
+
+fn stated_speed(animation: &Animation) -> Option<f32> {
+    let extras: serde_json::Value = serde_json::from_str(animation.extras.as_ref()?.get()).ok()?;
+    Some(extras["speed_mps"].as_f64()? as f32).filter(|speed| (0.0..f32::MAX).contains(speed))
+}

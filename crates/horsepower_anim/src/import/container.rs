@@ -1,0 +1,241 @@
+//! Splits a file into its JSON and its buffers.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::Root;
+use serde_json::Value;
+
+use super::ReadExternal;
+use crate::{ImportError, limits};
+
+const GLB_HEADER_BYTES: usize = 12;
+const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+pub(super) struct Document<'a> {
+    pub root: Root,
+    /// Materials and textures stay untyped, because which of their extensions `gltf` keeps depends
+    /// on the features that other crates ask of it.
+    pub materials: Value,
+    pub textures: Value,
+    binary_chunk: Option<Cow<'a, [u8]>>,
+}
+
+impl<'a> Document<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, ImportError> {
+        limits::check("bytes", bytes.len(), limits::FILE_BYTES)?;
+        let (text, binary_chunk) = if bytes.starts_with(b"glTF") {
+            split_glb(bytes)?
+        } else {
+            (bytes.into(), None)
+        };
+        let mut json = parse_json(&text)?;
+        refuse_unsupported(&json)?;
+
+        let mut take = |key| json.as_object_mut().and_then(|json| json.remove(key));
+        let [materials, textures, ..] =
+            ["materials", "textures", "samplers", "cameras", "extensions"]
+                .map(|key| take(key).unwrap_or_default());
+        // glTF allows both of these to be absent, but `gltf` does not.
+        for scene in list_mut(&mut json, "scenes").filter_map(Value::as_object_mut) {
+            scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+        }
+        for animation in list_mut(&mut json, "animations") {
+            if let Some(Value::Array(channels)) = animation.get_mut("channels") {
+                channels.retain(|channel| !channel["target"]["node"].is_null());
+            }
+        }
+        let root = serde_json::from_value(json).map_err(malformed)?;
+        Ok(Self {
+            root,
+            materials,
+            textures,
+            binary_chunk,
+        })
+    }
+
+    pub fn buffers(&self, read: ReadExternal) -> Result<Buffers<'_>, ImportError> {
+        let mut buffers = Buffers {
+            contents: Vec::new(),
+            places: Vec::new(),
+        };
+        let mut places = BTreeMap::new();
+        for (index, buffer) in self.root.buffers.iter().enumerate() {
+            let uri = buffer.uri.as_deref();
+            let place = *places.entry(uri).or_insert(buffers.contents.len());
+            if place == buffers.contents.len() {
+                let bytes = self.buffer(uri, read).map_err(|cause| {
+                    let name = uri
+                        .and_then(external_path)
+                        .unwrap_or_else(|| index.to_string());
+                    ImportError::MissingBuffer { name, cause }
+                })?;
+                buffers.contents.push(bytes);
+            }
+            let (stated, found) = (buffer.byte_length.0, buffers.contents[place].len());
+            if stated > found as u64 && uri.is_some() {
+                return Err(ImportError::Truncated(format!(
+                    "buffer {index} should have {stated} bytes and has {found}"
+                )));
+            }
+            buffers.places.push(place);
+        }
+        Ok(buffers)
+    }
+
+    fn buffer(&self, uri: Option<&str>, read: ReadExternal) -> io::Result<Cow<'_, [u8]>> {
+        match uri {
+            Some(uri) => fetch(uri, read).map(Cow::Owned),
+            // A buffer with no data at all is a fault only if something reads it.
+            None => Ok(self.binary_chunk.as_deref().unwrap_or_default().into()),
+        }
+    }
+}
+
+/// The buffers' bytes. A file that several buffers name is held once.
+pub(super) struct Buffers<'a> {
+    contents: Vec<Cow<'a, [u8]>>,
+    places: Vec<usize>,
+}
+
+impl Buffers<'_> {
+    pub fn get(&self, index: usize) -> Result<&[u8], ImportError> {
+        Ok(&self.contents[*super::item("buffer", &self.places, index)?])
+    }
+}
+
+/// The bytes that a URI holds or names.
+pub(super) fn fetch(uri: &str, read: ReadExternal) -> io::Result<Vec<u8>> {
+    match external_path(uri) {
+        // Some exporters write a name with a `%` in it unescaped.
+        Some(path) if path != uri => read(&path).or_else(|cause| read(uri).or(Err(cause))),
+        Some(path) => read(&path),
+        None => match uri.split_once(";base64,") {
+            Some((_, encoded)) => BASE64.decode(encoded).map_err(|error| {
+                io::Error::other(format!("its base64 data is truncated or damaged: {error}"))
+            }),
+            None => Err(io::Error::other("its data URI is not base64")),
+        },
+    }
+}
+
+pub(super) fn external_path(uri: &str) -> Option<String> {
+    let decoded = || percent_encoding::percent_decode_str(uri).decode_utf8();
+    (!uri.starts_with("data:")).then(|| decoded().unwrap_or(uri.into()).into_owned())
+}
+
+type Chunks<'a> = (Cow<'a, [u8]>, Option<Cow<'a, [u8]>>);
+
+fn split_glb(bytes: &[u8]) -> Result<Chunks<'_>, ImportError> {
+    let found = bytes.len();
+    let [_, version, stated, ..] = bytes.as_chunks::<4>().0 else {
+        return Err(ImportError::Truncated(
+            "the file ends inside its header".to_owned(),
+        ));
+    };
+    let (version, stated) = (
+        u32::from_le_bytes(*version),
+        u32::from_le_bytes(*stated) as usize,
+    );
+    if version != 2 {
+        return Err(ImportError::Unsupported(format!(
+            "glTF version {version}: export as 2.0"
+        )));
+    }
+    if stated > found {
+        let problem = format!("the file should have {stated} bytes and has {found}");
+        return Err(ImportError::Truncated(problem));
+    }
+    if stated < GLB_HEADER_BYTES {
+        return Err(malformed(format!(
+            "its header gives a length of {stated} bytes"
+        )));
+    }
+    match gltf::Glb::from_slice(&bytes[..stated]) {
+        Ok(glb) => Ok((glb.json, glb.bin)),
+        Err(gltf::Error::Binary(error @ gltf::binary::Error::ChunkLength { .. })) => {
+            Err(ImportError::Truncated(error.to_string()))
+        }
+        Err(error) => Err(malformed(error)),
+    }
+}
+
+fn parse_json(text: &[u8]) -> Result<Value, ImportError> {
+    let text = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
+    // Some exporters pad a GLB's JSON with zeros instead of spaces.
+    let text = &text[..text
+        .iter()
+        .rposition(|&byte| byte != 0)
+        .map_or(0, |last| last + 1)];
+    if text.starts_with(b"\xFF\xFE") || text.starts_with(b"\xFE\xFF") {
+        return Err(malformed("the text is UTF-16, and must be saved as UTF-8"));
+    }
+    match text.trim_ascii_start().first() {
+        Some(b'{') => {}
+        Some(_) => return Err(malformed("the file is neither a .glb nor a .gltf")),
+        None => return Err(ImportError::Truncated("the file is empty".to_owned())),
+    }
+    serde_json::from_slice(text).map_err(|error| {
+        let line = text
+            .split(|&byte| byte == b'\n')
+            .nth(error.line().saturating_sub(1));
+        let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..));
+        let is_at = |word: &str| rest.is_some_and(|rest| rest.starts_with(word.as_bytes()));
+        if error.is_eof() {
+            ImportError::Truncated(format!("the JSON ends early, at line {}", error.line()))
+        } else if is_at("NaN") || is_at("Infinity") {
+            ImportError::NotFinite(format!("the JSON, at line {}", error.line()))
+        } else {
+            malformed(format!("bad JSON: {error}"))
+        }
+    })
+}
+
+fn refuse_unsupported(json: &Value) -> Result<(), ImportError> {
+    if let Some(version) = json["asset"]["version"]
+        .as_str()
+        .filter(|v| !v.starts_with('2'))
+    {
+        return Err(ImportError::Unsupported(format!(
+            "glTF version {version}: export as 2.0"
+        )));
+    }
+    let required = json["extensionsRequired"].as_array().into_iter().flatten();
+    for name in required.filter_map(Value::as_str) {
+        if name.contains("compression") {
+            let advice = format!("compression, {name}: export the model without it");
+            return Err(ImportError::Unsupported(advice));
+        }
+        let harmless = [
+            "_materials_",
+            "_texture_",
+            "_lights_",
+            "_quantization",
+            "_pointer",
+        ];
+        if !harmless.iter().any(|part| name.contains(part)) {
+            return Err(ImportError::Unsupported(format!(
+                "required extension {name}"
+            )));
+        }
+    }
+    Ok(())
+}
+
+fn list_mut<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {
+    json.get_mut(key)
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+}
+
+pub(super) fn malformed(problem: impl ToString) -> ImportError {
+    ImportError::Malformed(problem.to_string())
+}

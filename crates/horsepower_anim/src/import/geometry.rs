@@ -1,0 +1,371 @@
+//! Merges every primitive of every node into one mesh.
+
+use bytemuck::Zeroable;
+use glam::{Affine3A, Vec2, Vec3, Vec4};
+use gltf::json::mesh::{Mode, Primitive, Semantic};
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Root, Skin};
+
+use super::accessor::{self, Accessors};
+use super::container::malformed;
+use super::material::Material;
+use super::nodes::NodeOrder;
+use super::skins::{Joints, read_influences};
+use super::{Notes, lookup};
+use crate::skeleton::{Node, Skeleton};
+use crate::vertex::Mesh;
+use crate::{ImportError, Vertex, limits};
+
+/// Morph targets past this many that are on at rest are left out.
+const MAX_MORPHS: usize = 64;
+
+/// One primitive on one node.
+pub(super) struct Part<'a> {
+    pub primitive: &'a Primitive,
+    node: usize,
+    skin: Option<Index<Skin>>,
+    morph_weights: &'a [f32],
+    /// `None` for points and lines.
+    shape: Option<Shape>,
+}
+
+struct Shape {
+    mode: Mode,
+    positions: Index<Accessor>,
+    vertex_count: usize,
+    index_count: usize,
+}
+
+pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Valid(semantic)).copied()
+}
+
+/// The parts of the default scene or, if that has no skin, of the whole file.
+pub(super) fn parts<'a>(
+    root: &'a Root,
+    nodes: &[Node],
+    order: &NodeOrder,
+) -> Result<Vec<Part<'a>>, ImportError> {
+    let mut shown = vec![false; nodes.len()];
+    let scene = root
+        .scene
+        .map(|scene| lookup("scene", &root.scenes, scene))
+        .transpose()?;
+    for &node in scene
+        .or(root.scenes.first())
+        .iter()
+        .flat_map(|scene| &scene.nodes)
+    {
+        shown[order.place(node)?] = true;
+    }
+    for (index, node) in nodes.iter().enumerate() {
+        shown[index] |= node.parent.is_some_and(|parent| shown[parent]);
+    }
+    for shown in [shown, vec![true; nodes.len()]] {
+        let parts = parts_of(root, order, &shown)?;
+        if parts
+            .iter()
+            .any(|part| part.skin.is_some() && part.shape.is_some())
+        {
+            return Ok(parts);
+        }
+    }
+    Err(ImportError::NoSkin)
+}
+
+fn parts_of<'a>(
+    root: &'a Root,
+    order: &NodeOrder,
+    shown: &[bool],
+) -> Result<Vec<Part<'a>>, ImportError> {
+    let mut parts = Vec::new();
+    let (mut vertices, mut triangles) = (0_usize, 0_usize);
+    for (node, &place) in root.nodes.iter().zip(order.places()) {
+        let Some(mesh) = node.mesh.filter(|_| shown[place]) else {
+            continue;
+        };
+        let mesh = lookup("mesh", &root.meshes, mesh)?;
+        for primitive in &mesh.primitives {
+            let shape = shape_of(root, primitive)?;
+            if let Some(Shape {
+                mode,
+                vertex_count,
+                index_count,
+                ..
+            }) = shape
+            {
+                let corners_each = if mode == Mode::Triangles { 3 } else { 1 };
+                vertices = vertices.saturating_add(vertex_count);
+                triangles = triangles.saturating_add(index_count / corners_each);
+                limits::check("vertices", vertices, limits::VERTICES)?;
+                limits::check("triangles", triangles, limits::TRIANGLES)?;
+            }
+            limits::check("primitives", parts.len(), limits::NODES)?;
+            parts.push(Part {
+                primitive,
+                node: place,
+                skin: node
+                    .skin
+                    .filter(|_| attribute(primitive, Semantic::Joints(0)).is_some()),
+                morph_weights: node
+                    .weights
+                    .as_deref()
+                    .or(mesh.weights.as_deref())
+                    .unwrap_or(&[]),
+                shape,
+            });
+        }
+    }
+    Ok(parts)
+}
+
+fn shape_of(root: &Root, primitive: &Primitive) -> Result<Option<Shape>, ImportError> {
+    let Valid(mode) = primitive.mode else {
+        return Err(malformed("a primitive has an unknown mode"));
+    };
+    let has_area = matches!(
+        mode,
+        Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan
+    );
+    let Some(positions) = attribute(primitive, Semantic::Positions).filter(|_| has_area) else {
+        return Ok(None);
+    };
+    let vertex_count = accessor::count(root, positions)?;
+    let index_count = accessor::count(root, primitive.indices.unwrap_or(positions))?;
+    Ok((index_count >= 3).then_some(Shape {
+        mode,
+        positions,
+        vertex_count,
+        index_count,
+    }))
+}
+
+pub(super) struct Built {
+    pub mesh: Mesh,
+    pub joint_count: usize,
+    pub has_coats: bool,
+}
+
+pub(super) struct Builder<'a> {
+    accessors: &'a Accessors<'a>,
+    order: &'a NodeOrder,
+    joints: Joints<'a>,
+    notes: &'a mut Notes,
+    mesh: Mesh,
+    has_coats: bool,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        accessors: &'a Accessors,
+        order: &'a NodeOrder,
+        skeleton: &'a mut Skeleton,
+        notes: &'a mut Notes,
+    ) -> Self {
+        let joints = Joints::new(skeleton);
+        Self {
+            accessors,
+            order,
+            joints,
+            notes,
+            mesh: Mesh::default(),
+            has_coats: false,
+        }
+    }
+
+    pub fn finish(self) -> Built {
+        Built {
+            mesh: self.mesh,
+            joint_count: self.joints.count(),
+            has_coats: self.has_coats,
+        }
+    }
+
+    pub fn add(&mut self, part: &Part, material: &Material) -> Result<(), ImportError> {
+        let Some(shape) = &part.shape else {
+            self.notes
+                .add("Primitives with no triangles, such as points and lines, were left out.");
+            return Ok(());
+        };
+        let mut mesh = Mesh {
+            indices: self.indices(part.primitive, shape)?,
+            vertices: Vec::new(),
+        };
+        self.read_shape(part, shape, &mut mesh)?;
+        self.read_paint(part.primitive, material, &mut mesh.vertices)?;
+
+        let set = match part.skin {
+            Some(skin) => {
+                let set = self.joints.skin(self.accessors, self.order, skin)?;
+                let vertices = &mut mesh.vertices;
+                read_influences(self.accessors, part.primitive, set, vertices, self.notes)?;
+                set
+            }
+            None => {
+                let set = self.joints.rigid(part.node)?;
+                for vertex in &mut mesh.vertices {
+                    (vertex.joints[0], vertex.weights[0]) = (set.first, 1.0);
+                }
+                set
+            }
+        };
+        transform(&mut mesh, set.to_common_space);
+
+        let first = self.mesh.vertices.len() as u32;
+        self.mesh
+            .indices
+            .extend(mesh.indices.iter().map(|index| first + index));
+        self.mesh.vertices.append(&mut mesh.vertices);
+        Ok(())
+    }
+
+    fn indices(&self, primitive: &Primitive, shape: &Shape) -> Result<Vec<u32>, ImportError> {
+        let count = shape.vertex_count;
+        let mut listed = match primitive.indices {
+            Some(indices) => self
+                .accessors
+                .integers::<1>("indices", indices, shape.index_count)?
+                .into_flattened(),
+            None => (0..count as u32).collect(),
+        };
+        if let Some(index) = listed
+            .iter()
+            .map(|&index| index as usize)
+            .find(|&i| i >= count)
+        {
+            return Err(ImportError::OutOfRange {
+                what: "vertex",
+                index,
+                count,
+            });
+        }
+        let threes = listed.array_windows().enumerate();
+        Ok(match shape.mode {
+            Mode::TriangleStrip => threes
+                .flat_map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] })
+                .collect(),
+            Mode::TriangleFan => threes
+                .flat_map(|(_, &[_, b, c])| [b, c, listed[0]])
+                .collect(),
+            _ => {
+                listed.truncate(listed.len() / 3 * 3);
+                listed
+            }
+        })
+    }
+
+    /// Positions and normals, with the morph targets that are on at rest.
+    fn read_shape(
+        &mut self,
+        part: &Part,
+        shape: &Shape,
+        mesh: &mut Mesh,
+    ) -> Result<(), ImportError> {
+        let read = |what, index| {
+            self.accessors
+                .floats::<3>(what, index, shape.vertex_count, 3..=3)
+        };
+        let mut positions = read("POSITION", shape.positions)?;
+        let normals = attribute(part.primitive, Semantic::Normals);
+        let mut normals = normals.map(|normals| read("NORMAL", normals)).transpose()?;
+
+        let targets = part
+            .primitive
+            .targets
+            .iter()
+            .flatten()
+            .zip(part.morph_weights);
+        for (target, &weight) in targets
+            .filter(|&(_, &weight)| weight != 0.0)
+            .take(MAX_MORPHS)
+        {
+            for (values, offsets) in [
+                (Some(&mut positions), target.positions),
+                (normals.as_mut(), target.normals),
+            ] {
+                let (Some(values), Some(offsets)) = (values, offsets) else {
+                    continue;
+                };
+                for (value, offset) in values.iter_mut().zip(read("a morph target", offsets)?) {
+                    *value = (Vec3::from(*value) + weight * Vec3::from(offset)).into();
+                }
+            }
+        }
+
+        let vertex = |position| Vertex {
+            position,
+            ..Vertex::zeroed()
+        };
+        mesh.vertices = positions.into_iter().map(vertex).collect();
+        match normals {
+            Some(normals) => {
+                mesh.vertices
+                    .iter_mut()
+                    .zip(normals)
+                    .for_each(|(v, normal)| v.normal = normal);
+            }
+            None => {
+                mesh.compute_normals();
+                self.notes.add("A mesh has no normals: they were computed.");
+            }
+        }
+        Ok(())
+    }
+
+    fn read_paint(
+        &mut self,
+        primitive: &Primitive,
+        material: &Material,
+        vertices: &mut [Vertex],
+    ) -> Result<(), ImportError> {
+        let (accessors, count) = (self.accessors, vertices.len());
+        let colors = attribute(primitive, Semantic::Colors(0))
+            .map(|colors| accessors.fractions::<4>("COLOR_0", colors, count, 3..=4))
+            .transpose()?;
+        let coats = attribute(primitive, Semantic::Extras("COAT".to_owned()))
+            .map(|coats| accessors.fractions::<4>("_COAT", coats, count, 4..=4))
+            .transpose()?;
+        let uvs = attribute(primitive, Semantic::TexCoords(material.uv_set))
+            .filter(|_| material.layer != Vertex::NO_LAYER)
+            .map(|uvs| accessors.floats::<2>("TEXCOORD", uvs, count, 2..=2))
+            .transpose()?;
+        self.has_coats |= coats.is_some();
+
+        for (index, vertex) in vertices.iter_mut().enumerate() {
+            let own = colors
+                .as_ref()
+                .map_or(Vec4::ONE, |colors| colors[index].into());
+            let openness = if coats.is_some() { own.w } else { 1.0 };
+            let color = (own.truncate() * material.color).extend(openness);
+            vertex.color = color.clamp(Vec4::ZERO, Vec4::ONE).into();
+            vertex.coat = coats.as_ref().map_or([0.0; 4], |coats| coats[index]);
+            vertex.layer = Vertex::NO_LAYER;
+            if let Some(uvs) = &uvs {
+                vertex.uv = material
+                    .uv_transform
+                    .transform_point2(Vec2::from(uvs[index]))
+                    .into();
+                vertex.layer = material.layer;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn transform(mesh: &mut Mesh, transform: Affine3A) {
+    let for_normals = transform.matrix3.inverse().transpose();
+    for vertex in &mut mesh.vertices {
+        vertex.position = transform.transform_point3(vertex.position.into()).into();
+        vertex.normal = for_normals
+            .mul_vec3(vertex.normal.into())
+            .normalize_or(Vec3::Y)
+            .into();
+    }
+    if transform.matrix3.determinant() < 0.0 {
+        mesh.indices
+            .as_chunks_mut::<3>()
+            .0
+            .iter_mut()
+            .for_each(|triangle| triangle.swap(1, 2));
+    }
+}

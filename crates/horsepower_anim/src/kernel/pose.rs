@@ -1,0 +1,222 @@
+//! Samples two clips, blends them and walks the hierarchy, with one animal in each lane.
+
+use fearless_simd::prelude::*;
+use glam::Affine3A;
+
+use super::isa::Lanes;
+use super::lanes::{Transform, Vector, groups_mut};
+use super::skin_fixed::{MATRIX_WORDS, quantise};
+use super::{Palette, Sample};
+use crate::rig::{Bone, Rig, Track, stride};
+use crate::{Level, Scratch};
+
+#[inline(always)]
+pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
+    simd: S,
+    level: &Level,
+    given: &[Sample],
+    scratch: &'a mut Scratch,
+) -> Palette<'a> {
+    let rig = &level.rig;
+    let mut samples = [Sample::default(); N];
+    for (sample, given) in samples.iter_mut().zip(given) {
+        *sample = *given;
+    }
+
+    let column_floats = stride(rig.columns) * N;
+    let slot_floats = (rig.bones.len() + 1) * 12 * N;
+    let joint_floats = rig.bindings.len() * 12 * N;
+    let fixed_words = rig.bindings.len() * MATRIX_WORDS * N;
+    let rest = scratch.floats(2 * column_floats + slot_floats + joint_floats + fixed_words);
+    let (first, rest) = rest.split_at_mut(column_floats);
+    let (second, rest) = rest.split_at_mut(column_floats);
+    let (slots, rest) = rest.split_at_mut(slot_floats);
+    let (floats, fixed) = rest.split_at_mut(joint_floats);
+    let fixed: &mut [u32] = bytemuck::cast_slice_mut(fixed);
+
+    sample_clip(simd, rig, &samples, 0, groups_mut(first));
+    sample_clip(simd, rig, &samples, 1, groups_mut(second));
+    let mut blend = [0.0; N];
+    for lane in 0..N {
+        blend[lane] = samples[lane].blend;
+    }
+    let clips = Clips {
+        simd,
+        columns: [first.as_chunks::<N>().0, second.as_chunks().0],
+        blend: S::f32s::from_slice(simd, &blend),
+    };
+
+    let slots = groups_mut::<_, N, 12>(slots);
+    Transform::splat(simd, &Affine3A::IDENTITY).store(&mut slots[0]);
+    for (index, bone) in rig.bones.iter().enumerate() {
+        let mut local = clips.local(bone);
+        if let Some(lead_in) = &bone.lead_in {
+            local = Transform::splat(simd, lead_in).after(&local);
+        }
+        Transform::load(simd, &slots[bone.parent])
+            .after(&local)
+            .store(&mut slots[index + 1]);
+    }
+
+    let steps_per_metre = level.unpack_scale.recip();
+    let outputs = groups_mut::<_, N, 12>(floats)
+        .iter_mut()
+        .zip(groups_mut(fixed));
+    for (binding, (floats, fixed)) in rig.bindings.iter().zip(outputs) {
+        let offset = Transform::splat(simd, &binding.offset);
+        let matrix = Transform::load(simd, &slots[binding.slot]).after(&offset);
+        matrix.store(floats);
+        quantise(simd, &matrix, steps_per_metre, fixed);
+    }
+    Palette {
+        floats,
+        fixed,
+        ..Palette::default()
+    }
+}
+
+/// Interpolates each animal's own frames, and turns them so that a register holds one column of
+/// every animal. Whole-register loads and a transpose cost far less than gathers.
+#[inline(always)]
+fn sample_clip<S: Lanes<N>, const N: usize>(
+    simd: S,
+    rig: &Rig,
+    samples: &[Sample; N],
+    clip: usize,
+    tiles: &mut [[[f32; N]; N]],
+) {
+    let tiles = &mut tiles[..rig.columns.div_ceil(N)];
+    for (lane, sample) in samples.iter().enumerate() {
+        let cursor = sample.cursors[clip];
+        let share = S::f32s::splat(simd, cursor.share);
+        let from = rig.frame(cursor.from).as_chunks::<N>().0;
+        let to = rig.frame(cursor.to).as_chunks::<N>().0;
+        for ((tile, from), to) in tiles.iter_mut().zip(from).zip(to) {
+            let (from, to) = (
+                S::f32s::from_slice(simd, from),
+                S::f32s::from_slice(simd, to),
+            );
+            (to - from)
+                .mul_add(share, from)
+                .store_slice(&mut tile[lane]);
+        }
+    }
+    for tile in tiles {
+        transpose(simd, tile);
+    }
+}
+
+#[inline(always)]
+fn transpose<S: Lanes<N>, const N: usize>(simd: S, tile: &mut [[f32; N]; N]) {
+    let mut rows = [S::f32s::splat(simd, 0.0); N];
+    for row in 0..N {
+        rows[row] = S::f32s::from_slice(simd, &tile[row]);
+    }
+    for _ in 0..N.ilog2() {
+        let before = rows;
+        for row in 0..N / 2 {
+            (rows[2 * row], rows[2 * row + 1]) = before[row].interleave(before[row + N / 2]);
+        }
+    }
+    for row in 0..N {
+        rows[row].store_slice(&mut tile[row]);
+    }
+}
+
+/// Both clips of every animal, sampled.
+struct Clips<'a, S: Simd, const N: usize> {
+    simd: S,
+    columns: [&'a [[f32; N]]; 2],
+    blend: S::f32s,
+}
+
+impl<S: Simd, const N: usize> Clips<'_, S, N> {
+    #[inline(always)]
+    fn local(&self, bone: &Bone) -> Transform<S> {
+        let mut axes = axes_of::<S>(self.simd, self.rotation(bone.rotation));
+        if let Some(scale) = bone.scale {
+            let Vector([x, y, z]) = self.vector(scale);
+            axes = [axes[0].times(x), axes[1].times(y), axes[2].times(z)];
+        }
+        Transform([axes[0], axes[1], axes[2], self.vector(bone.translation)])
+    }
+
+    #[inline(always)]
+    fn vector(&self, track: Track) -> Vector<S> {
+        match track {
+            Track::Fixed(value) => Vector::splat(self.simd, value.truncate().into()),
+            Track::Column(column) => {
+                let first = Vector::load(self.simd, &self.columns[0][column..column + 3]);
+                let second = Vector::load(self.simd, &self.columns[1][column..column + 3]);
+                second.minus(first).times_plus(self.blend, first)
+            }
+        }
+    }
+
+    /// A quaternion of any length.
+    #[inline(always)]
+    fn rotation(&self, track: Track) -> [S::f32s; 4] {
+        let simd = self.simd;
+        let mut blended = [self.blend; 4];
+        match track {
+            Track::Fixed(value) => {
+                for part in 0..4 {
+                    blended[part] = S::f32s::splat(simd, value[part]);
+                }
+            }
+            Track::Column(column) => {
+                let (first, second) = (self.quaternion(0, column), self.quaternion(1, column));
+                // Both are a little short from interpolation. Only the ratio of their lengths
+                // affects the blend, and (1 + x²) / 2 is x to within 1e-5 this close to 1, so each
+                // is weighted by the other's length without a square root.
+                let first_share = (-self.blend + 1.0) * (dot::<S>(second, second) + 1.0);
+                let second_share = self.blend * (dot::<S>(first, first) + 1.0);
+                let second_share = second_share.copysign(dot::<S>(first, second));
+                for part in 0..4 {
+                    blended[part] = second[part].mul_add(second_share, first[part] * first_share);
+                }
+            }
+        }
+        blended
+    }
+
+    #[inline(always)]
+    fn quaternion(&self, clip: usize, column: usize) -> [S::f32s; 4] {
+        let parts = &self.columns[clip][column..column + 4];
+        let Vector([x, y, z]) = Vector::load(self.simd, parts);
+        [x, y, z, S::f32s::from_slice(self.simd, &parts[3])]
+    }
+}
+
+#[inline(always)]
+fn dot<S: Simd>(a: [S::f32s; 4], b: [S::f32s; 4]) -> S::f32s {
+    a[3].mul_add(b[3], a[2].mul_add(b[2], a[1].mul_add(b[1], a[0] * b[0])))
+}
+
+/// The columns of a quaternion's rotation matrix. Dividing by its squared length normalises it.
+#[inline(always)]
+fn axes_of<S: Simd>(simd: S, quaternion: [S::f32s; 4]) -> [Vector<S>; 3] {
+    let [x, y, z, w] = quaternion;
+    let one = S::f32s::splat(simd, 1.0);
+    let two = S::f32s::splat(simd, 2.0) / dot::<S>(quaternion, quaternion);
+    let (x2, y2, z2) = (x * two, y * two, z * two);
+    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
+    let (less_xx, less_yy) = ((-x).mul_add(x2, one), (-y).mul_add(y2, one));
+    [
+        Vector([
+            (-z).mul_add(z2, less_yy),
+            x.mul_add(y2, wz),
+            x.mul_sub(z2, wy),
+        ]),
+        Vector([
+            x.mul_sub(y2, wz),
+            (-z).mul_add(z2, less_xx),
+            y.mul_add(z2, wx),
+        ]),
+        Vector([
+            x.mul_add(z2, wy),
+            y.mul_sub(z2, wx),
+            (-y).mul_add(y2, less_xx),
+        ]),
+    ]
+}

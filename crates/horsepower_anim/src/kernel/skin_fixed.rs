@@ -1,0 +1,175 @@
+//! Skins in 16-bit fixed point, straight into the packed form, with one animal in each lane.
+//!
+//! A lane holds two numbers, so each instruction does twice the work of an `f32` one, and the
+//! results need no conversion. With `m` a matrix by row and column, `t` its translation, `p` the
+//! position and `n` the normal, the three output words are:
+//!
+//! ```text
+//! (x, y)   = (m00, m10)(px, px) + (m01, m11)(py, py) + (m02, m12)(pz, pz) + (tx, ty)
+//! (nx, ny) = (m00, m10)(nx, nx) + (m01, m11)(ny, ny) + (m02, m12)(nz, nz)
+//! (z, nz)  = (m20, m20)(px, nx) + (m21, m21)(py, ny) + (m22, m22)(pz, nz) + (tz, 0)
+//! ```
+//!
+//! Matrices count steps of the creature's `unpack_scale`. Positions, normals and weights are
+//! fractions of 32768. Sums may wrap on the way, since only the total has to fit.
+
+use fearless_simd::prelude::*;
+use glam::Vec3;
+
+use super::isa::Lanes;
+use super::lanes::{Transform, groups, groups_mut};
+use super::packed::{JOINT_WORDS, VERTEX_WORDS, pair};
+use crate::level::Run;
+use crate::{Level, Vertex};
+
+/// The four pairs of the first line above, then the four of the last.
+pub(super) const MATRIX_WORDS: usize = 8;
+/// A vertex's operands are its nine pairs above, then each weight but the first, doubled.
+const GEOMETRY_WORDS: usize = 9;
+const ONE: f32 = 32768.0;
+/// Adding this leaves a float's nearest integer in its low bits.
+const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+
+type Matrix<S> = [<S as Simd>::i16s; MATRIX_WORDS];
+type StoredMatrix<const N: usize> = [[u32; N]; MATRIX_WORDS];
+
+/// The words that [`skin`] reads for these vertices.
+pub(crate) fn fixed_operands(vertices: &[Vertex]) -> Vec<u32> {
+    let mut words = Vec::new();
+    for vertex in vertices {
+        let position = (Vec3::from(vertex.position) * ONE).to_array();
+        let normal = (Vec3::from(vertex.normal).normalize_or_zero() * ONE).to_array();
+        words.extend(
+            position
+                .into_iter()
+                .chain(normal)
+                .map(|value| pair(value, value)),
+        );
+        words.extend(position.into_iter().zip(normal).map(|(p, n)| pair(p, n)));
+        words.extend(
+            vertex
+                .influences()
+                .skip(1)
+                .map(|(_, share)| pair(share * ONE, share * ONE)),
+        );
+    }
+    words
+}
+
+#[inline(always)]
+pub(super) fn quantise<S: Lanes<N>, const N: usize>(
+    simd: S,
+    matrix: &Transform<S>,
+    steps_per_metre: f32,
+    out: &mut StoredMatrix<N>,
+) {
+    let steps = S::f32s::splat(simd, steps_per_metre);
+    for column in 0..4 {
+        let [x, y, z] = matrix.0[column].0;
+        let x = x.mul_add(steps, ROUNDER).to_bits() & 0xffff;
+        let y = y.mul_add(steps, ROUNDER).to_bits() << 16;
+        let z = z.mul_add(steps, ROUNDER).to_bits() & 0xffff;
+        (x | y).store_slice(&mut out[column]);
+        (if column < 3 { z | (z << 16) } else { z }).store_slice(&mut out[4 + column]);
+    }
+}
+
+#[inline(always)]
+pub(super) fn matrices<S: Lanes<N>, const N: usize>(simd: S, palette: &[u32], out: &mut [u32]) {
+    let joints = groups::<_, N, MATRIX_WORDS>(palette);
+    for (matrix, out) in joints.iter().zip(groups_mut::<_, N, JOINT_WORDS>(out)) {
+        for word in 0..4 {
+            S::u32s::from_slice(simd, &matrix[word]).store_slice(&mut out[word]);
+        }
+        for word in 0..2 {
+            let low = S::u32s::from_slice(simd, &matrix[4 + 2 * word]) & 0xffff;
+            let high = S::u32s::from_slice(simd, &matrix[5 + 2 * word]) << 16;
+            (low | high).store_slice(&mut out[4 + word]);
+        }
+    }
+}
+
+#[inline(always)]
+pub(super) fn skin<S: Lanes<N>, const N: usize>(
+    simd: S,
+    level: &Level,
+    palette: &[u32],
+    out: &mut [u32],
+) {
+    let (palette, out) = (groups(palette), groups_mut(out));
+    let [ones, twos, threes, fours] = &level.runs;
+    let operands = &mut level.fixed_operands.as_slice();
+    skin_runs::<S, N, 0>(simd, ones, operands, palette, out);
+    skin_runs::<S, N, 1>(simd, twos, operands, palette, out);
+    skin_runs::<S, N, 2>(simd, threes, operands, palette, out);
+    skin_runs::<S, N, 3>(simd, fours, operands, palette, out);
+}
+
+/// Skins vertices that have one joint and `MORE` others, and takes their operands off the front.
+#[inline(always)]
+fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
+    simd: S,
+    runs: &[Run],
+    operands: &mut &[u32],
+    palette: &[StoredMatrix<N>],
+    out: &mut [[[u32; N]; VERTEX_WORDS]],
+) {
+    for run in runs {
+        // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
+        let first = load(simd, &palette[usize::from(run.joints[0])]);
+        let mut differences = [first; MORE];
+        for (difference, &joint) in differences.iter_mut().zip(&run.joints[1..]) {
+            let other = load(simd, &palette[usize::from(joint)]);
+            for word in 0..MATRIX_WORDS {
+                difference[word] = other[word] - first[word];
+            }
+        }
+        let out = &mut out[run.vertices()];
+        let vertices;
+        (vertices, *operands) = operands.split_at(out.len() * (GEOMETRY_WORDS + MORE));
+        for (vertex, out) in vertices.chunks_exact(GEOMETRY_WORDS + MORE).zip(out) {
+            let mut matrix = first;
+            for (difference, &weight) in differences.iter().zip(&vertex[GEOMETRY_WORDS..]) {
+                let weight = splat(simd, weight);
+                for word in 0..MATRIX_WORDS {
+                    matrix[word] += simd.mul_q15(difference[word], weight);
+                }
+            }
+            store::<S, N>(
+                dot(simd, &matrix[..3], &vertex[..3]) + matrix[3],
+                &mut out[0],
+            );
+            store::<S, N>(dot(simd, &matrix[..3], &vertex[3..6]), &mut out[1]);
+            store::<S, N>(
+                dot(simd, &matrix[4..7], &vertex[6..9]) + matrix[7],
+                &mut out[2],
+            );
+        }
+    }
+}
+
+#[inline(always)]
+fn dot<S: Lanes<N>, const N: usize>(simd: S, matrix: &[S::i16s], vertex: &[u32]) -> S::i16s {
+    simd.mul_q15(matrix[0], splat(simd, vertex[0]))
+        + simd.mul_q15(matrix[1], splat(simd, vertex[1]))
+        + simd.mul_q15(matrix[2], splat(simd, vertex[2]))
+}
+
+#[inline(always)]
+fn splat<S: Simd>(simd: S, pair: u32) -> S::i16s {
+    S::u32s::splat(simd, pair).bitcast()
+}
+
+#[inline(always)]
+fn load<S: Lanes<N>, const N: usize>(simd: S, from: &StoredMatrix<N>) -> Matrix<S> {
+    let mut matrix = [splat(simd, 0); MATRIX_WORDS];
+    for word in 0..MATRIX_WORDS {
+        matrix[word] = S::u32s::from_slice(simd, &from[word]).bitcast();
+    }
+    matrix
+}
+
+#[inline(always)]
+fn store<S: Lanes<N>, const N: usize>(pairs: S::i16s, to: &mut [u32; N]) {
+    pairs.bitcast::<S::u32s>().store_slice(to);
+}

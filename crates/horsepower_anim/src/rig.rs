@@ -1,0 +1,190 @@
+//! What the pose kernels read: the nodes that move, and their resampled frames.
+
+use glam::{Affine3A, Vec4};
+
+use crate::clip::{Clip, Moment, nearest};
+use crate::scratch::{LINE_WORDS, Scratch};
+use crate::skeleton::{Property, Skeleton};
+use crate::{ImportError, limits};
+
+/// Exporters write a scale of 1 with noise in its last bits.
+const UNIT_SCALE_TOLERANCE: f32 = 1e-6;
+
+/// Where a bone's property comes from.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Track {
+    Fixed(Vec4),
+    /// Its first column in a frame.
+    Column(usize),
+}
+
+/// A node that some clip moves.
+#[derive(Clone, Debug)]
+pub(crate) struct Bone {
+    /// A slot: 0 holds the identity, and `n + 1` holds bone `n`.
+    pub parent: usize,
+    /// The still nodes between the parent and this bone.
+    pub lead_in: Option<Affine3A>,
+    pub translation: Track,
+    pub rotation: Track,
+    pub scale: Option<Track>,
+}
+
+/// A joint matrix is a slot's transform times `offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binding {
+    pub slot: usize,
+    pub offset: Affine3A,
+}
+
+/// A clip and the moments that become its frames.
+pub(crate) type Resampling<'a> = (&'a Clip, Vec<Moment>);
+
+/// Just enough of a skeleton to give some of its joint matrices.
+#[derive(Clone, Debug)]
+pub(crate) struct Rig {
+    /// Parents come before their children.
+    pub bones: Vec<Bone>,
+    pub bindings: Vec<Binding>,
+    pub columns: usize,
+    frames: Scratch,
+}
+
+impl Rig {
+    /// Frames are numbered through `clips` in order.
+    pub fn new(
+        skeleton: &Skeleton,
+        joints: &[u16],
+        clips: &[Resampling],
+    ) -> Result<Self, ImportError> {
+        let joints = || {
+            joints
+                .iter()
+                .map(|&joint| skeleton.joints[usize::from(joint)])
+        };
+        let needed = with_ancestors(skeleton, joints().map(|joint| joint.node));
+        let mut animated = vec![[false; 3]; skeleton.nodes.len()];
+        for channel in clips.iter().flat_map(|(clip, _)| &clip.channels) {
+            animated[channel.node][channel.property as usize] = needed[channel.node];
+        }
+
+        let mut bones = Vec::new();
+        let mut rest_frame = Vec::new();
+        let mut columns = vec![[None; 3]; skeleton.nodes.len()];
+        let origin = Binding {
+            slot: 0,
+            offset: Affine3A::IDENTITY,
+        };
+        let mut places: Vec<Binding> = Vec::new();
+        for (index, node) in skeleton.nodes.iter().enumerate() {
+            let above = node.parent.map_or(origin, |parent| places[parent]);
+            if animated[index] == [false; 3] {
+                places.push(Binding {
+                    offset: above.offset * node.at_rest(),
+                    ..above
+                });
+                continue;
+            }
+            let [translation, rotation, scale] = Property::ALL.map(|property| {
+                let rest = node.rest[property as usize];
+                if !animated[index][property as usize] {
+                    return Track::Fixed(rest);
+                }
+                let column = rest_frame.len();
+                columns[index][property as usize] = Some(column);
+                rest_frame.extend(&rest.to_array()[..property.width()]);
+                Track::Column(column)
+            });
+            let unscaled = matches!(scale, Track::Fixed(scale)
+                if (scale.truncate() - 1.0).abs().max_element() <= UNIT_SCALE_TOLERANCE);
+            bones.push(Bone {
+                parent: above.slot,
+                lead_in: (above.offset != Affine3A::IDENTITY).then_some(above.offset),
+                translation,
+                rotation,
+                scale: (!unscaled).then_some(scale),
+            });
+            places.push(Binding {
+                slot: bones.len(),
+                ..origin
+            });
+        }
+
+        let bindings = joints().map(|joint| {
+            let place = places[joint.node];
+            Binding {
+                offset: place.offset * joint.inverse_bind,
+                ..place
+            }
+        });
+        Ok(Self {
+            bones,
+            bindings: bindings.collect(),
+            columns: rest_frame.len(),
+            frames: resample(clips, &rest_frame, &columns)?,
+        })
+    }
+
+    /// A frame's columns, padded to whole cache lines.
+    #[inline]
+    pub fn frame(&self, frame: u32) -> &[f32] {
+        let stride = stride(self.columns);
+        &self.frames.as_floats()[frame as usize * stride..][..stride]
+    }
+}
+
+#[inline]
+pub(crate) fn stride(columns: usize) -> usize {
+    columns.max(1).next_multiple_of(LINE_WORDS)
+}
+
+fn with_ancestors(skeleton: &Skeleton, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
+    let mut needed = vec![false; skeleton.nodes.len()];
+    for node in nodes {
+        needed[node] = true;
+    }
+    for (index, node) in skeleton.nodes.iter().enumerate().rev() {
+        if let Some(parent) = node.parent {
+            needed[parent] |= needed[index];
+        }
+    }
+    needed
+}
+
+fn resample(
+    clips: &[Resampling],
+    rest_frame: &[f32],
+    columns: &[[Option<usize>; 3]],
+) -> Result<Scratch, ImportError> {
+    let stride = stride(rest_frame.len());
+    let frame_count: usize = clips.iter().map(|(_, moments)| moments.len()).sum();
+    let values = frame_count.saturating_mul(stride);
+    limits::check(
+        "values in the resampled clips",
+        values,
+        limits::FRAME_VALUES,
+    )?;
+
+    let mut frames = Scratch::default();
+    let mut rows = frames.floats(values).chunks_exact_mut(stride);
+    for (clip, moments) in clips {
+        let mut previous = vec![Vec4::W; clip.channels.len()];
+        for (&moment, row) in moments.iter().zip(&mut rows) {
+            row[..rest_frame.len()].copy_from_slice(rest_frame);
+            for (channel, previous) in clip.channels.iter().zip(&mut previous) {
+                let Some(column) = columns[channel.node][channel.property as usize] else {
+                    continue;
+                };
+                let mut value = channel.sample(moment);
+                // The kernels can then go from frame to frame without checking signs.
+                if channel.property == Property::Rotation {
+                    value = nearest(value, *previous);
+                    *previous = value;
+                }
+                let width = channel.property.width();
+                row[column..][..width].copy_from_slice(&value.to_array()[..width]);
+            }
+        }
+    }
+    Ok(frames)
+}

@@ -1,0 +1,105 @@
+//! The node hierarchy, as the file has it.
+
+use glam::{Affine3A, Quat, Vec3, Vec4};
+
+use crate::clip::{Clip, Moment};
+
+/// A part of a node's transform. Each is held in a `Vec4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+impl Property {
+    pub const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    pub fn width(self) -> usize {
+        if self == Self::Rotation { 4 } else { 3 }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    /// Indexed by [`Property`].
+    pub rest: [Vec4; 3],
+    /// Stands in for `rest` on a node that no clip moves. It may shear.
+    pub matrix: Option<Affine3A>,
+}
+
+impl Node {
+    pub fn rest_from(translation: Vec3, rotation: Quat, scale: Vec3) -> [Vec4; 3] {
+        [translation.extend(0.0), rotation.into(), scale.extend(0.0)]
+    }
+
+    pub fn at_rest(&self) -> Affine3A {
+        self.matrix.unwrap_or_else(|| compose(self.rest))
+    }
+}
+
+#[inline]
+pub(crate) fn compose([translation, rotation, scale]: [Vec4; 3]) -> Affine3A {
+    let rotation = Quat::from_vec4(rotation);
+    Affine3A::from_scale_rotation_translation(scale.truncate(), rotation, translation.truncate())
+}
+
+/// The most that a transform stretches one of its axes.
+pub(crate) fn largest_scale(transform: &Affine3A) -> f32 {
+    let axes = transform.matrix3;
+    axes.x_axis
+        .length()
+        .max(axes.y_axis.length())
+        .max(axes.z_axis.length())
+}
+
+/// What a vertex's joint index stands for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Joint {
+    pub node: usize,
+    pub inverse_bind: Affine3A,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Skeleton {
+    /// Parents come before their children.
+    pub nodes: Vec<Node>,
+    pub joints: Vec<Joint>,
+}
+
+impl Skeleton {
+    /// A node above the file's roots, which carries size, facing and root-motion corrections.
+    pub const PLACEMENT: usize = 0;
+
+    /// Every node's transform in the model's space.
+    pub fn world(&self, clip: &Clip, seconds: f32) -> Vec<Affine3A> {
+        let mut locals: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
+        for channel in &clip.channels {
+            locals[channel.node][channel.property as usize] = channel.sample(Moment::at(seconds));
+        }
+        let mut world: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
+        for (node, local) in self.nodes.iter().zip(locals) {
+            let local = node.matrix.unwrap_or_else(|| compose(local));
+            world.push(node.parent.map_or(local, |parent| world[parent] * local));
+        }
+        world
+    }
+
+    pub fn joint_matrices(&self, clip: &Clip, seconds: f32) -> Vec<Affine3A> {
+        let world = self.world(clip, seconds);
+        self.joints
+            .iter()
+            .map(|joint| world[joint.node] * joint.inverse_bind)
+            .collect()
+    }
+
+    /// Makes up for `change` having been applied to every bind position.
+    pub fn rebind(&mut self, change: Affine3A) {
+        let undo = change.inverse();
+        for joint in &mut self.joints {
+            joint.inverse_bind *= undo;
+        }
+    }
+}
