@@ -74,22 +74,17 @@ pub(crate) enum Activity {
     Idle,
     /// A few steps to fresh grass.
     Wander,
-    /// A leader takes its band round the trail.
+    /// A leader takes its band along its trail, or home.
     Travel,
-    /// A leader takes its band home.
-    Return,
     /// Keeping up with a leader or mother.
     Follow,
     Flee,
 }
 
 impl Activity {
-    /// Whether those who follow this animal should come along.
+    /// Whether a leader's band should come along.
     pub(crate) fn is_under_way(self) -> bool {
-        matches!(
-            self,
-            Self::Travel | Self::Return | Self::Follow | Self::Flee
-        )
+        matches!(self, Self::Travel | Self::Flee)
     }
 }
 
@@ -98,23 +93,19 @@ impl Activity {
 pub struct Animal {
     pub(crate) id: u32,
     pub(crate) dice: Dice,
-    /// How many ids below its own is the animal that it follows; 0 for a leader.
-    pub(crate) guide_offset: u8,
-    pub(crate) band_size: u8,
+    /// How many ids below its own is its band's leader.
+    pub(crate) rank: u8,
     pub(crate) species: u8,
     pub(crate) is_foal: bool,
     pub(crate) activity: Activity,
-    /// The gait that a travelling leader sets.
-    pub(crate) pace: Gait,
-    /// The trail's waypoint that a travelling leader makes for, and how many more it will pass.
-    pub(crate) waypoint: u8,
-    pub(crate) waypoints_left: u8,
     pub(crate) fear: f32,
     /// Time until it gives up its present activity.
     pub(crate) patience_s: f32,
-    /// Time until a leader next sets out.
-    pub(crate) rest_s: f32,
-    /// The place that it makes for or, in flight, the direction.
+    /// A follower's place, from its guide and in the band's frame. A leader's is the way that the band
+    /// faces, which is that frame.
+    pub(crate) place: Vec2,
+    /// By activity: the point that it wanders to, its velocity of travel, how far it is out of place as
+    /// it follows, or its line of flight.
     pub(crate) goal: Vec2,
     pub(crate) turn_rad_per_s: f32,
     pub(crate) lookout: Lookout,
@@ -137,7 +128,19 @@ impl Animal {
 
     /// The id of the animal that it follows: a foal's mother or an adult's leader. A leader has none.
     pub fn follows(&self) -> Option<u32> {
-        (self.guide_offset > 0).then(|| self.id - u32::from(self.guide_offset))
+        (self.rank > 0).then(|| {
+            self.id
+                - if self.is_foal {
+                    1
+                } else {
+                    u32::from(self.rank)
+                }
+        })
+    }
+
+    /// The id of its band's leader, which may be its own.
+    pub fn leader(&self) -> u32 {
+        self.id - u32::from(self.rank)
     }
 
     /// Whether it is a foal.
@@ -147,26 +150,20 @@ impl Animal {
 
     /// Every field's bits, for a state hash.
     pub fn state_words(&self) -> [u32; 16] {
-        let kin = [
-            self.guide_offset,
-            self.band_size,
+        let traits = [
+            self.rank,
             self.species,
             self.is_foal.into(),
-        ];
-        let plan = [
             self.activity as u8,
-            self.pace as u8,
-            self.waypoint,
-            self.waypoints_left,
         ];
         [
             self.id,
             self.dice.state(),
-            u32::from_le_bytes(kin),
-            u32::from_le_bytes(plan),
+            u32::from_le_bytes(traits),
             self.fear.to_bits(),
             self.patience_s.to_bits(),
-            self.rest_s.to_bits(),
+            self.place.x.to_bits(),
+            self.place.y.to_bits(),
             self.goal.x.to_bits(),
             self.goal.y.to_bits(),
             self.turn_rad_per_s.to_bits(),

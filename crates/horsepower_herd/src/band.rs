@@ -1,5 +1,7 @@
 //! Who belongs with whom: a pure function of the seed and an id.
 
+use glam::Vec2;
+
 use crate::random::{Dice, Topic};
 
 /// Each run of this many ids is cut into two bands, so that sizes vary and yet any id's band is found
@@ -8,12 +10,32 @@ const IDS_PER_PAIR: u32 = 16;
 const SMALLEST: u32 = 5;
 pub(crate) const MEAN_SIZE: u32 = IDS_PER_PAIR / 2;
 
+/// Each rank's place behind the leader. An even rank is on the outside of the one before, as a foal is.
+const PLACES: [(f32, f32); (IDS_PER_PAIR - SMALLEST) as usize] = [
+    (0.0, 0.0),
+    (-1.25, 0.35),
+    (-0.6, 1.15),
+    (-1.0, -0.5),
+    (-1.4, -1.3),
+    (-2.4, -0.45),
+    (-2.75, -1.25),
+    (-2.6, 0.4),
+    (-2.1, 1.25),
+    (-3.6, 0.15),
+    (-3.5, 0.9),
+];
+/// From the front of a typical band to its back, in body lengths.
+pub(crate) const DEPTH: f32 = 3.0;
+/// How far a foal keeps from its mother's side, in body lengths.
+const FOAL_ASIDE: f32 = 0.65;
+/// Every second follower may be a foal, of the one before it.
+const FOAL_CHANCE: f32 = 0.28;
+
 /// A family of consecutive ids. The first leads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Band {
     pub(crate) index: u32,
     pub(crate) leader: u32,
-    pub(crate) size: u32,
 }
 
 impl Band {
@@ -25,14 +47,48 @@ impl Band {
         Self {
             index: 2 * pair + u32::from(second),
             leader: pair * IDS_PER_PAIR + if second { cut } else { 0 },
-            size: if second { IDS_PER_PAIR - cut } else { cut },
         }
     }
 }
 
-/// The radius of the ground that a resting band of horses grazes.
-pub(crate) fn grazing_radius_m(size: u8) -> f32 {
-    /// About 5 m² a horse: close, with room to turn.
-    const RADIUS_OF_ONE_M: f32 = 1.25;
-    RADIUS_OF_ONE_M * f32::from(size).sqrt()
+/// An animal's part in its band. Places are in body lengths, with x the way that the band faces.
+pub(crate) struct Member {
+    pub(crate) is_foal: bool,
+    pub(crate) from_leader: Vec2,
+    /// From its mother if it is a foal, or else from the leader.
+    pub(crate) from_guide: Vec2,
+}
+
+impl Member {
+    pub(crate) fn of(seed: u64, band: Band, id: u32) -> Self {
+        let rank = id - band.leader;
+        let mut dice = Dice::new(seed, Topic::Member, id);
+        let is_foal = rank > 0 && rank.is_multiple_of(2) && dice.chance(FOAL_CHANCE);
+        let hand = if band.index.is_multiple_of(2) {
+            1.0
+        } else {
+            -1.0
+        };
+        let mirror = Vec2::new(1.0, hand);
+        if is_foal {
+            let mother = Self::of(seed, band, id - 1).from_leader;
+            let from_guide = Vec2::new(0.0, FOAL_ASIDE * mother.y.signum());
+            return Self {
+                is_foal,
+                from_leader: mother + from_guide,
+                from_guide,
+            };
+        }
+        let place = Vec2::from(PLACES[rank as usize]) * mirror;
+        let place = if rank == 0 {
+            place
+        } else {
+            place + dice.in_disc() * Vec2::new(0.25, 0.1)
+        };
+        Self {
+            is_foal,
+            from_leader: place,
+            from_guide: place,
+        }
+    }
 }

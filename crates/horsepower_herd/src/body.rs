@@ -1,35 +1,47 @@
 //! From a wanted velocity to movement. An animal only ever moves along its heading, and turns only
-//! while it moves, so nothing slides.
+//! while it steps, so nothing slides.
 
 use glam::Vec2;
 
-use crate::{Animal, Breed, Gait, Motion, animal::Activity, breed::within, fear, senses::Senses};
+use crate::{
+    Animal, Breed, Gait, Motion,
+    animal::Activity,
+    fear,
+    math::{at_least, at_most, within},
+    senses::Senses,
+};
 
 /// A horse's limits; other breeds scale them.
 const ACCELERATION_MPS2: f32 = 4.0;
-const BRAKING_MPS2: f32 = 9.0;
-pub(crate) const GRIP_MPS2: f32 = 9.0;
+const BRAKING_MPS2: f32 = 10.0;
+pub(crate) const GRIP_MPS2: f32 = 10.0;
 const FASTEST_TURN_RAD_PER_S: f32 = 2.0;
+const SWING_RAD_PER_S2: f32 = 5.0;
 /// The tightest turning circle's radius, in body lengths.
-const PIVOT_RADIUS: f32 = 0.1;
+const PIVOT_RADIUS: f32 = 0.08;
 /// The share of walking speed at which it shuffles round when its way is blocked.
-const SHUFFLE: f32 = 0.25;
+const SHUFFLE: f32 = 0.2;
 /// How quickly it corrects its course, leans into a turn, and eases to a speed.
-const STEERING_PER_S: f32 = 3.0;
+const STEERING_PER_S: f32 = 3.5;
 const LEANING_PER_S: f32 = 9.0;
 const EASING_PER_S: f32 = 4.0;
-/// A standing animal steps aside when it is crowded by this much.
-const TOLERATED_CROWDING: f32 = 0.75;
+/// A standing animal steps aside when it is crowded by this much, and stops again at the second.
+const TOLERATED_CROWDING: f32 = 0.7;
+const COMFORTABLE_CROWDING: f32 = 0.3;
+/// It starts to bend away from an obstacle this long before it would reach it.
+const WARINESS_S: f32 = 0.8;
 
-/// A course in the animal's own frame (x ahead), and a speed along it.
+/// A unit course in the animal's own frame (x ahead), and a speed along it.
+#[derive(Clone, Copy)]
 struct Intent {
     course: Vec2,
     speed_mps: f32,
 }
 
-/// Moves an animal by one step towards `wanted_mps`, round its neighbours and obstacles.
+/// Sets an animal's speed and rate of turn so as to make for `wanted_mps`, round its neighbours and
+/// obstacles. `dt_s` is the time until it next does so.
 #[inline]
-pub(crate) fn step(
+pub(crate) fn steer(
     animal: &mut Animal,
     motion: &mut Motion,
     breed: &Breed,
@@ -37,71 +49,100 @@ pub(crate) fn step(
     wanted_mps: Vec2,
     dt_s: f32,
 ) {
-    let heading = motion.heading;
-    let to_own_frame = |vector: Vec2| Vec2::new(heading.dot(vector), heading.perp_dot(vector));
     let length_m = breed.length_m() * motion.size;
-    let nearest = animal.lookout.nearest;
-    let crowded = senses.crowding.length_squared() > TOLERATED_CROWDING * TOLERATED_CROWDING;
-    if (wanted_mps == Vec2::ZERO)
-        & (motion.speed_mps == 0.0)
-        & !crowded
-        & (nearest.distance_m > 0.25 * length_m)
-    {
+    let walk_mps = breed.speed_mps(Gait::Walk);
+    let room_m = animal.lookout.nearest.distance_m - 0.5 * length_m;
+    let tolerated = if motion.speed_mps > 0.0 {
+        COMFORTABLE_CROWDING
+    } else {
+        TOLERATED_CROWDING
+    };
+    let crowded = senses.crowding.length_squared() > tolerated * tolerated;
+    // Below this it is not worth lifting a hoof.
+    let content = wanted_mps.length_squared() < (0.25 * walk_mps) * (0.25 * walk_mps);
+    if content & !crowded & (room_m > -0.25 * length_m) & (motion.speed_mps == 0.0) {
         motion.gait = standing_gait(animal);
         return;
     }
 
-    let away = to_own_frame(nearest.away);
-    let mut intent = avoid_neighbours(to_own_frame(wanted_mps), crowded, breed, senses);
-    let room_m = nearest.distance_m - 0.5 * length_m;
-    if room_m < length_m + 0.8 * motion.speed_mps {
-        avoid_obstacle(&mut intent, away, room_m, length_m, motion.speed_mps, breed);
-    }
-    let course = intent.course.normalize_or(Vec2::X);
-
-    // It slows for a sharp turn and for whoever is ahead, but keeps enough speed to turn.
-    let walk_mps = breed.speed_mps(Gait::Walk);
-    let straightness = within(0.2 + course.x, 0.0, 1.0);
-    let shuffle_mps = if course.x < 0.85 {
-        SHUFFLE * walk_mps
+    let heading = motion.heading;
+    let to_own_frame = |vector: Vec2| Vec2::new(heading.dot(vector), heading.perp_dot(vector));
+    let mut intent = if content {
+        Intent {
+            course: (senses.crowding + 0.5 * Vec2::X).normalize_or(Vec2::X),
+            speed_mps: if crowded { 0.6 * walk_mps } else { 0.0 },
+        }
     } else {
-        0.0
+        keep_apart(to_own_frame(wanted_mps), walk_mps, senses)
     };
-    let target_mps = intent
-        .speed_mps
-        .min(0.6 * walk_mps + intent.speed_mps * straightness)
-        .min(senses.safe_speed_mps.max(shuffle_mps));
-    let mut speed_mps = ease_speed(motion.speed_mps, target_mps, breed, dt_s);
-    if nearest.distance_m > 0.0 {
-        // No step reaches the nearest edge, and none is so long that it could cross another.
-        let toward = within(-away.x, 0.0, 1.0);
-        let stride_m = nearest.distance_m * (0.95 - 0.6 * toward);
-        if speed_mps * dt_s > stride_m && (toward > 0.0 || nearest.distance_m > 0.1 * length_m) {
-            speed_mps = stride_m / dt_s;
+    let (mut blocked, mut safe_mps) = (senses.blocked, senses.safe_speed_mps);
+    if room_m < length_m + WARINESS_S * motion.speed_mps {
+        let away = to_own_frame(animal.lookout.nearest.away);
+        intent = avoid_obstacle(intent, away, room_m, length_m, motion.speed_mps, breed);
+        if room_m > -0.25 * length_m {
+            safe_mps = at_most(
+                safe_mps,
+                2.0 * room_m / within(-away.x, 0.05, 1.0)
+                    + 2.0 * walk_mps * (0.2 + away.x).max(0.0),
+            );
+        }
+        if room_m < 0.25 * length_m {
+            blocked = blocked.with_wall(away);
         }
     }
-
-    // With its nose to a wall it may have no speed to turn with, and must turn all the same.
-    let pivot_mps = if room_m < 0.0 {
-        speed_mps.max(target_mps)
-    } else {
-        speed_mps
+    let (course, speed_mps) = match blocked.nearest_way(intent.course, animal.turn_rad_per_s) {
+        // A long detour is taken at a walk.
+        Some(way) => (
+            way,
+            at_most(
+                intent.speed_mps,
+                walk_mps + intent.speed_mps * within(1.5 * way.dot(intent.course), 0.0, 1.0),
+            ),
+        ),
+        None => (Vec2::X, 0.0),
     };
-    let limit = (pivot_mps / (PIVOT_RADIUS * length_m))
-        .min(GRIP_MPS2 * breed.vigour() / speed_mps.max(walk_mps))
-        .min(FASTEST_TURN_RAD_PER_S);
-    turn(animal, motion, course, limit, dt_s);
 
-    let distance_m = speed_mps * dt_s;
+    // It slows for a sharp turn and for whatever is ahead, but keeps enough speed to turn.
+    let straightness = within(0.1 + course.x, 0.0, 1.0);
+    let limit_mps = at_least(
+        at_most(0.4 * walk_mps + speed_mps * straightness, safe_mps),
+        SHUFFLE * walk_mps,
+    );
+    motion.speed_mps = ease_speed(motion.speed_mps, at_most(speed_mps, limit_mps), breed, dt_s);
+    motion.gait = breed
+        .gait_at(motion.speed_mps, motion.gait)
+        .unwrap_or(standing_gait(animal));
+
+    let pivot_limit = at_most(
+        motion.speed_mps / (PIVOT_RADIUS * length_m),
+        FASTEST_TURN_RAD_PER_S,
+    );
+    let grip_limit = GRIP_MPS2 * breed.vigour() / at_least(motion.speed_mps, walk_mps);
+    animal.turn_rad_per_s = ease_turn(
+        animal.turn_rad_per_s,
+        course,
+        at_most(pivot_limit, grip_limit),
+        dt_s,
+    );
+}
+
+/// Carries an animal on at its speed and rate of turn.
+#[inline]
+pub(crate) fn travel(animal: &mut Animal, motion: &mut Motion, dt_s: f32) {
+    let heading = motion.heading;
+    let distance_m = at_most(
+        motion.speed_mps * dt_s,
+        animal.lookout.longest_stride_m(heading),
+    );
     let travel = heading * distance_m + animal.carry_m;
     let position = motion.position + travel;
     animal.carry_m = travel - (position - motion.position);
     animal.lookout.moved(heading, distance_m);
     motion.position = position;
-    motion.speed_mps = speed_mps;
-    motion.gait = breed
-        .gait_at(speed_mps, motion.gait)
-        .unwrap_or(standing_gait(animal));
+    if animal.turn_rad_per_s != 0.0 {
+        motion.heading =
+            (heading + heading.perp() * (animal.turn_rad_per_s * dt_s)).normalize_or(Vec2::Y);
+    }
 }
 
 #[inline]
@@ -115,88 +156,89 @@ pub(crate) fn standing_gait(animal: &Animal) -> Gait {
     }
 }
 
+/// Bends a course away from those alongside.
 #[inline]
-fn avoid_neighbours(wanted_mps: Vec2, crowded: bool, breed: &Breed, senses: &Senses) -> Intent {
-    let walk_mps = breed.speed_mps(Gait::Walk);
-    let wanted_speed = wanted_mps.length();
-    // Below this it is not worth lifting a hoof.
-    if wanted_speed < 0.25 * walk_mps {
-        return Intent {
-            course: if crowded {
-                senses.crowding + 0.5 * Vec2::X
-            } else {
-                Vec2::X
-            },
-            speed_mps: if crowded { 0.6 * walk_mps } else { 0.0 },
-        };
-    }
+fn keep_apart(wanted_mps: Vec2, walk_mps: f32, senses: &Senses) -> Intent {
+    let speed_mps = wanted_mps.length();
     // At speed a small angle makes room quickly.
-    let keenness = 0.15 + 1.1 * walk_mps / wanted_speed.max(walk_mps);
-    let dodge = senses.crowding.y + within(senses.swerve, -1.0, 1.0);
+    let sidestep_mps = 0.1 * speed_mps + 0.6 * at_most(speed_mps, walk_mps);
     Intent {
-        course: wanted_mps * (1.0 / wanted_speed) + Vec2::Y * (keenness * dodge),
-        speed_mps: wanted_speed,
+        course: (wanted_mps + Vec2::Y * (sidestep_mps * senses.crowding.y)).normalize_or(Vec2::X),
+        speed_mps,
     }
 }
 
-/// Bends the course along an obstacle's edge, more the nearer it is.
+/// Bends a course along an obstacle's edge, more the nearer it is.
 fn avoid_obstacle(
-    intent: &mut Intent,
+    intent: Intent,
     away: Vec2,
     room_m: f32,
     length_m: f32,
     speed_mps: f32,
     breed: &Breed,
-) {
-    let walk_mps = breed.speed_mps(Gait::Walk);
+) -> Intent {
     if room_m < -0.25 * length_m {
         let deep = room_m < -2.0 * length_m;
-        intent.course = away;
-        intent.speed_mps = breed.speed_mps(if deep { Gait::Canter } else { Gait::Walk });
-        return;
+        return Intent {
+            course: away.normalize_or(Vec2::X),
+            speed_mps: breed.speed_mps(if deep { Gait::Canter } else { Gait::Walk }),
+        };
     }
-    let course = intent.course.normalize_or(Vec2::X);
-    let nearness = within(1.2 - 1.2 * room_m / (length_m + 0.8 * speed_mps), 0.0, 1.0);
-    let into = (-course.dot(away)).max(0.0);
+    let nearness = within(
+        1.2 - 1.2 * room_m / (length_m + WARINESS_S * speed_mps),
+        0.0,
+        1.0,
+    );
+    let into = at_least(-intent.course.dot(away), 0.0);
     // The side that it already faces counts most, so that it does not dither.
-    let edge = away.perp() * 1.0_f32.copysign(away.perp().dot(course + 1.5 * Vec2::X));
+    let side = away.perp().dot(intent.course + 1.5 * Vec2::X);
+    let edge = if side < 0.0 {
+        -away.perp()
+    } else {
+        away.perp()
+    };
     let push = within(0.5 - room_m / length_m, 0.0, 1.0);
-    intent.course = course + (away + edge) * (into * nearness) + away * push;
-    let toward = within(-away.x, 0.05, 1.0);
-    intent.speed_mps = intent
-        .speed_mps
-        .min(0.4 * walk_mps + 2.0 * room_m.max(0.0) / toward);
+    Intent {
+        course: (intent.course + (away + edge) * (into * nearness) + away * push)
+            .normalize_or(Vec2::X),
+        ..intent
+    }
 }
 
 #[inline]
 fn ease_speed(speed_mps: f32, target_mps: f32, breed: &Breed, dt_s: f32) -> f32 {
     let gap = target_mps - speed_mps;
+    let gain = at_most(gap * EASING_PER_S, ACCELERATION_MPS2 * breed.vigour());
     // Easing alone would never quite stop.
-    let wanted = if gap > 0.0 {
-        gap * EASING_PER_S
-    } else {
-        2.0 * gap * EASING_PER_S - 0.5
-    };
-    let rate = within(
-        wanted,
-        -BRAKING_MPS2 * breed.vigour(),
-        ACCELERATION_MPS2 * breed.vigour(),
+    let loss = at_most(
+        0.5 - 2.0 * gap * EASING_PER_S,
+        BRAKING_MPS2 * breed.vigour(),
     );
-    speed_mps + within(rate * dt_s, gap.min(0.0), gap.max(0.0))
+    if gap > 0.0 {
+        at_most(speed_mps + gain * dt_s, target_mps)
+    } else {
+        at_least(speed_mps - loss * dt_s, target_mps)
+    }
 }
 
 #[inline]
-fn turn(animal: &mut Animal, motion: &mut Motion, course: Vec2, limit_rad_per_s: f32, dt_s: f32) {
+fn ease_turn(rad_per_s: f32, course: Vec2, limit_rad_per_s: f32, dt_s: f32) -> f32 {
+    /// A rate that fell for ever would become subnormal, which some processors are slow with.
+    const STRAIGHT_RAD_PER_S: f32 = 1e-4;
     // For a course behind it, the turn that it has begun breaks the tie.
-    let error = if course.x > 0.0 {
-        course.y
+    let about = if course.y + 0.5 * rad_per_s < 0.0 {
+        -1.0
     } else {
-        1.0_f32.copysign(course.y + 0.5 * animal.turn_rad_per_s)
+        1.0
     };
+    let error = if course.x > 0.0 { course.y } else { about };
     let wanted = within(error * STEERING_PER_S, -limit_rad_per_s, limit_rad_per_s);
-    let rate =
-        animal.turn_rad_per_s + (wanted - animal.turn_rad_per_s) * (LEANING_PER_S * dt_s).min(1.0);
-    animal.turn_rad_per_s = within(rate, -limit_rad_per_s, limit_rad_per_s);
-    let turned = motion.heading + motion.heading.perp() * (animal.turn_rad_per_s * dt_s);
-    motion.heading = turned.normalize_or(Vec2::Y);
+    let change = (wanted - rad_per_s) * at_most(LEANING_PER_S * dt_s, 1.0);
+    let eased = rad_per_s + within(change, -SWING_RAD_PER_S2 * dt_s, SWING_RAD_PER_S2 * dt_s);
+    let eased = within(eased, -limit_rad_per_s, limit_rad_per_s);
+    if eased.abs() < STRAIGHT_RAD_PER_S {
+        0.0
+    } else {
+        eased
+    }
 }

@@ -1,6 +1,9 @@
 //! A species' size and speeds.
 
-use crate::Gait;
+use crate::{
+    Animal, Gait,
+    math::{at_most, within},
+};
 
 /// A horse's height at the withers.
 const HORSE_HEIGHT_M: f32 = 1.55;
@@ -80,14 +83,10 @@ impl Breed {
     pub fn gait_at(&self, speed_mps: f32, current: Gait) -> Option<Gait> {
         const MOVING: [Gait; 4] = [Gait::Walk, Gait::Trot, Gait::Canter, Gait::Gallop];
         let mut index = 0;
-        for next in 1..MOVING.len() {
-            let midpoint = 0.5 * (self.speeds_mps[next - 1] + self.speeds_mps[next]);
-            let margin = (GAIT_HYSTERESIS * midpoint).min(0.6 * (self.speeds_mps[next] - midpoint));
-            let lean = if current >= MOVING[next] {
-                -margin
-            } else {
-                margin
-            };
+        for (&[slower, faster], &next) in self.speeds_mps.array_windows().zip(&MOVING[1..]) {
+            let midpoint = 0.5 * (slower + faster);
+            let margin = at_most(GAIT_HYSTERESIS * midpoint, 0.6 * (faster - midpoint));
+            let lean = if current >= next { -margin } else { margin };
             index += usize::from(speed_mps > midpoint + lean);
         }
         let threshold = if current >= Gait::Walk {
@@ -98,19 +97,16 @@ impl Breed {
         (speed_mps > threshold * self.speeds_mps[0]).then_some(MOVING[index])
     }
 
-    /// Its length in horse lengths, which scales the distances that it keeps.
-    pub(crate) fn scale(&self) -> f32 {
-        self.length_m * (1.0 / Self::HORSE.length_m)
-    }
-
     /// Its gallop in horse gallops, which scales its accelerations.
     pub(crate) fn vigour(&self) -> f32 {
         self.speeds_mps[3] * (1.0 / Self::HORSE.speeds_mps[3])
     }
 }
 
-/// Like `clamp`, but NaN becomes `low`.
-pub(crate) fn within(value: f32, low: f32, high: f32) -> f32 {
-    let value = if value > low { value } else { low };
-    if value < high { value } else { high }
+/// An animal's breed. One spawned by another herd may name a breed that this one lacks.
+#[inline]
+pub(crate) fn breed_of<'a>(breeds: &'a [Breed], animal: &Animal) -> &'a Breed {
+    breeds
+        .get(usize::from(animal.species))
+        .unwrap_or(&Breed::HORSE)
 }

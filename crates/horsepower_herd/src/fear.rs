@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Gait, Motion, animal::Activity, breed::within, grid::Sighting, senses::Senses,
+    Animal, Breed, Gait, Motion, animal::Activity, math::within, senses::Senses, sighting::Sighting,
 };
 
 /// A resting animal lifts its head at this much fear.

@@ -20,10 +20,10 @@ use std::{
     sync::atomic::{AtomicU32, Ordering::Relaxed},
 };
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 use glam::Vec2;
 
-use crate::Executor;
+use crate::{Executor, sighting::Sighting};
 
 /// The entries that an animal looks at in each of three rows.
 pub(crate) const WINDOW: usize = 8;
@@ -39,19 +39,6 @@ const SMALLEST_BUCKET: usize = 1024;
 const MOST_BUCKETS: usize = 1024;
 /// One cache line of counts.
 const BUCKETS_PER_ITEM: usize = 16;
-
-/// What others can tell about an animal.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(C)]
-pub(crate) struct Sighting {
-    pub(crate) position: Vec2,
-    pub(crate) heading: Vec2,
-    pub(crate) speed_mps: f32,
-    pub(crate) fear: f32,
-    pub(crate) length_m: f32,
-    /// 1 if its followers should come along. Only they read this.
-    pub(crate) under_way: u32,
-}
 
 const WORDS: usize = size_of::<Sighting>() / 4;
 /// All of a sighting's words but the last, in order.
@@ -145,9 +132,9 @@ impl Grid {
             + size_of_val(&self.columns[0][..]) * COLUMNS
     }
 
-    pub(crate) fn sighting(&self, id: u32) -> Option<Sighting> {
+    pub(crate) fn sighting(&self, id: u32) -> Option<&Sighting> {
         let words = self.sightings[..self.layout.count].get(id as usize)?;
-        Some(bytemuck::cast(*words))
+        Some(bytemuck::cast_ref(words))
     }
 
     /// Where the windows about a point start, in its row and the two beside it. `None` if empty.

@@ -1,25 +1,15 @@
 //! The herd as a whole: what all animals share, and the two halves of a step.
 
+use fearless_simd::Level;
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Clearance, Executor, Land, Motion, Territory, Threat,
-    band::Band,
-    body,
-    breed::within,
-    fear,
-    grid::{Grid, Sighting},
-    land::Lookout,
-    pasture::Home,
-    routine::Routine,
-    senses::Senses,
-    spawn,
+    Animal, Breed, Executor, Land, Motion, Territory, Threat, band::Band, breed::breed_of,
+    grid::Grid, math::within, setting::Setting, sighting::Sighting, spawn, step::Step,
 };
 
 /// A row of the grid, in lengths of the longest breed: the least that an animal sees to each side.
 const ROW_HEIGHT: f32 = 1.6;
-/// Every animal looks at the land at least once in this many steps, in case it has changed.
-const STEPS_BETWEEN_LOOKS: u32 = 32;
 
 /// The rules and shared state of a herd. The animals themselves are the caller's.
 ///
@@ -32,7 +22,10 @@ pub struct Herd {
     breeds: Vec<Breed>,
     /// The running total of the breeds' shares, ending at 1.
     share_ends: Vec<f32>,
+    /// The slowest breed that has a share.
+    pacemaker: Breed,
     grid: Grid,
+    simd: Level,
     clock_s: f64,
     steps: u32,
     dt_s: f32,
@@ -69,13 +62,20 @@ impl Herd {
         for end in &mut share_ends {
             *end = if total > 0.0 { *end / total } else { 1.0 };
         }
+        let starts = [0.0].iter().chain(&share_ends);
+        let pacemaker = (breeds.iter().zip(starts.zip(&share_ends)))
+            .filter_map(|(&breed, (start, end))| (start < end).then_some(breed))
+            .min_by(|a, b| a.vigour().total_cmp(&b.vigour()))
+            .unwrap_or_default();
         let longest_m = breeds.iter().map(Breed::length_m).fold(0.0, f32::max);
         Self {
             seed,
             territory,
             breeds,
             share_ends,
+            pacemaker,
             grid: Grid::new(ROW_HEIGHT * longest_m),
+            simd: Level::new(),
             clock_s: 0.0,
             steps: 0,
             dt_s: 0.0,
@@ -90,7 +90,7 @@ impl Herd {
     /// The index, among the breeds given to [`new`](Self::new), of an id's species.
     pub fn species_of(&self, id: u32) -> usize {
         // An irrational step gives even a few bands their fair shares. This one, √2 − 1, is unrelated to
-        // the step that chooses the running bands.
+        // the golden one that deals out their places.
         let draw = Band::of(self.seed, id).index.wrapping_mul(0x6a09_e668) >> 8;
         let draw = draw as f32 / (1 << 24) as f32;
         self.share_ends.partition_point(|&end| end <= draw)
@@ -137,7 +137,7 @@ impl Herd {
                 for (animal, motion) in animals[own.clone()].iter().zip(&motions[own]) {
                     recorder.record(
                         animal.id,
-                        sighting(animal, motion, breed_of(breeds, animal)),
+                        Sighting::of(animal, motion, breed_of(breeds, animal)),
                     );
                 }
                 first += len;
@@ -153,32 +153,7 @@ impl Herd {
         land: &dyn Land,
         threats: &[Threat],
     ) {
-        let dt_s = self.dt_s;
-        if dt_s == 0.0 {
-            return;
-        }
-        let setting = &self.setting(land);
-        for (animal, motion) in animals.iter_mut().zip(motions) {
-            let breed = breed_of(&self.breeds, animal);
-            let look_is_due = animal.id.wrapping_add(self.steps) % STEPS_BETWEEN_LOOKS == 0;
-            if look_is_due || animal.lookout.good_for_m < motion.speed_mps * dt_s {
-                animal.lookout = Lookout::new(setting, motion.position);
-            }
-            let senses = Senses::of(motion, breed.length_m() * motion.size, &self.grid);
-            let guide = animal.follows().and_then(|id| self.grid.sighting(id));
-            let guide = guide.as_ref();
-            let wanted_mps = fear::react(animal, motion, breed, &senses, guide, threats, dt_s)
-                .unwrap_or_else(|| {
-                    Routine {
-                        animal,
-                        motion,
-                        breed,
-                        setting,
-                    }
-                    .decide(&senses, guide, dt_s)
-                });
-            body::step(animal, motion, breed, &senses, wanted_mps, dt_s);
-        }
+        self.advance_sparingly(animals, motions, land, threats, |_, _| 1);
     }
 
     /// Like [`advance`](Self::advance), but an animal looks and thinks only every `interval(row, motion)`
@@ -194,8 +169,9 @@ impl Herd {
         threats: &[Threat],
         interval: impl Fn(usize, &Motion) -> u32,
     ) {
-        let _ = interval;
-        self.advance(animals, motions, land, threats);
+        if let Some(step) = self.step(land, threats) {
+            step.advance(animals, motions, interval);
+        }
     }
 
     /// Finishes the step for one animal whose mind is the caller's, in place of
@@ -210,18 +186,14 @@ impl Herd {
         land: &dyn Land,
         wanted_mps: Vec2,
     ) {
-        if self.dt_s == 0.0 {
-            return;
+        if let Some(step) = self.step(land, &[]) {
+            let is_sound = wanted_mps.length().is_finite();
+            step.steer(
+                animal,
+                motion,
+                if is_sound { wanted_mps } else { Vec2::ZERO },
+            );
         }
-        let breed = breed_of(&self.breeds, animal);
-        animal.lookout = Lookout::new(&self.setting(land), motion.position);
-        let senses = Senses::of(motion, breed.length_m() * motion.size, &self.grid);
-        let wanted_mps = if wanted_mps.length().is_finite() {
-            wanted_mps
-        } else {
-            Vec2::ZERO
-        };
-        body::step(animal, motion, breed, &senses, wanted_mps, self.dt_s);
     }
 
     /// The memory that the herd holds, apart from the caller's two columns.
@@ -229,50 +201,26 @@ impl Herd {
         self.grid.bytes()
     }
 
+    /// The step that the last survey began; `None` if no time passes in it.
+    fn step<'a>(&'a self, land: &'a dyn Land, threats: &'a [Threat]) -> Option<Step<'a>> {
+        (self.dt_s > 0.0).then(|| Step {
+            setting: self.setting(land),
+            grid: &self.grid,
+            breeds: &self.breeds,
+            threats,
+            simd: self.simd,
+            number: self.steps,
+            dt_s: self.dt_s,
+        })
+    }
+
     fn setting<'a>(&'a self, land: &'a dyn Land) -> Setting<'a> {
         Setting {
             seed: self.seed,
             clock_s: self.clock_s,
             territory: &self.territory,
+            pacemaker: &self.pacemaker,
             land,
         }
-    }
-}
-
-/// An animal spawned by another herd may name a breed that this one lacks.
-fn breed_of<'a>(breeds: &'a [Breed], animal: &Animal) -> &'a Breed {
-    breeds
-        .get(usize::from(animal.species))
-        .unwrap_or(&Breed::HORSE)
-}
-
-fn sighting(animal: &Animal, motion: &Motion, breed: &Breed) -> Sighting {
-    Sighting {
-        position: motion.position,
-        heading: motion.heading,
-        speed_mps: motion.speed_mps,
-        fear: animal.fear,
-        length_m: breed.length_m() * motion.size,
-        under_way: animal.activity.is_under_way().into(),
-    }
-}
-
-/// The world as an animal meets it. As a [`Land`], it is the caller's land inside the territory's walls.
-pub(crate) struct Setting<'a> {
-    pub(crate) seed: u64,
-    pub(crate) clock_s: f64,
-    territory: &'a Territory,
-    land: &'a dyn Land,
-}
-
-impl Setting<'_> {
-    pub(crate) fn home(&self, band: u32) -> Home {
-        Home::of(self.seed, self.territory, band, self)
-    }
-}
-
-impl Land for Setting<'_> {
-    fn clearance(&self, at: Vec2) -> Clearance {
-        self.territory.walls(at).nearer(self.land.clearance(at))
     }
 }

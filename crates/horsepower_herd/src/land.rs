@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::breed::within;
+use crate::math::within;
 
 /// How far the nearest obstacle is, and which way leads from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -108,6 +108,21 @@ impl Lookout {
         }
     }
 
+    /// No step reaches the nearest edge, and none is so long that it could cross another.
+    #[inline]
+    pub(crate) fn longest_stride_m(&self, heading: Vec2) -> f32 {
+        /// Whoever is leaving an edge may always go this far, or one that touched it would be held there.
+        const TOEHOLD_M: f32 = 0.02;
+        let toward = within(-heading.dot(self.nearest.away), 0.0, 1.0);
+        let stride_m = self.nearest.distance_m * (0.95 - 0.6 * toward);
+        match self.nearest.distance_m {
+            ..=0.0 => f32::MAX,
+            _ if toward > 0.0 => stride_m,
+            _ => stride_m + TOEHOLD_M,
+        }
+    }
+
+    #[inline]
     pub(crate) fn moved(&mut self, heading: Vec2, distance_m: f32) {
         self.nearest.distance_m += heading.dot(self.nearest.away) * distance_m;
         self.good_for_m -= distance_m;

@@ -1,33 +1,66 @@
-//! A pasture: grazing spots for a few bands, and a trail between them that is kept clear for running.
+//! A pasture: three trails, one inside another, and a few spots beside them.
 //!
-//! Bands that ran where they liked would plough through grazing ones at this density. On a trail all
-//! run the same way at the same pace, so animals need to look only a few metres ahead.
+//! Bands that ran where they liked would meet, slow down, block others and end in one great jam. So a
+//! band keeps to one trail, in a fixed order with the others on it, and no two paths cross.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glam::Vec2;
 
 use crate::{
-    Gait, Land, Territory,
-    random::{Dice, Topic, direction, evenly},
+    Gait, Land,
+    random::{Dice, Topic, direction},
 };
 
-/// Spots lie along the inside of the trail, in the middle, and in the corners outside it.
-const RIM_SPOTS: u32 = 10;
-const MIDDLE_SPOTS: u32 = 4;
-const CORNER_SPOTS: u32 = 4;
-pub(crate) const BANDS_PER_PASTURE: u32 = RIM_SPOTS + MIDDLE_SPOTS + CORNER_SPOTS;
-pub(crate) const WAYPOINTS: u8 = 48;
+/// What tells one of a pasture's trails from another. Lengths are in pasture sides.
+pub(crate) struct Course {
+    /// How far it lies inside the pasture's edge.
+    inset: f32,
+    bands: u32,
+    /// Its slower and its faster gait.
+    pub(crate) gaits: [Gait; 2],
+    /// The time from one of a band's runs to the next, in runs at the slower gait.
+    pub(crate) cycle_in_runs: f32,
+}
 
-/// Radii, as shares of the way from the centre to the edge.
-const TRAIL_RADIUS: f32 = 0.82;
-const RIM_RADIUS: f32 = 0.51;
-const MIDDLE_RADIUS: f32 = 0.2;
-const CORNER_RADIUS: f32 = 1.17;
-/// How long a pasture's runners hold one gait.
-const TEMPO_S: f64 = 14.0;
-/// A home or waypoint is kept this far from obstacles.
-const ELBOW_ROOM_M: f32 = 3.0;
+/// Outermost first. They are a band's width apart, and only the first is wide enough to gallop round.
+static COURSES: [Course; 3] = [
+    Course {
+        inset: 0.07,
+        bands: 9,
+        gaits: [Gait::Canter, Gait::Gallop],
+        cycle_in_runs: 3.2,
+    },
+    Course {
+        inset: 0.225,
+        bands: 7,
+        gaits: [Gait::Trot, Gait::Canter],
+        cycle_in_runs: 4.2,
+    },
+    Course {
+        inset: 0.38,
+        bands: 3,
+        gaits: [Gait::Walk, Gait::Trot],
+        cycle_in_runs: 4.5,
+    },
+];
+/// Spots that no trail crosses, as shares of the way to the edge. Bands that stay put live at the first
+/// two; the rest are kept for those whose own ground is under water or rock.
+const SPOTS: [Vec2; 5] = [
+    Vec2::new(0.85, 0.85),
+    Vec2::new(0.85, -0.85),
+    Vec2::new(-0.85, 0.85),
+    Vec2::new(-0.85, -0.85),
+    Vec2::ZERO,
+];
+const OWN_SPOTS: u32 = 2;
+pub(crate) const BANDS_PER_PASTURE: u32 =
+    COURSES[0].bands + COURSES[1].bands + COURSES[2].bands + OWN_SPOTS;
+/// The length of trail that a grazing band takes up, in pasture sides.
+const BAND_PITCH: f32 = 0.168;
+
+/// Trails are drawn in by this much, which leaves room for their bulges.
+const SHRINK: f32 = 0.96;
 
 /// The rectangle that a pasture occupies.
 #[derive(Clone, Copy, Debug)]
@@ -35,155 +68,124 @@ pub(crate) struct Plot {
     pub(crate) centre: Vec2,
     pub(crate) axis: Vec2,
     pub(crate) half_size_m: Vec2,
+    /// The side of a standard pasture.
+    pub(crate) side_m: f32,
+    /// Whether it must hold the standard number of bands, or only as many as fit.
+    pub(crate) is_standard: bool,
 }
 
+#[derive(Clone, Copy)]
 pub(crate) struct Pasture {
-    index: u32,
     plot: Plot,
-    /// 1 or -1: the way round that its trail is run.
+    /// 1 or -1: the way round that its trails are run.
     sense: f32,
-    /// The phases of the bulges that make each trail a different shape, as unit vectors.
+    /// The phases of the bulges that give each pasture its own shape, as unit vectors.
     bulges: [Vec2; 2],
-    /// A random share that offsets its tempo and its spots.
-    phase: f32,
+    /// The same for every band that lives here.
+    pub(crate) dice: Dice,
 }
 
 impl Pasture {
-    fn new(seed: u64, territory: &Territory, index: u32) -> Self {
+    pub(crate) fn new(seed: u64, index: u32, plot: Plot) -> Self {
         let mut dice = Dice::new(seed, Topic::Pasture, index);
         Self {
-            index,
-            plot: territory.plot(index),
+            plot,
             sense: if dice.chance(0.5) { 1.0 } else { -1.0 },
-            bulges: [(); 2].map(|()| direction(dice.within(0.0..TAU))),
-            phase: dice.unit(),
+            bulges: [(); 2].map(|()| dice.direction()),
+            dice,
         }
     }
 
-    /// The point `turns` of the way round and `radius` of the way out.
-    fn point(&self, turns: f32, radius: f32) -> Vec2 {
-        let once = direction(TAU * turns * self.sense);
-        let twice = once.rotate(once);
-        let bulge =
-            0.06 * twice.dot(self.bulges[0]) + 0.05 * twice.rotate(once).dot(self.bulges[1]);
-        let local = (once * radius * (1.0 + bulge)).clamp(Vec2::splat(-0.88), Vec2::splat(0.88));
-        self.plot.centre + self.plot.axis.rotate(local * self.plot.half_size_m)
-    }
-
-    /// The grazing spot of the `order`th band to come here.
-    fn spot(&self, order: u32) -> Vec2 {
-        if order >= BANDS_PER_PASTURE {
-            return self.point(
-                evenly(order),
-                CORNER_RADIUS * evenly(order.wrapping_mul(order)).sqrt(),
-            );
-        }
-        // A step coprime with the number of spots scatters the first few bands.
-        let spot = order * 7 % BANDS_PER_PASTURE;
-        if spot < RIM_SPOTS {
-            self.point(
-                0.5 + (spot as f32 + self.phase) / RIM_SPOTS as f32,
-                RIM_RADIUS,
-            )
-        } else if spot < RIM_SPOTS + MIDDLE_SPOTS {
-            self.point(
-                (spot as f32 + self.phase) / MIDDLE_SPOTS as f32,
-                MIDDLE_RADIUS,
-            )
-        } else {
-            self.point((spot as f32 + 0.5) / CORNER_SPOTS as f32, CORNER_RADIUS)
-        }
-    }
-
-    /// The point `turns` of the way round the trail, which bends round obstacles.
-    pub(crate) fn trail(&self, turns: f32, land: &impl Land) -> Vec2 {
-        step_clear(self.point(turns, TRAIL_RADIUS), ELBOW_ROOM_M, land)
-    }
-
-    /// The waypoint nearest to a point.
-    pub(crate) fn waypoint_near(&self, point: Vec2) -> u8 {
-        let (offset, axis) = (point - self.plot.centre, self.plot.axis);
-        let local = Vec2::new(axis.dot(offset), axis.perp_dot(offset)) / self.plot.half_size_m;
-        let turns = libm::atan2f(local.y, local.x) * self.sense / TAU + 1.0;
-        (turns * f32::from(WAYPOINTS) + 0.5) as u8 % WAYPOINTS
-    }
-
-    /// The gait that its runners share at a time.
-    pub(crate) fn tempo(&self, seed: u64, clock_s: f64) -> Gait {
-        let spell = (clock_s / TEMPO_S + f64::from(self.phase)) as u32;
-        let start = Dice::new(seed, Topic::Tempo, self.index).below(1 << 16);
-        match evenly(start.wrapping_add(spell)) {
-            ..0.3 => Gait::Trot,
-            ..0.7 => Gait::Canter,
-            _ => Gait::Gallop,
-        }
-    }
-
-    /// The radius of the trail's tighter bends.
-    pub(crate) fn bend_m(&self) -> f32 {
-        TRAIL_RADIUS * self.plot.half_size_m.min_element()
-    }
-}
-
-/// Where a band lives.
-pub(crate) struct Home {
-    pub(crate) pasture: Pasture,
-    pub(crate) spot: Vec2,
-    /// How many bands came to its pasture before it.
-    pub(crate) order: u32,
-}
-
-impl Home {
-    /// A band's own spot or, if that is inside an obstacle, lodging in a pasture nearby.
-    pub(crate) fn of(seed: u64, territory: &Territory, band: u32, land: &impl Land) -> Self {
-        /// Each try looks further afield.
-        const TRIES: u32 = 12;
-        let (index, order) = territory.allot(band);
-        let pasture = Pasture::new(seed, territory, index);
-        let spot = pasture.spot(order);
-        let clearance = land.clearance(spot);
-        if clearance.distance_m < -1.0 {
-            let side_m = 2.0 * pasture.plot.half_size_m.max_element();
-            let shore = spot - clearance.away * clearance.distance_m;
-            let mut dice = Dice::new(seed, Topic::Lodging, band);
-            for attempt in 0..TRIES {
-                let range_m = side_m * (0.7 + 0.25 * attempt as f32) - clearance.distance_m;
-                let near = shore + (0.8 * clearance.away + dice.in_disc()) * range_m;
-                let pasture = Pasture::new(seed, territory, territory.pasture_near(near));
-                let spot = pasture.point(dice.unit(), RIM_RADIUS * dice.unit().sqrt());
-                if land.clearance(spot).distance_m > 2.0 * ELBOW_ROOM_M {
-                    let order = BANDS_PER_PASTURE + band;
-                    return Self {
-                        pasture,
-                        spot,
-                        order,
-                    };
-                }
+    /// Its trails. A small pasture has no bands on the inner ones.
+    pub(crate) fn trails(&self) -> [Trail; 3] {
+        let Plot {
+            half_size_m,
+            side_m,
+            is_standard,
+            ..
+        } = self.plot;
+        [0, 1, 2].map(|number| {
+            let course = &COURSES[number];
+            let room_m = half_size_m - course.inset * side_m;
+            let radii_m = room_m.max(half_size_m * if number == 0 { 0.5 } else { 0.1 });
+            let length_m = SHRINK * PI * radii_m.element_sum();
+            let bands = if is_standard {
+                course.bands
+            } else if number > 0 && room_m.min_element() < 0.5 * BAND_PITCH * side_m {
+                0
+            } else {
+                let standard_m = SHRINK * TAU * (0.5 - course.inset) * side_m;
+                ((course.bands as f32 * length_m / standard_m + 0.3) as u32).max(1)
+            };
+            Trail {
+                pasture: *self,
+                number: number as u32,
+                course,
+                radii_m,
+                length_m,
+                bands,
+                pitch_turns: (BAND_PITCH * side_m / length_m).min(1.0 / bands as f32),
             }
-        }
-        let spot = if clearance.distance_m < ELBOW_ROOM_M {
-            step_clear(spot, ELBOW_ROOM_M, land)
-        } else {
-            spot
-        };
-        Self {
-            pasture,
-            spot,
-            order,
-        }
+        })
+    }
+
+    /// How many bands it holds without crowding.
+    pub(crate) fn capacity(&self) -> u32 {
+        self.trails().iter().map(|trail| trail.bands).sum::<u32>() + OWN_SPOTS
+    }
+
+    pub(crate) fn own_spot(&self, number: u32) -> Vec2 {
+        self.place(SPOTS[number as usize] * self.plot.half_size_m)
+    }
+
+    pub(crate) fn guest_spot(&self, dice: &mut Dice) -> Vec2 {
+        self.own_spot(OWN_SPOTS + dice.below(SPOTS.len() as u32 - OWN_SPOTS))
+    }
+
+    fn place(&self, local_m: Vec2) -> Vec2 {
+        self.plot.centre + self.plot.axis.rotate(local_m)
     }
 }
 
-/// Moves a point until it has `room_m` around it, or as near to that as a few tries get.
-pub(crate) fn step_clear(mut point: Vec2, room_m: f32, land: &impl Land) -> Vec2 {
-    for attempt in 0..6 {
-        let clearance = land.clearance(point);
-        // Later tries ask for less, in case this is a gap between two obstacles.
-        let lack_m = room_m / (1 + attempt / 2) as f32 - clearance.distance_m;
-        if !(lack_m > 0.01 && (clearance.away * lack_m).is_finite()) {
-            break;
-        }
-        point += clearance.away * lack_m;
+/// A closed path. A place on it is given in turns, which grow in the way that it is run.
+#[derive(Clone, Copy)]
+pub(crate) struct Trail {
+    pub(crate) pasture: Pasture,
+    pub(crate) number: u32,
+    pub(crate) course: &'static Course,
+    radii_m: Vec2,
+    pub(crate) length_m: f32,
+    pub(crate) bands: u32,
+    /// From one grazing band to the next.
+    pub(crate) pitch_turns: f32,
+}
+
+impl Trail {
+    pub(crate) fn point(&self, turns: f32) -> Vec2 {
+        self.point_toward(direction(TAU * turns * self.pasture.sense))
     }
-    point
+
+    /// The place that is level with a point.
+    pub(crate) fn turns_at(&self, point: Vec2) -> f32 {
+        let Plot { centre, axis, .. } = self.pasture.plot;
+        let offset = point - centre;
+        let local = Vec2::new(axis.dot(offset), axis.perp_dot(offset)) / self.radii_m;
+        libm::atan2f(local.y, local.x) * self.pasture.sense / TAU
+    }
+
+    /// Whether it can be run. Trees and rocks are stepped round, but a lake closes it.
+    pub(crate) fn is_open(&self, land: &impl Land) -> bool {
+        const DEEPEST_DETOUR_M: f32 = 2.5;
+        let eighth = Vec2::splat(std::f32::consts::FRAC_1_SQRT_2);
+        std::iter::successors(Some(Vec2::X), |&spoke| Some(eighth.rotate(spoke)))
+            .take(8)
+            .all(|spoke| land.clearance(self.point_toward(spoke)).distance_m > -DEEPEST_DETOUR_M)
+    }
+
+    fn point_toward(&self, spoke: Vec2) -> Vec2 {
+        let [second, third] = self.pasture.bulges;
+        let twice = spoke.rotate(spoke);
+        let bulge = 0.04 * twice.dot(second) + 0.03 * twice.rotate(spoke).dot(third);
+        self.pasture.place(spoke * self.radii_m * (SHRINK + bulge))
+    }
 }

@@ -1,6 +1,6 @@
 //! Counter-based random numbers: four bytes of state, and any stream can be opened from its name.
 
-use std::{f32::consts::TAU, ops::Range};
+use std::ops::Range;
 
 use glam::Vec2;
 
@@ -8,10 +8,9 @@ use glam::Vec2;
 #[derive(Clone, Copy)]
 pub(crate) enum Topic {
     BandSizes,
-    Band,
+    Member,
     Lodging,
     Pasture,
-    Tempo,
     Animal,
 }
 
@@ -31,6 +30,11 @@ impl Dice {
     pub(crate) fn new(seed: u64, topic: Topic, index: u32) -> Self {
         let name = (topic as u64) << 32 | u64::from(index);
         Self(scramble(scramble(seed) ^ name) as u32)
+    }
+
+    /// Another stream, unrelated to this one and to those with other indices.
+    pub(crate) fn branch(self, index: u32) -> Self {
+        Self(scramble(u64::from(self.0) << 32 | u64::from(index)) as u32)
     }
 
     pub(crate) fn state(self) -> u32 {
@@ -57,7 +61,16 @@ impl Dice {
 
     /// Uniform over the unit disc.
     pub(crate) fn in_disc(&mut self) -> Vec2 {
-        direction(self.within(0.0..TAU)) * self.unit().sqrt()
+        loop {
+            let point = Vec2::new(self.within(-1.0..1.0), self.within(-1.0..1.0));
+            if point.length_squared() < 1.0 {
+                return point;
+            }
+        }
+    }
+
+    pub(crate) fn direction(&mut self) -> Vec2 {
+        self.in_disc().normalize_or(Vec2::X)
     }
 }
 
@@ -70,4 +83,32 @@ pub(crate) fn direction(angle_rad: f32) -> Vec2 {
 /// Term `index` of the golden-ratio sequence, any run of which covers `0.0..1.0` evenly.
 pub(crate) fn evenly(index: u32) -> f32 {
     (index.wrapping_mul(0x9e37_79b9) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// A permutation of `0..places`, repeated, whose every prefix is spread evenly.
+pub(crate) fn deal(index: u32, places: u32) -> u32 {
+    let coprime = |&step: &u32| {
+        let (mut a, mut b) = (step, places);
+        while b > 0 {
+            (a, b) = (b, a % b);
+        }
+        a == 1
+    };
+    let golden = (f64::from(places) * 0.618_034) as u32;
+    let step = (golden..places).find(coprime).unwrap_or(1);
+    (u64::from(index) * u64::from(step) % u64::from(places)) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn dealing_visits_every_place_once() {
+        for places in 1..200 {
+            let mut dealt: Vec<_> = (0..places).map(|index| deal(index, places)).collect();
+            dealt.sort_unstable();
+            assert!(dealt.into_iter().eq(0..places));
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What a calm animal does next: graze, idle, wander, lead its band round the trail, or follow.
+//! What a calm animal does: graze, idle and wander, and lead its band or follow when that moves on.
 
 use std::ops::Range;
 
@@ -7,29 +7,31 @@ use glam::Vec2;
 use crate::{
     Animal, Breed, Gait, Motion,
     animal::Activity,
-    band::{self, Band},
-    body::GRIP_MPS2,
-    breed::within,
+    band::{Band, DEPTH},
     fear,
-    grid::Sighting,
-    herd::Setting,
-    pasture::{Home, WAYPOINTS},
+    home::Home,
+    math::{at_least, at_most},
     senses::Senses,
+    setting::Setting,
+    sighting::Kin,
 };
 
-pub(crate) const GRAZE_S: Range<f32> = 4.0..14.0;
-const IDLE_S: Range<f32> = 2.0..6.0;
-const WANDER_S: f32 = 5.0;
-/// A band's rest between runs, set so that a quarter to a third of the bands are running.
-const REST_S: Range<f32> = 25.0..75.0;
-/// The first bands rest less, so that even a handful of animals is seldom still.
-const LIVELY_BANDS: u32 = 3;
-/// A leader that cannot reach a waypoint in this time makes for the next.
-const WAYPOINT_S: f32 = 2.5;
-/// A leader joins the trail this many waypoints on, so at a slant.
-const MERGE_WAYPOINTS: u8 = 5;
+pub(crate) const GRAZE_S: Range<f32> = 4.0..12.0;
+const IDLE_S: Range<f32> = 2.0..5.0;
+pub(crate) const WANDER_S: Range<f32> = 3.0..4.5;
+/// A wanderer's share of walking speed.
+pub(crate) const AMBLE: f32 = 0.7;
+/// A travelling leader makes for where it is due this much later, and looks again after the second.
+const LOOK_AHEAD_S: f32 = 1.3;
+pub(crate) const REPLAN_S: f32 = 0.5;
 /// How quickly a follower closes on its place.
-const CATCH_UP_PER_S: f32 = 0.7;
+const CATCH_UP_PER_S: f32 = 0.8;
+/// A band on the move is this much narrower than one that grazes.
+pub(crate) const CLOSED_RANKS: Vec2 = Vec2::new(1.0, 0.75);
+/// Distances from its place, in body lengths: beyond the first an animal ambles back when it next lifts
+/// its head, and beyond the second it hurries back at once.
+const STRAYED: f32 = 0.9;
+const LOST: f32 = 3.0;
 
 /// One animal's decision in one step.
 pub(crate) struct Routine<'a> {
@@ -40,31 +42,38 @@ pub(crate) struct Routine<'a> {
 }
 
 impl Routine<'_> {
-    /// The velocity that the animal wants.
+    /// The velocity that the animal wants. A leader has no `kin` to follow.
     #[inline]
-    pub(crate) fn decide(&mut self, senses: &Senses, guide: Option<&Sighting>, dt_s: f32) -> Vec2 {
+    pub(crate) fn decide(&mut self, senses: &Senses, kin: Option<Kin>, dt_s: f32) -> Vec2 {
         self.animal.patience_s -= dt_s;
         if self.animal.activity == Activity::Flee {
             self.begin(Activity::Idle, 1.0..3.0);
         }
-        match guide {
-            Some(guide) if self.should_follow(guide) => return self.follow(guide, senses),
-            Some(_) if self.animal.activity == Activity::Follow => {
-                self.begin(Activity::Idle, 0.3..2.5)
+        if let Some(kin) = kin {
+            let place = kin.guide.position + kin.leader.band_axis().rotate(self.animal.place);
+            let following = self.animal.activity == Activity::Follow;
+            let slack_m = self.breed.length_m()
+                * if following | self.animal.is_foal {
+                    0.6 * LOST
+                } else {
+                    LOST
+                };
+            if kin.leader.is_under_way()
+                | (place.distance_squared(self.motion.position) > slack_m * slack_m)
+            {
+                return self.follow(kin, senses);
             }
-            Some(_) => {}
-            None => match self.animal.activity {
-                Activity::Travel => return self.travel(),
-                Activity::Return => return self.go_home(),
-                _ => {
-                    self.animal.rest_s -= dt_s;
-                    if self.animal.rest_s < 0.0 && self.animal.fear < fear::ALERT {
-                        self.set_out();
-                    }
-                }
-            },
+            if following | (self.animal.patience_s < 0.0) {
+                self.choose_pastime(place);
+            }
+        } else if self.animal.patience_s < 0.0 {
+            self.lead();
         }
-        self.rest(senses, guide)
+        match self.animal.activity {
+            Activity::Travel => self.animal.goal,
+            Activity::Wander => self.wander(senses),
+            _ => Vec2::ZERO,
+        }
     }
 
     fn begin(&mut self, activity: Activity, lasting_s: Range<f32>) {
@@ -72,186 +81,127 @@ impl Routine<'_> {
         self.animal.patience_s = self.animal.dice.within(lasting_s);
     }
 
-    fn band(&self) -> Band {
-        Band::of(self.setting.seed, self.animal.id)
-    }
-
-    fn home(&self) -> Home {
-        self.setting.home(self.band().index)
-    }
-
-    /// How far from its guide, or a leader from its spot, it is content to stand.
     #[inline]
-    fn leash_m(&self) -> f32 {
-        let horse_m = if self.animal.is_foal {
-            2.2
-        } else {
-            band::grazing_radius_m(self.animal.band_size)
-        };
-        horse_m * self.breed.scale()
-    }
-
-    #[inline]
-    fn rest(&mut self, senses: &Senses, guide: Option<&Sighting>) -> Vec2 {
-        if self.animal.activity == Activity::Wander {
-            let (course, distance_m) =
-                (self.animal.goal - self.motion.position).normalize_and_length();
-            let walk_mps = self.breed.speed_mps(Gait::Walk);
-            let blocked = senses.safe_speed_mps < 0.0 && course.dot(self.motion.heading) > 0.5;
-            if distance_m > 0.35 * self.breed.length_m() && self.animal.patience_s > 0.0 && !blocked
-            {
-                return course * (0.8 * walk_mps);
-            }
+    fn wander(&mut self, senses: &Senses) -> Vec2 {
+        let (course, distance_m) = (self.animal.goal - self.motion.position).normalize_and_length();
+        let length_m = self.breed.length_m();
+        // Near enough is good enough, if the rest would mean turning back or going round someone.
+        let is_awkward = (course.dot(self.motion.heading) < 0.5) | (senses.safe_speed_mps < 0.0);
+        if distance_m < length_m * if is_awkward { 0.45 } else { 0.2 } {
             self.begin(Activity::Graze, GRAZE_S);
-        } else if self.animal.patience_s < 0.0 {
-            self.choose_pastime(guide);
+            return Vec2::ZERO;
         }
-        Vec2::ZERO
+        course * (AMBLE * self.breed.speed_mps(Gait::Walk))
     }
 
+    /// Picks what to do next in the neighbourhood of `place`.
     #[cold]
-    fn choose_pastime(&mut self, guide: Option<&Sighting>) {
-        let position = self.motion.position;
-        let (centre, leash_m) = match guide {
-            Some(guide) => (guide.position, self.leash_m()),
-            None => {
-                let spot = self.home().spot;
-                if spot.distance(position) > 1.5 * self.leash_m() {
-                    return self.turn_for_home(spot);
-                }
-                (spot, 0.4 * self.leash_m())
-            }
+    fn choose_pastime(&mut self, place: Vec2) {
+        let length_m = self.breed.length_m();
+        let Animal {
+            dice,
+            activity,
+            fear,
+            ..
+        } = &mut *self.animal;
+        let fresh_grass = place + dice.in_disc() * (0.55 * length_m);
+        let step = fresh_grass - self.motion.position;
+        // It prefers grass that it need not turn round for.
+        let appeal = if step.dot(self.motion.heading) > 0.3 * length_m {
+            0.8
+        } else {
+            0.15
         };
-        let strayed = centre.distance(position) > leash_m;
-        let dice = &mut self.animal.dice;
-        if strayed || (self.animal.fear < fear::ALERT && dice.chance(0.45)) {
-            // It prefers grass that it need not turn round for.
-            let ahead =
-                position + (1.2 * self.motion.heading + dice.in_disc()) * self.breed.length_m();
-            self.animal.goal = centre + (ahead - centre).clamp_length_max(0.85 * leash_m);
-            self.begin(Activity::Wander, 0.7 * WANDER_S..WANDER_S);
-        } else if dice.chance(0.4) {
+        let strayed = place.distance(self.motion.position) > STRAYED * length_m;
+        if *activity != Activity::Wander
+            && (strayed || (*fear < fear::ALERT && dice.chance(appeal)))
+        {
+            self.animal.goal = fresh_grass;
+            self.begin(Activity::Wander, WANDER_S);
+        } else if dice.chance(0.35) {
             self.begin(Activity::Idle, IDLE_S);
         } else {
             self.begin(Activity::Graze, GRAZE_S);
         }
     }
 
+    /// Matches the guide's speed, and closes on its own place in the band.
     #[inline]
-    fn should_follow(&self, guide: &Sighting) -> bool {
-        let following = self.animal.activity == Activity::Follow;
-        let slack_m = self.leash_m() + self.breed.length_m() * if following { 0.3 } else { 1.0 };
-        (guide.under_way != 0)
-            | (guide.position.distance_squared(self.motion.position) > slack_m * slack_m)
-    }
-
-    /// Matches the guide's velocity, and closes in only when outside a loose place behind it.
-    #[inline]
-    fn follow(&mut self, guide: &Sighting, senses: &Senses) -> Vec2 {
-        let length_m = self.breed.length_m();
-        let gallop_mps = self.breed.speed_mps(Gait::Gallop);
+    fn follow(&mut self, Kin { guide, leader }: Kin, senses: &Senses) -> Vec2 {
         if self.animal.activity != Activity::Follow || self.animal.patience_s < 0.0 {
             // Each now and then presses on or drops back, so that a band is never a rigid block.
             self.begin(Activity::Follow, 1.5..4.0);
-            self.animal.goal = self.animal.dice.in_disc() * 0.07;
+            self.animal.goal =
+                self.animal.dice.in_disc() * Vec2::new(0.4, 0.15) * self.breed.length_m();
         }
-        let offset = self.motion.position - guide.position;
-        let local = Vec2::new(guide.heading.dot(offset), guide.heading.perp_dot(offset));
-        let place = if self.animal.is_foal {
-            Vec2::new(-0.15, 0.55_f32.copysign(local.y)) * length_m
-        } else if guide.under_way == 0 {
-            Vec2::ZERO
-        } else {
-            let depth = 0.6 + 0.3 * f32::from(self.animal.band_size);
-            Vec2::new(
-                within(local.x, -depth * length_m, 0.1 * length_m),
-                within(local.y, -0.9 * length_m, 0.9 * length_m),
+        let axis = leader.band_axis();
+        let place =
+            guide.position + axis.rotate(self.animal.place * CLOSED_RANKS + self.animal.goal);
+        let closing_mps = ((place - self.motion.position) * CATCH_UP_PER_S)
+            .clamp_length_max(self.breed.speed_mps(Gait::Trot) + 0.3 * guide.speed_mps);
+        let mut wanted_mps = closing_mps;
+        if leader.is_under_way() {
+            // One that is ahead of its place lets the others come by, rather than turn back.
+            let lagging_mps = at_least(-closing_mps.dot(axis) - 0.6 * guide.speed_mps, 0.0);
+            let lost_m = LOST * self.breed.length_m();
+            let is_near = place.distance_squared(self.motion.position) < lost_m * lost_m;
+            wanted_mps += axis * (guide.speed_mps + if is_near { lagging_mps } else { 0.0 });
+        }
+        let flow_mps = self.motion.heading.rotate(senses.flow_mps);
+        let course =
+            (wanted_mps + 0.2 * flow_mps.clamp_length_max(guide.speed_mps)).normalize_or_zero();
+        course
+            * at_most(
+                wanted_mps.length(),
+                1.2 * self.breed.speed_mps(Gait::Gallop),
             )
-        };
-        let eagerness = if self.animal.is_foal {
-            2.0 * CATCH_UP_PER_S
-        } else {
-            CATCH_UP_PER_S
-        };
-        let closing = ((place - local) * eagerness).clamp_length_max(0.6 * gallop_mps);
-        let mut wanted = (Vec2::X + self.animal.goal) * guide.speed_mps + closing;
-        if guide.under_way != 0 && local.x > 0.0 && local.x < 4.0 * length_m {
-            // One that is ahead lets the guide come by, rather than turn back.
-            wanted.x = wanted.x.max(0.5 * guide.speed_mps);
-        }
-        let wanted = guide.heading.rotate(wanted);
-        let flow = self.motion.heading.rotate(senses.flow_mps);
-        let aligned = wanted + 0.25 * flow.clamp_length_max(guide.speed_mps);
-        aligned.normalize_or_zero() * wanted.length().min(1.2 * gallop_mps)
     }
 
+    /// A leader's decision: to run when its turn has come, to bring its band home, or to rest.
     #[cold]
-    fn set_out(&mut self) {
-        let pasture = self.home().pasture;
-        self.animal.waypoint = pasture.waypoint_near(self.motion.position) + MERGE_WAYPOINTS;
-        self.animal.waypoints_left = WAYPOINTS - 2 * MERGE_WAYPOINTS + 3;
-        self.animal.activity = Activity::Travel;
-        self.draw_rest();
-        self.next_waypoint();
-    }
-
-    /// Draws the length of the leader's next rest.
-    pub(crate) fn draw_rest(&mut self) {
-        let lively = self.band().index < LIVELY_BANDS;
-        self.animal.rest_s = self.animal.dice.within(REST_S) * if lively { 0.3 } else { 1.0 };
-    }
-
-    fn travel(&mut self) -> Vec2 {
-        let look_ahead_m = 2.0 * self.breed.length_m() + 0.3 * self.motion.speed_mps;
-        let near =
-            self.animal.goal.distance_squared(self.motion.position) < look_ahead_m * look_ahead_m;
-        if near || self.animal.patience_s < 0.0 {
-            self.next_waypoint();
+    fn lead(&mut self) {
+        let (setting, breed, position) = (self.setting, self.breed, self.motion.position);
+        let home = Home::of(setting, Band::of(setting.seed, self.animal.id).index, breed);
+        let station = home.station(setting, breed, LOOK_AHEAD_S);
+        let target = setting.step_clear(station.front, breed.length_m());
+        let travelling = self.animal.activity == Activity::Travel;
+        let slack_m = breed.length_m() * if travelling { STRAYED } else { 0.7 * LOST };
+        let is_home = target.distance(position) < slack_m;
+        // After a fright it watches for a while before it ventures back.
+        if (is_home && station.rest_s > 0.0) || self.animal.fear > fear::ALERT {
+            if is_home {
+                self.animal.place = station.axis;
+            }
+            self.choose_pastime(if is_home { target } else { position });
+            self.animal.patience_s =
+                at_most(self.animal.patience_s, at_least(station.rest_s, REPLAN_S));
+            return;
         }
-        (self.animal.goal - self.motion.position).normalize_or_zero()
-            * self.breed.speed_mps(self.animal.pace)
-    }
-
-    #[cold]
-    pub(crate) fn next_waypoint(&mut self) {
-        let Home { pasture, spot, .. } = self.home();
-        let Some(left) = self.animal.waypoints_left.checked_sub(1) else {
-            return self.turn_for_home(spot);
+        let (waypoint, fastest) = match home {
+            Home::Trail { trail, .. } => {
+                // One that has fallen behind keeps to the trail, as a short cut would cross the others.
+                let own_turns = trail.turns_at(position);
+                let lag_turns = (trail.turns_at(target) - own_turns + 0.1).rem_euclid(1.0) - 0.1;
+                let sight_turns = at_most((4.0 * breed.length_m()) / trail.length_m, 0.12);
+                let is_on_trail =
+                    trail.point(own_turns).distance(position) < DEPTH * breed.length_m();
+                match (is_on_trail, lag_turns > sight_turns) {
+                    (true, true) => (
+                        setting.step_clear(trail.point(own_turns + sight_turns), breed.length_m()),
+                        trail.course.gaits[1],
+                    ),
+                    (true, false) => (target, trail.course.gaits[1]),
+                    (false, _) => (target, Gait::Trot),
+                }
+            }
+            Home::Spot { .. } => (target, Gait::Trot),
         };
-        let animal = &mut *self.animal;
-        animal.waypoints_left = left;
-        animal.waypoint = (animal.waypoint + 1) % WAYPOINTS;
-        animal.goal = pasture.trail(
-            f32::from(animal.waypoint) / f32::from(WAYPOINTS),
-            self.setting,
+        let speed_mps = at_most(
+            target.distance(position) / LOOK_AHEAD_S,
+            1.05 * breed.speed_mps(fastest),
         );
-        animal.patience_s = WAYPOINT_S;
-        let fastest_mps = (GRIP_MPS2 * self.breed.vigour() * pasture.bend_m()).sqrt();
-        let tempo = pasture.tempo(self.setting.seed, self.setting.clock_s);
-        animal.pace = [Gait::Gallop, Gait::Canter, Gait::Trot]
-            .into_iter()
-            .find(|&gait| gait <= tempo && self.breed.speed_mps(gait) < fastest_mps)
-            .unwrap_or(Gait::Walk);
-    }
-
-    fn turn_for_home(&mut self, spot: Vec2) {
-        let walk_s = spot.distance(self.motion.position) / self.breed.speed_mps(Gait::Walk);
-        self.animal.goal = spot;
-        self.begin(Activity::Return, walk_s + 2.0..walk_s + 4.0);
-    }
-
-    fn go_home(&mut self) -> Vec2 {
-        let (course, distance_m) = (self.animal.goal - self.motion.position).normalize_and_length();
-        let lengths = distance_m / self.breed.length_m();
-        if lengths < 0.6 || self.animal.patience_s < 0.0 {
-            self.begin(Activity::Graze, GRAZE_S);
-        }
-        let gait = match lengths {
-            ..1.5 => Gait::Walk,
-            ..4.0 => Gait::Trot,
-            _ if self.motion.gait >= Gait::Canter => Gait::Canter,
-            _ => Gait::Trot,
-        };
-        course * self.breed.speed_mps(gait)
+        self.animal.goal = (waypoint - position).normalize_or_zero() * speed_mps;
+        self.animal.activity = Activity::Travel;
+        self.animal.patience_s = REPLAN_S;
     }
 }

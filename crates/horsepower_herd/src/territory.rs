@@ -6,20 +6,18 @@ use glam::Vec2;
 
 use crate::{
     Clearance, band,
-    breed::within,
+    math::within,
     pasture::{BANDS_PER_PASTURE, Plot},
-    random::direction,
+    random::{deal, direction},
 };
 
 /// A pasture's side: room for a trail that a galloping horse can hold.
-const PASTURE_SIDE_M: f32 = 50.0;
+const PASTURE_SIDE_M: f32 = 64.0;
 const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
-/// Rings swing in and out by this share of their width, so that they do not read as rows from above.
-const MEANDER: f32 = 0.22;
 
 /// Where a herd lives.
 ///
-/// A [`fan`](Self::fan) or [`disc`](Self::disc) grows outward with the count, at about 17 m² an animal:
+/// A [`fan`](Self::fan) or [`disc`](Self::disc) grows outward with the count, at about 24 m² an animal:
 /// low ids live near its origin and arrivals appear at the rim, so nobody moves when the count changes.
 /// A [`rect`](Self::rect) is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +34,7 @@ enum Shape {
 
 impl Territory {
     /// A wedge that opens from `apex` along `direction`, by `half_angle_rad` (0.01 to π) to each side.
-    /// Its tip is blunt: it is never narrower than one pasture, about 50 m.
+    /// Its tip is blunt: it is never narrower than one pasture, 64 m.
     pub fn fan(apex: Vec2, direction: Vec2, half_angle_rad: f32) -> Self {
         Self::new(Shape::Rings(Rings {
             apex,
@@ -68,7 +66,7 @@ impl Territory {
     }
 
     /// The same with another area for each animal (0.1 to 10,000 m²), for animals much larger or smaller
-    /// than horses. About three times the square of the body length suits.
+    /// than horses. About four times the square of the body length suits.
     #[must_use]
     pub fn with_area_per_animal(self, area_m2: f32) -> Self {
         Self {
@@ -78,16 +76,19 @@ impl Territory {
     }
 
     /// How far from the apex or centre an undisturbed herd of `count` ranges. It grows a ring of
-    /// pastures, about 50 m, at a time.
+    /// pastures, 64 m, at a time.
     pub fn reach_m(&self, count: u32) -> f32 {
         match self.shape {
             Shape::Rings(rings) => {
                 let ring = rings.ring_of(count.saturating_sub(1) / ANIMALS_PER_PASTURE);
-                let meander = if ring == 0 { 0.0 } else { MEANDER };
-                (rings.radius(ring) + 0.65 + meander) * self.pasture_side_m
+                (rings.radius(ring) + 0.72) * self.pasture_side_m
             }
             Shape::Rect { min, max } => 0.5 * min.distance(max),
         }
+    }
+
+    pub(crate) fn pasture_side_m(&self) -> f32 {
+        self.pasture_side_m
     }
 
     /// A band's pasture, and how many bands came to that pasture before it.
@@ -96,7 +97,11 @@ impl Territory {
             Shape::Rings(_) => (band / BANDS_PER_PASTURE, band % BANDS_PER_PASTURE),
             Shape::Rect { min, max } => {
                 let (columns, rows) = self.divide(max - min);
-                (deal(band, columns * rows), band / (columns * rows))
+                let pastures = columns * rows;
+                (
+                    (deal(band, pastures) + pastures / 2) % pastures,
+                    band / pastures,
+                )
             }
         }
     }
@@ -112,6 +117,8 @@ impl Territory {
                     centre: min + (cell + 0.5) * size,
                     axis: Vec2::X,
                     half_size_m: 0.5 * size,
+                    side_m: self.pasture_side_m,
+                    is_standard: false,
                 }
             }
         }
@@ -150,20 +157,6 @@ impl Territory {
         let count = |side_m: f32| ((side_m / self.pasture_side_m + 0.3) as u32).clamp(1, 1 << 15);
         (count(size_m.x), count(size_m.y))
     }
-}
-
-/// A permutation of `0..places`, repeated, whose every prefix is spread evenly.
-fn deal(index: u32, places: u32) -> u32 {
-    let coprime = |&step: &u32| {
-        let (mut a, mut b) = (step, places);
-        while b > 0 {
-            (a, b) = (b, a % b);
-        }
-        a == 1
-    };
-    let golden = (f64::from(places) * 0.618_034) as u32;
-    let step = (golden..places).find(coprime).unwrap_or(1);
-    ((u64::from(index) * u64::from(step) + u64::from(places / 2)) % u64::from(places)) as u32
 }
 
 /// Concentric rings of pastures. Lengths are in pasture sides; ring 0 is a single pasture.
@@ -208,7 +201,7 @@ impl Rings {
     /// The pastures in a ring, and the angle between them.
     fn spacing(&self, ring: u32) -> (u32, f32) {
         /// Rather than squeeze pastures below this width, a wedge bulges.
-        const NARROWEST: f32 = 0.92;
+        const NARROWEST: f32 = 0.97;
         let count = (self.before(ring + 1) - self.before(ring)).max(1);
         let fair_rad = 2.0 * self.half_angle_rad / count as f32;
         (count, fair_rad.max(NARROWEST / self.radius(ring).max(0.5)))
@@ -227,17 +220,18 @@ impl Rings {
                 -from_middle
             };
         let axis = self.forward.rotate(direction(angle_rad));
-        let mut radius = self.radius(ring);
-        let mut width = 1.0;
-        if ring > 0 {
-            width = (step_rad * radius).min(1.2);
-            let ease = ((radius - 1.0) / 4.0).min(1.0);
-            radius += MEANDER * ease * libm::sinf(1.3 * angle_rad * radius + 0.3 * radius);
-        }
+        let radius = self.radius(ring);
+        let width = if count > 1 {
+            (step_rad * radius).min(1.2)
+        } else {
+            1.0
+        };
         Plot {
             centre: self.apex + axis * radius * side_m,
             axis,
             half_size_m: 0.5 * side_m * Vec2::new(1.0, width),
+            side_m,
+            is_standard: true,
         }
     }
 
@@ -267,15 +261,6 @@ mod tests {
                 assert_eq!(territory.pasture_near(centre), pasture, "{half_angle_rad}");
                 assert!(centre.length() < territory.reach_m((pasture + 1) * ANIMALS_PER_PASTURE));
             }
-        }
-    }
-
-    #[test]
-    fn dealing_visits_every_place_once() {
-        for places in 1..200 {
-            let mut dealt: Vec<_> = (0..places).map(|index| deal(index, places)).collect();
-            dealt.sort_unstable();
-            assert!(dealt.into_iter().eq(0..places));
         }
     }
 }
