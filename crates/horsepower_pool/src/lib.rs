@@ -50,6 +50,8 @@ mod settings;
 mod stage;
 mod stats;
 mod sync;
+#[cfg(test)]
+mod test_machines;
 
 pub use items::{Chunked, Items};
 pub use per_thread::PerThread;

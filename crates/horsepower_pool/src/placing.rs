@@ -123,3 +123,35 @@ fn new_stamp() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Relaxed)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::test_machines::hybrid;
+
+    /// The CPUs of the main thread, the render thread and worker 1.
+    fn cpus(jobs: Placement, critical: CriticalPlacement) -> [String; 3] {
+        [Role::Main, Role::Render, Role::Worker(1)]
+            .map(|role| Policy { jobs, critical }.cpus(&hybrid(), role).to_string())
+    }
+
+    #[test]
+    fn by_default_jobs_float_and_the_critical_threads_share_out_the_performance_cores() {
+        let placed = cpus(Placement::Float, CriticalPlacement::Auto);
+        assert_eq!(placed, ["0-5", "6-11", "0-15"]);
+    }
+
+    #[test]
+    fn a_critical_placement_leaves_the_jobs_floating() {
+        let placed = cpus(Placement::Float, CriticalPlacement::Efficiency);
+        assert_eq!(placed, ["12-15", "12-15", "0-15"]);
+    }
+
+    #[test]
+    fn a_job_placement_covers_the_main_thread_unless_that_has_its_own() {
+        let placed = cpus(Placement::Efficiency, CriticalPlacement::Auto);
+        assert_eq!(placed, ["12-15", "6-11", "12-15"]);
+        let placed = cpus(Placement::Efficiency, CriticalPlacement::Performance);
+        assert_eq!(placed, ["0-11", "0-11", "12-15"]);
+    }
+}

@@ -57,7 +57,8 @@ impl Pool {
         Ok(pool)
     }
 
-    /// Changes the settings, also while batches run. No item is lost or repeated.
+    /// Changes the settings, also while batches run. No item is lost or repeated. A thread finishes
+    /// the batch that it is in; every later batch runs under the new settings.
     ///
     /// # Errors
     ///

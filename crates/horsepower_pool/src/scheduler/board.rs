@@ -92,9 +92,16 @@ impl Board {
         open.find(|&index| within == SlotSet::default() || self.slots[index].descends_from(within))
     }
 
-    /// Calls `drain` on the batch in a slot, if it is still open and nested in `within`.
+    /// Calls `drain` on the batch in a slot, if it is still open and nested in `within`, and if the
+    /// thread is `willing`, which is asked once it sees all that came before the batch.
     /// `drain` must leave every lane empty.
-    pub(super) fn join(&self, index: usize, within: SlotSet, drain: impl FnOnce(&Batch<'_>)) {
+    pub(super) fn join(
+        &self,
+        index: usize,
+        within: SlotSet,
+        willing: impl FnOnce() -> bool,
+        drain: impl FnOnce(&Batch<'_>),
+    ) {
         let slot = &self.slots[index];
         slot.helpers.fetch_add(1, Relaxed);
         let _leave = Leave(slot);
@@ -102,7 +109,8 @@ impl Board {
         // helper sees the batch closed.
         fence(SeqCst);
         // Acquire: the batch and its lanes are set up.
-        if SlotSet(self.open.load(Acquire)).contains(index) && slot.descends_from(within) {
+        let is_open = SlotSet(self.open.load(Acquire)).contains(index);
+        if is_open && slot.descends_from(within) && willing() {
             // SAFETY: the batch was open after this thread was counted, so `Reservation::post`,
             // which borrows it, does not return before `_leave` is dropped.
             drain(unsafe { &*slot.batch.load(Relaxed).cast::<Batch<'_>>() });

@@ -62,3 +62,28 @@ fn pack(items: Range<u32>) -> u64 {
 fn unpack(packed: u64) -> Range<u32> {
     packed as u32..(packed >> 32) as u32
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_empty_lane_gives_nothing() {
+        assert_eq!(Lane::default().claim(End::Front, |_| 1), None);
+    }
+
+    #[test]
+    fn the_two_ends_meet_without_overlap() {
+        let lane = Lane::default();
+        lane.fill(u32::MAX - 10..u32::MAX);
+        let claim = |end, amount| {
+            let items = lane.claim(end, |len| len.min(amount))?;
+            Some(u32::MAX - items.end..u32::MAX - items.start)
+        };
+        assert_eq!(claim(End::Front, 3), Some(7..10));
+        assert_eq!(claim(End::Back, 2), Some(0..2));
+        assert_eq!(lane.len(), 5);
+        assert_eq!(claim(End::Back, 9), Some(2..7));
+        assert_eq!(claim(End::Front, 1), None);
+    }
+}

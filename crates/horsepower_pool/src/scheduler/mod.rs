@@ -9,6 +9,7 @@ mod roster;
 mod shift;
 mod signal;
 mod tuning;
+mod victim;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -98,7 +99,8 @@ impl Scheduler {
             let work = || (thread < active).then(|| self.board.find_open(SlotSet::default()))?;
             while !revised() {
                 if let Some(slot) = work() {
-                    self.help(slot, SlotSet::default(), thread);
+                    // A batch that began after a change is never run under the old settings.
+                    self.help(slot, SlotSet::default(), thread, || !revised());
                 } else if self.idle(seat, &seat.signal, || revised() || work().is_some()) {
                     self.pass_on_wake_up();
                 }
@@ -186,7 +188,7 @@ impl Scheduler {
         // bound, or need a lock that the caller holds.
         let nested = || self.board.find_open(batch.lineage);
         let wait = |posting: &Posting<'_>| match nested() {
-            Some(slot) => self.help(slot, batch.lineage, caller.thread),
+            Some(slot) => self.help(slot, batch.lineage, caller.thread, || true),
             None => {
                 let ready = || posting.is_deserted() || nested().is_some();
                 self.idle(self.roster.seat(caller.thread), posting.signal(), ready);
@@ -195,9 +197,9 @@ impl Scheduler {
         slot.post(batch, work, wait);
     }
 
-    fn help(&self, slot: usize, within: SlotSet, thread: usize) {
-        self.board
-            .join(slot, within, |batch| shift::drain(self, batch, thread));
+    fn help(&self, slot: usize, within: SlotSet, thread: usize, willing: impl FnOnce() -> bool) {
+        let drain = |batch: &Batch<'_>| shift::drain(self, batch, thread);
+        self.board.join(slot, within, willing, drain);
     }
 
     /// Spins for a bounded time and then sleeps, until `ready` or woken. Says whether it slept.

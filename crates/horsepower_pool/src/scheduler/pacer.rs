@@ -86,3 +86,119 @@ impl Pace {
         believed_ns.clamp(mean_ns, mean_ns * MAX_CAUTION)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Settings;
+
+    const TWO_PERCENT_OF_A_FRAME_NS: u64 = 1_000_000_000 / 30 / 50;
+
+    /// A stage on one thread, with item costs in place of a clock.
+    struct Simulation(Pace);
+
+    impl Simulation {
+        fn new() -> Self {
+            Self(Pace {
+                job_ns: Settings::with_threads(1).job_time.as_nanos() as f32,
+                item_ns: None,
+            })
+        }
+
+        /// The length of each job of a batch.
+        fn batch(&mut self, count: u32, cost_ns: impl Fn(u32) -> u64) -> Vec<u64> {
+            let mut pacer = Pacer::new(self.0, count);
+            let (mut next, mut dearest_ns, mut jobs) = (0, 0.0_f32, Vec::new());
+            while next < count {
+                let items = pacer.job_items(count - next);
+                let ns = (next..next + items).map(&cost_ns).sum();
+                pacer.record(items, ns);
+                dearest_ns = dearest_ns.max(self.0.telling_item_ns(items, ns).unwrap_or(0.0));
+                jobs.push(ns);
+                next += items;
+            }
+            let mean_ns = jobs.iter().sum::<u64>() as f32 / count as f32;
+            self.0.item_ns = Some(self.0.next_item_ns(mean_ns, dearest_ns));
+            jobs
+        }
+    }
+
+    fn overruns(jobs: &[u64]) -> usize {
+        (jobs.iter().filter(|&&ns| ns > TWO_PERCENT_OF_A_FRAME_NS)).count()
+    }
+
+    #[test]
+    fn no_job_of_even_items_overruns_from_the_first_batch_on() {
+        for (count, ns) in [
+            (1, 100),
+            (2, 600_000),
+            (1_000_000, 3),
+            (20_000, 1_500),
+            (300, 90_000),
+        ] {
+            let mut stage = Simulation::new();
+            for _ in 0..3 {
+                assert_eq!(
+                    overruns(&stage.batch(count, |_| ns)),
+                    0,
+                    "{count} of {ns} ns"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn under_one_job_in_a_hundred_overruns_on_uneven_items() {
+        let shapes: [(&str, fn(u32) -> u64); _] = [
+            ("ramp", |item| u64::from(item) / 5),
+            ("cliff", |item| if item < 18_000 { 300 } else { 9_000 }),
+            (
+                "stripes",
+                |item| if item / 500 % 4 == 0 { 6_000 } else { 200 },
+            ),
+            (
+                "rare giants",
+                |item| if item % 997 == 0 { 200_000 } else { 1_000 },
+            ),
+        ];
+        for (name, shape) in shapes {
+            let mut stage = Simulation::new();
+            let jobs: Vec<u64> = (0..10).flat_map(|_| stage.batch(20_000, shape)).collect();
+            assert!(overruns(&jobs) * 100 < jobs.len(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_stage_that_becomes_a_hundred_times_dearer_has_no_long_pole() {
+        let mut stage = Simulation::new();
+        stage.batch(20_000, |_| 20);
+        assert_eq!(overruns(&stage.batch(20_000, |_| 2_000)), 0);
+    }
+
+    #[test]
+    fn a_stage_that_becomes_cheaper_returns_to_full_jobs() {
+        let mut stage = Simulation::new();
+        stage.batch(20_000, |_| 100_000);
+        stage.batch(20_000, |_| 1_000);
+        let jobs = stage.batch(20_000, |_| 1_000);
+        assert_eq!(jobs[jobs.len() / 2], 166_000);
+    }
+
+    #[test]
+    fn jobs_shrink_toward_the_end() {
+        let mut stage = Simulation::new();
+        stage.batch(20_000, |_| 1_000);
+        let jobs = stage.batch(20_000, |_| 1_000);
+        let after_probes = &jobs[3..];
+        assert!(after_probes.is_sorted_by(|a, b| a >= b), "{jobs:?}");
+        assert_eq!(after_probes[0], 166_000);
+        assert!(jobs[jobs.len() - 2] <= SHORTEST_JOB_NS as u64);
+    }
+
+    #[test]
+    fn trivial_items_are_not_timed_one_by_one() {
+        let mut stage = Simulation::new();
+        stage.batch(64, |_| 1);
+        assert!(stage.batch(64, |_| 1).len() <= 3);
+    }
+}

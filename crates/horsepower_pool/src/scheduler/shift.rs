@@ -1,18 +1,17 @@
 //! One thread's work on one batch: its own lane first, then the nearest others.
 
-use std::cmp::Reverse;
-use std::mem;
 use std::ops::Range;
+use std::{mem, ptr};
 
-use horsepower_topology::{CpuId, Distance, current_cpu};
+use horsepower_topology::current_cpu;
 
-use super::Scheduler;
 use super::batch::{Batch, Kind};
 use super::context::{self, Context};
 use super::lane::{End, Lane};
 use super::pacer::Pacer;
 use super::roster::Seat;
 use super::tuning::Slowness;
+use super::{Scheduler, victim};
 use crate::Stage;
 use crate::clock::{now_ns, spin_until};
 
@@ -26,7 +25,8 @@ pub(super) fn drain(scheduler: &Scheduler, batch: &Batch<'_>, thread: usize) {
     }
     .enter();
     let seat = scheduler.roster.seat(thread);
-    seat.note_cpu(current_cpu());
+    let cpu = current_cpu();
+    seat.note_cpu(cpu);
 
     let mut shift = Shift {
         batch,
@@ -40,33 +40,14 @@ pub(super) fn drain(scheduler: &Scheduler, batch: &Batch<'_>, thread: usize) {
     // Threads share a home lane when they outnumber the CPUs or the items.
     let home = thread % batch.lanes.len();
     shift.empty(&batch.lanes[home], End::Front);
-    while let Some(victim) = nearest_victim(scheduler, batch, home, seat.cpu()) {
-        shift.empty(victim, End::Back);
+    let cpu_of = |owner| scheduler.roster.seat(owner).cpu();
+    while let Some(owner) = victim::nearest(batch.lanes, home, &scheduler.topology, cpu, cpu_of) {
+        shift.empty(&batch.lanes[owner], End::Back);
     }
     shift.flush_tally();
     batch
         .outcome
         .add_cost(shift.total_ns, shift.dearest_item_ns);
-}
-
-/// The lane to steal from: that of the thread with the nearest cache, and of those the fullest.
-fn nearest_victim<'a>(
-    scheduler: &Scheduler,
-    batch: &Batch<'a>,
-    home: usize,
-    cpu: Option<CpuId>,
-) -> Option<&'a Lane> {
-    // Starting after `home` sends thieves to different lanes when all else is equal.
-    (home + 1..batch.lanes.len())
-        .chain(0..home)
-        .map(|owner| (owner, batch.lanes[owner].len()))
-        .filter(|&(_, len)| len > 0)
-        .min_by_key(|&(owner, len)| {
-            let cpus = cpu.zip(scheduler.roster.seat(owner).cpu());
-            let distance = cpus.map_or(Distance::Far, |(a, b)| scheduler.topology.distance(a, b));
-            (distance, Reverse(len))
-        })
-        .map(|(owner, _)| &*batch.lanes[owner])
 }
 
 struct Shift<'a> {
@@ -137,11 +118,8 @@ impl<'a> Shift<'a> {
             self.clock_ns = now_ns();
         }
 
-        if !self
-            .tally
-            .stage
-            .is_some_and(|tallied| std::ptr::eq(tallied, stage))
-        {
+        let continues_tally = self.tally.stage.is_some_and(|last| ptr::eq(last, stage));
+        if !continues_tally {
             self.flush_tally();
             self.tally.stage = Some(stage);
         }

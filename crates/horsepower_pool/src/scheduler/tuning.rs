@@ -87,3 +87,51 @@ impl AtomicF32 {
         self.0.store(value.to_bits(), Relaxed);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::SlowWorker;
+
+    const JOB_NS: u64 = 100_000;
+
+    fn tuning(settings: &Settings, usable_cpus: usize) -> Tuning {
+        let tuning = Tuning::default();
+        tuning.set(settings, usable_cpus);
+        tuning
+    }
+
+    #[test]
+    fn only_the_slow_worker_is_delayed() {
+        let mut settings = Settings::with_threads(2);
+        settings.slow_worker = Some(SlowWorker {
+            index: 1,
+            factor: 1.5,
+        });
+        let tuning = tuning(&settings, 2);
+        assert!(tuning.slowness(0).is_none());
+        assert_eq!(tuning.slowness(1).unwrap().delay_ns(JOB_NS, 7), JOB_NS / 2);
+    }
+
+    #[test]
+    fn the_given_share_of_jobs_takes_25_to_35_percent_longer() {
+        for (spikes, expected) in [(0.01, 100), (0.3, 3_000), (1.0, 10_000)] {
+            let settings = Settings {
+                spikes,
+                ..Settings::with_threads(1)
+            };
+            let slowness = tuning(&settings, 1).slowness(0).unwrap();
+            let delays = (0..10_000).map(|draw| slowness.delay_ns(JOB_NS, draw));
+            let spiked: Vec<u64> = delays.filter(|&ns| ns > 0).collect();
+            assert!(spiked.len().abs_diff(expected) <= 5, "{}", spiked.len());
+            assert!((24_990..25_500).contains(spiked.iter().min().unwrap()));
+            assert!((34_500..35_010).contains(spiked.iter().max().unwrap()));
+        }
+    }
+
+    #[test]
+    fn threads_that_outnumber_the_cpus_do_not_spin() {
+        assert_eq!(tuning(&Settings::with_threads(2), 2).spin_ns(), SPIN_NS);
+        assert_eq!(tuning(&Settings::with_threads(3), 2).spin_ns(), 0);
+    }
+}

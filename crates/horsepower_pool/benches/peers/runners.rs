@@ -1,0 +1,134 @@
+//! Each library's ways of running a batch.
+
+use std::slice;
+
+use bevy_tasks::{TaskPool, TaskPoolBuilder};
+use horsepower_pool::{Pool, Settings, SlowWorker};
+use horsepower_topology::Topology;
+use rayon::prelude::*;
+
+use crate::support::{Batch, SLOWDOWN, Work, run_all};
+
+/// A runner that takes separate jobs gets a batch as this many.
+pub const JOBS: usize = 64;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Serial,
+    PoolLoop,
+    PoolScope,
+    /// Called from a thread outside the pool, as a game's main thread calls the global pool.
+    RayonIter,
+    RayonScope,
+    /// The caller is one of rayon's own threads, which spares it a hand-over.
+    RayonIterInside,
+    RayonScopeInside,
+    /// The caller runs tasks too, so the pool gets one thread fewer.
+    BevyScope,
+    /// A full pool beside the caller: one thread more than the others have.
+    BevyScopeExtraThread,
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Serial => "serial",
+            Self::PoolLoop => "horsepower loop",
+            Self::PoolScope => "horsepower scope",
+            Self::RayonIter => "rayon par_iter",
+            Self::RayonScope => "rayon scope",
+            Self::RayonIterInside => "rayon par_iter, inside",
+            Self::RayonScopeInside => "rayon scope, inside",
+            Self::BevyScope => "bevy_tasks scope",
+            Self::BevyScopeExtraThread => "bevy_tasks, +1 thread",
+        }
+    }
+
+    pub fn is_peer(self) -> bool {
+        !matches!(self, Self::Serial | Self::PoolLoop | Self::PoolScope)
+    }
+}
+
+pub struct Runner {
+    pub kind: Kind,
+    threads: Threads,
+}
+
+enum Threads {
+    None,
+    Horsepower(Pool),
+    Rayon(rayon::ThreadPool),
+    Bevy(TaskPool),
+}
+
+impl Runner {
+    pub fn new(kind: Kind, threads: usize) -> Self {
+        Self::with_slow_thread(kind, threads, 1.0)
+    }
+
+    /// One worker is `factor` times slower. For bevy_tasks every worker is, so use two threads.
+    pub fn with_slow_thread(kind: Kind, threads: usize, factor: f32) -> Self {
+        let slow_down = move || SLOWDOWN.set(f64::from(factor));
+        let bevy = |workers| {
+            let builder = TaskPoolBuilder::new().num_threads(workers);
+            Threads::Bevy(builder.on_thread_spawn(slow_down).build())
+        };
+        let threads = match kind {
+            Kind::Serial => Threads::None,
+            Kind::PoolLoop | Kind::PoolScope => {
+                let settings = Settings {
+                    slow_worker: (factor > 1.0).then_some(SlowWorker { index: 1, factor }),
+                    ..Settings::with_threads(threads)
+                };
+                Threads::Horsepower(Pool::new(Topology::detect(), settings).unwrap())
+            }
+            Kind::RayonIter | Kind::RayonScope | Kind::RayonIterInside | Kind::RayonScopeInside => {
+                let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+                let start = move |index| {
+                    if index == 1 {
+                        slow_down();
+                    }
+                };
+                Threads::Rayon(builder.start_handler(start).build().unwrap())
+            }
+            Kind::BevyScope => bevy(threads - 1),
+            Kind::BevyScopeExtraThread => bevy(threads),
+        };
+        Self { kind, threads }
+    }
+
+    /// Runs `caller` on the thread that this kind of runner is called from.
+    pub fn enter(&self, caller: impl FnOnce() + Send) {
+        match (&self.threads, self.kind) {
+            (Threads::Rayon(pool), Kind::RayonIterInside | Kind::RayonScopeInside) => {
+                pool.install(caller);
+            }
+            _ => caller(),
+        }
+    }
+
+    pub fn run(&self, Batch { stage, items }: &Batch) {
+        match (&self.threads, self.kind) {
+            (Threads::None, _) => run_all(items),
+            (Threads::Horsepower(pool), Kind::PoolLoop) => {
+                pool.for_each_mut(stage, items, |_, part| run_all(part));
+            }
+            (Threads::Horsepower(pool), _) => pool.scope(|scope| {
+                jobs(items).for_each(|job| scope.spawn(stage, || run_all(job)));
+            }),
+            (Threads::Rayon(pool), Kind::RayonIter | Kind::RayonIterInside) => {
+                pool.install(|| items.par_iter().for_each(|work| work.run()));
+            }
+            (Threads::Rayon(pool), _) => pool.scope(|scope| {
+                jobs(items).for_each(|job| scope.spawn(|_| run_all(job)));
+            }),
+            (Threads::Bevy(pool), _) => {
+                pool.scope(|scope| jobs(items).for_each(|job| scope.spawn(async { run_all(job) })));
+            }
+        }
+    }
+}
+
+fn jobs(items: &[Work]) -> slice::Chunks<'_, Work> {
+    items.chunks(items.len().div_ceil(JOBS))
+}
