@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use egui::{Context, Id};
-use horsepower_profile::{Recorder, profile_scope};
+use horsepower_profile::Recorder;
 
 use crate::averages::Averages;
 use crate::keys::{self, Command, KeyLine};
@@ -137,7 +137,6 @@ impl<Host> Overlay<Host> {
         tuning: &mut Tuning,
         host: &mut Host,
     ) -> Vec<Action> {
-        profile_scope!("overlay");
         // egui may run a frame's code again, to get a layout right.
         let is_new_frame = ctx.current_pass_index() == 0;
         if is_new_frame {

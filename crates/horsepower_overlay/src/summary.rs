@@ -14,10 +14,10 @@ use crate::{Action, Readings, View, format, theme, widgets};
 
 pub(crate) const WIDTH: f32 = 212.0;
 
-/// Where the thread slider is, in points from the top left corner of the window.
+/// Where the thread slider is, to the nearest pixel, in points from the top left corner of the window.
 ///
 /// Its left end is one thread, and its right end twice the logical CPUs, but at least four.
-pub const THREAD_SLIDER: Rect = Rect::from_min_max(pos2(74.0, 116.0), pos2(204.0, 134.0));
+pub const THREAD_SLIDER: Rect = Rect::from_min_max(pos2(74.0, 122.0), pos2(204.0, 140.0));
 
 const COUNT_SIZE: f32 = 34.0;
 const COUNT_HEIGHT: f32 = 34.0;
@@ -32,7 +32,9 @@ pub(crate) struct Button {
 /// What lies above the slider has a fixed height, so that the slider never moves.
 pub(crate) fn show<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     count(ui, view.readings.frame.count);
+    ui.add_space(2.0);
     figures(ui, view);
+    ui.add_space(4.0);
     limit(ui, view);
     thread_slider(ui, view);
     bars::show(ui, view.readings, view.averages);

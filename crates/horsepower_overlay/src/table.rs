@@ -72,6 +72,8 @@ impl<const N: usize> Table<N> {
     ) {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
+            // The padding belongs to the window's own scroll bar.
+            ui.spacing_mut().scroll.bar_outer_margin = 0.0;
             let area = egui::ScrollArea::vertical()
                 .max_height(max_height)
                 .min_scrolled_height(max_height);

@@ -69,20 +69,18 @@ pub(crate) fn scope_color(readings: &Readings, name: &str) -> Color32 {
 
 /// The summary lets the scene show through.
 pub(crate) fn card_frame() -> Frame {
-    frame(222)
-}
-
-/// Panels may overlap, and would be unreadable through each other.
-pub(crate) fn panel_frame() -> Frame {
-    frame(250)
-}
-
-fn frame(opacity: u8) -> Frame {
-    let fill = Color32::from_rgba_unmultiplied(INK.r(), INK.g(), INK.b(), opacity);
     Frame::new()
-        .fill(fill)
+        .fill(INK.gamma_multiply(0.87))
         .corner_radius(8)
         .inner_margin(PADDING)
+}
+
+/// Panels may overlap, so they are opaque and have an edge.
+pub(crate) fn panel_frame() -> Frame {
+    card_frame()
+        .fill(INK)
+        .stroke(Stroke::new(1.0, RAIL))
+        .inner_margin(PADDING - 1.0)
 }
 
 pub(crate) fn style() -> Arc<Style> {
@@ -112,6 +110,8 @@ fn build_style() -> Style {
     style.spacing.scroll = ScrollStyle {
         floating_allocated_width: 0.0,
         bar_width: 6.0,
+        // In the padding, clear of the text.
+        bar_outer_margin: -8.0,
         ..ScrollStyle::thin()
     };
     style.interaction.selectable_labels = false;

@@ -37,7 +37,7 @@ pub struct Tuning {
     pub kernel: String,
     /// Where vertices are skinned.
     pub skinning: Skinning,
-    /// The frame rate that the controller holds.
+    /// The frame rate that the controller holds: a positive number.
     pub target_fps: f64,
     /// A horse count that turns the controller off.
     pub fixed_count: Option<u32>,

@@ -11,9 +11,21 @@ use egui::{
 
 use crate::theme;
 
+/// The side of a legend's square of colour, and the room that it takes before the text.
+const SWATCH: f32 = 6.0;
+const SWATCH_ROOM: f32 = 9.0;
+
 /// The next `height` points of the `Ui`, at its full width.
 pub(crate) fn row(ui: &mut Ui, height: f32) -> Rect {
     ui.allocate_space(vec2(ui.available_width(), height)).1
+}
+
+/// How wide [`text`] would be, uncut.
+pub(crate) fn text_width(ui: &Ui, text: &str, size: f32) -> f32 {
+    layout_line(ui, text.to_owned(), size, theme::TEXT, f32::INFINITY)
+        .size()
+        .x
+        .ceil()
 }
 
 fn layout_line(ui: &Ui, text: String, size: f32, color: Color32, width: f32) -> Arc<Galley> {
@@ -131,11 +143,13 @@ pub(crate) fn slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) ->
 
 /// A colour and what it stands for.
 pub(crate) fn legend_entry(ui: &mut Ui, color: Color32, label: impl Into<String>) {
-    const SWATCH: f32 = 6.0;
-    const INDENT: f32 = SWATCH + 3.0;
     let label = label.into();
-    let size = layout_line(ui, label.clone(), theme::SMALL, theme::MUTED, f32::INFINITY).size();
-    let (_, rect) = ui.allocate_space(size + vec2(INDENT + 3.0, 0.0));
+    let width = SWATCH_ROOM + text_width(ui, &label, theme::SMALL) + SWATCH;
+    let (_, rect) = ui.allocate_space(vec2(width, theme::SMALL + 2.0));
+    legend_entry_at(ui, rect, color, label);
+}
+
+pub(crate) fn legend_entry_at(ui: &mut Ui, rect: Rect, color: Color32, label: String) {
     let swatch = Rect::from_center_size(
         pos2(rect.left() + SWATCH / 2.0, rect.center().y),
         Vec2::splat(SWATCH),
@@ -143,7 +157,7 @@ pub(crate) fn legend_entry(ui: &mut Ui, color: Color32, label: impl Into<String>
     ui.painter().rect_filled(swatch, 0, color);
     text(
         ui,
-        rect.with_min_x(rect.left() + INDENT),
+        rect.with_min_x(rect.left() + SWATCH_ROOM),
         Align::Min,
         label,
         theme::SMALL,

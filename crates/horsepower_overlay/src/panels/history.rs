@@ -4,7 +4,7 @@ mod log;
 
 use std::time::Duration;
 
-use egui::{Align, FontId, Rect, Ui, pos2, vec2};
+use egui::{Align, FontId, Rect, Ui, vec2};
 use egui_plot::{
     AxisHints, GridMark, HLine, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotPoints,
     PlotTransform, Points, VLine,
@@ -20,6 +20,8 @@ const X_AXIS_HEIGHT: f32 = 16.0;
 
 /// Room above the highest value.
 const HEADROOM: f64 = 1.12;
+/// Room for the names of the marks as well.
+const MARKED_HEADROOM: f64 = 1.25;
 
 /// A stall is cut off at this many times the budget or the usual frame, or it would flatten the rest.
 const FRAME_TIME_RANGE: f64 = 2.0;
@@ -51,11 +53,7 @@ impl<Host> Panel<Host> for History {
         past.frame_times(ui, view.tuning.frame_budget(), view.averages.frame.total);
         past.counts(ui);
         ui.separator();
-        scaling(
-            ui,
-            &self.log,
-            view.tuning.thread_count(&view.readings.topology),
-        );
+        scaling(ui, &self.log, view.readings.threads.len());
     }
 }
 
@@ -95,19 +93,13 @@ impl Past<'_> {
             .iter()
             .map(|mark| self.x(mark.time))
             .collect();
-        let plot = plot.custom_x_axes(vec![axis(AxisHints::new_x(), |x| {
-            if x == 0.0 {
-                "now".to_owned()
-            } else {
-                format!("{} s", -x)
-            }
-        })]);
+        let plot = plot.custom_x_axes(vec![axis(AxisHints::new_x(), |x| format!("{} s ago", -x))]);
         let plot = plot.x_grid_spacer(egui_plot::uniform_grid_spacer(|_| [10.0, 60.0, 600.0]));
         let shown = plot.show(ui, move |plot| {
             plot.set_plot_bounds_x(-SPAN.as_secs_f64()..=0.0);
             plot.set_plot_bounds_y(0.0..=top);
             for x in marks {
-                plot.vline(VLine::new("", x).color(theme::MUTED).allow_hover(false));
+                plot.vline(VLine::new("", x).color(theme::SLATE).allow_hover(false));
             }
             if let Some(y) = level {
                 plot.hline(HLine::new("", y).color(theme::ALERT).allow_hover(false));
@@ -159,8 +151,8 @@ impl Past<'_> {
             .map(|sample| sample.count)
             .max()
             .unwrap_or(0);
-        // The top of the plot is kept free for the marks' names.
-        let top = f64::from(most.max(1)) * HEADROOM * HEADROOM;
+
+        let top = f64::from(most.max(1)) * MARKED_HEADROOM;
         let transform = self.plot(
             ui,
             plot.height(PLOT_HEIGHT + X_AXIS_HEIGHT),
@@ -171,27 +163,23 @@ impl Past<'_> {
         self.name_marks(ui, &transform);
     }
 
-    /// Each name ends at its mark, and is cut short at the mark before.
+    /// A name starts at its mark and is cut short at the next. The newest is always whole.
     fn name_marks(&self, ui: &mut Ui, transform: &PlotTransform) {
+        const INDENT: f32 = 4.0;
         let frame = transform.frame();
-        let mut left = frame.left();
-        for mark in &self.log.marks {
-            let right = transform.position_from_point_x(self.x(mark.time));
-            let room = Rect::from_min_size(
-                pos2(left, frame.top()),
-                vec2(right - left, theme::ROW_HEIGHT),
-            );
-            if room.width() > theme::ROW_HEIGHT {
-                widgets::text(
-                    ui,
-                    room.shrink(3.0),
-                    Align::Max,
-                    &mark.text,
-                    theme::SMALL,
-                    theme::TEXT,
-                );
+        let mut right = frame.right();
+        for (age, mark) in self.log.marks.iter().rev().enumerate() {
+            let mut left = transform.position_from_point_x(self.x(mark.time)) + INDENT;
+            if age == 0 {
+                let width = widgets::text_width(ui, &mark.text, theme::SMALL);
+                left = left.min(right - width).max(frame.left());
             }
-            left = right;
+            if right - left > theme::ROW_HEIGHT {
+                let room =
+                    Rect::from_x_y_ranges(left..=right, frame.top()..=frame.top() + theme::HEADING);
+                widgets::text(ui, room, Align::Min, &mark.text, theme::SMALL, theme::TEXT);
+            }
+            right = right.min(left - INDENT);
         }
     }
 }
@@ -263,7 +251,11 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
     });
     widgets::note(
         ui,
-        match log.trials.iter().next().zip(log.trials.iter().nth_back(0)) {
+        match log
+            .trials
+            .first_key_value()
+            .zip(log.trials.last_key_value())
+        {
             Some(((&fewest, low), (&most, high))) if fewest < most => format!(
                 "{most} threads hold {:.2} times the horses of {fewest}. The dashes are perfect scaling.",
                 f64::from(high.count) / f64::from(low.count.max(1)),
@@ -304,7 +296,14 @@ fn still_plot<'a>(name: &str, describe: impl Fn(PlotPoint) -> String + 'a) -> Pl
 
 fn axis<'a>(hints: AxisHints<'a>, label: impl Fn(f64) -> String + 'a) -> AxisHints<'a> {
     hints
-        .formatter(move |mark, _| label(mark.value))
+        // Zeros would collide in the corner.
+        .formatter(move |mark, _| {
+            if mark.value == 0.0 {
+                String::new()
+            } else {
+                label(mark.value)
+            }
+        })
         .label_spacing(1.0..=2.0)
         .tick_label_color(theme::MUTED)
         .tick_label_font(FontId::proportional(theme::SMALL))

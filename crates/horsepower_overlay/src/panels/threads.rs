@@ -54,10 +54,19 @@ impl<Host> Panel<Host> for Threads {
             );
             blocks.paint(row.ui);
         });
-        bars::legend(ui, readings, averages);
+        widgets::legend(ui, |ui| {
+            for stage in 0..readings.stages.len() {
+                widgets::legend_entry(
+                    ui,
+                    theme::stage_color(stage),
+                    bars::stage_label(stage, readings, averages),
+                );
+            }
+            widgets::legend_entry(ui, theme::SLATE, "spinning");
+        });
         widgets::note(
             ui,
-            "All per frame; grey is spinning. The main thread's row counts only its time in the pool.",
+            "All per frame. The main thread's row counts only its time in the pool.",
         );
         for refusal in &readings.refusals {
             widgets::warning(ui, refusal);
@@ -85,11 +94,7 @@ fn main_thread(ui: &mut Ui, averages: &Averages) {
     blocks.paint(ui);
     widgets::legend(ui, |ui| {
         for (name, time, color) in parts {
-            widgets::legend_entry(
-                ui,
-                color,
-                format!("{name} {:.1} ms", format::milliseconds(time)),
-            );
+            widgets::legend_entry(ui, color, format!("{name} {}", format::fixed_time(time)));
         }
     });
 }

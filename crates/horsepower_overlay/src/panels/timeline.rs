@@ -70,7 +70,7 @@ impl Timeline {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.label(format::time(self.picture.duration));
             ui.label(
-                RichText::new(format!("Frame {}", format::count(self.picture.number)))
+                RichText::new(format!("Frame {}:", format::count(self.picture.number)))
                     .color(theme::MUTED),
             );
         });

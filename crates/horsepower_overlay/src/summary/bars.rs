@@ -1,7 +1,7 @@
 //! A bar for each thread: its time in each stage, out of the whole frame.
 
+use std::cmp::Reverse;
 use std::fmt::Write as _;
-use std::time::Duration;
 
 use egui::{Color32, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
@@ -11,11 +11,13 @@ use crate::{Readings, format, theme};
 
 /// More threads than this get further columns, so that the card stays small.
 const MAX_ROWS: usize = 16;
-const MAX_HEIGHT: f32 = 64.0;
+const MAX_HEIGHT: f32 = 48.0;
 const ROOMIEST_PITCH: f32 = 8.0;
 
-/// A stage that has less of the threads' work than this is too thin to see, and is not named.
-const NAMED_SHARE: f32 = 0.02;
+/// The legend names this many of the longest stages, on a grid so that the card holds still.
+const LEGEND_COLUMNS: usize = 2;
+const LEGEND_ENTRIES: usize = 4;
+const LEGEND_PITCH: f32 = 14.0;
 
 pub(super) fn show(ui: &mut Ui, readings: &Readings, averages: &Averages) {
     let threads = &averages.threads;
@@ -25,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, readings: &Readings, averages: &Averages) {
     let columns = threads.len().div_ceil(MAX_ROWS);
     let rows = threads.len().div_ceil(columns);
     let pitch = (MAX_HEIGHT / rows as f32).floor().min(ROOMIEST_PITCH);
-    let gap = (pitch / 4.0).floor();
+    let gap = (pitch / 4.0).round();
     let (rect, response) = ui.allocate_exact_size(
         vec2(ui.available_width(), rows as f32 * pitch - gap),
         Sense::hover(),
@@ -41,14 +43,16 @@ pub(super) fn show(ui: &mut Ui, readings: &Readings, averages: &Averages) {
             Rect::from_min_max(cell.min, cell.max - vec2(gap, gap)),
             stage_shares(thread, averages),
         );
-        if response.hover_pos().is_some_and(|pointer| {
-            cell.contains(pointer) && pointer.x < cell.right() && pointer.y < cell.bottom()
-        }) {
+    }
+    blocks.paint(ui);
+    if let Some(pointer) = response.hover_pos() {
+        let cell = (pointer - rect.min) / cell_size;
+        let index = cell.x as usize * rows + (cell.y as usize).min(rows - 1);
+        if let Some(thread) = threads.get(index) {
             widgets::hint_at_pointer(&response, &describe(index, thread, readings, averages));
         }
     }
-    blocks.paint(ui);
-    legend(ui, readings, averages);
+    short_legend(ui, readings, averages);
 }
 
 /// A thread's stages as shares of the frame, each with its colour.
@@ -60,20 +64,40 @@ pub(crate) fn stage_shares(
     stages.map(|(index, &time)| (averages.share_of_frame(time), theme::stage_color(index)))
 }
 
-/// The stages, each with the time that the mean thread spends in it.
-pub(crate) fn legend(ui: &mut Ui, readings: &Readings, averages: &Averages) {
-    let times = || (0..readings.stages.len()).map(|stage| averages.stage_time(stage));
-    let least = times().sum::<Duration>().mul_f32(NAMED_SHARE);
-    widgets::legend(ui, |ui| {
-        for (index, time) in times().enumerate().filter(|&(_, time)| time >= least) {
-            let label = format!(
-                "{} {:.1} ms",
-                readings.stages[index],
-                format::milliseconds(time)
-            );
-            widgets::legend_entry(ui, theme::stage_color(index), label);
-        }
-    });
+/// `animate 19.7 ms`: the time that the mean thread spends in a stage.
+pub(crate) fn stage_label(stage: usize, readings: &Readings, averages: &Averages) -> String {
+    format!(
+        "{} {}",
+        readings.stages[stage],
+        format::fixed_time(averages.stage_time(stage))
+    )
+}
+
+fn short_legend(ui: &mut Ui, readings: &Readings, averages: &Averages) {
+    let mut stages: Vec<_> = (0..readings.stages.len()).collect();
+    stages.sort_by_cached_key(|&stage| Reverse(averages.stage_time(stage)));
+    stages.truncate(LEGEND_ENTRIES);
+    stages.sort_unstable();
+    let rect = widgets::row(
+        ui,
+        stages.len().div_ceil(LEGEND_COLUMNS) as f32 * LEGEND_PITCH,
+    );
+    let size = vec2(rect.width() / LEGEND_COLUMNS as f32, LEGEND_PITCH);
+    for (index, stage) in stages.into_iter().enumerate() {
+        let corner = rect.min
+            + size
+                * vec2(
+                    (index % LEGEND_COLUMNS) as f32,
+                    (index / LEGEND_COLUMNS) as f32,
+                );
+        let label = stage_label(stage, readings, averages);
+        widgets::legend_entry_at(
+            ui,
+            Rect::from_min_size(corner, size),
+            theme::stage_color(stage),
+            label,
+        );
+    }
 }
 
 fn describe(index: usize, thread: &ThreadLoad, readings: &Readings, averages: &Averages) -> String {

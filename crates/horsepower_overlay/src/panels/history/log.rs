@@ -89,8 +89,7 @@ impl Log {
                 count: readings.frame.count,
                 limit: readings.limit,
             };
-            self.trials
-                .insert(tuning.thread_count(&readings.topology), trial);
+            self.trials.insert(readings.threads.len().max(1), trial);
         }
     }
 

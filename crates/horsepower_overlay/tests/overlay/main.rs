@@ -1,0 +1,13 @@
+//! The overlay as a user meets it, through `egui_kittest`.
+
+mod history;
+mod panels;
+mod profiled;
+mod rig;
+mod stored;
+mod summary;
+mod tuning;
+mod windows;
+
+#[global_allocator]
+static ALLOCATOR: horsepower_profile::CountingAllocator = horsepower_profile::CountingAllocator;

@@ -1,0 +1,207 @@
+//! The Threads, CPUs, Memory and Hand-off panels.
+
+use std::fmt::Write as _;
+use std::time::Duration;
+
+use egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, vec2};
+use egui_kittest::kittest::Queryable;
+use horsepower_overlay::{Hop, Readings};
+use horsepower_pool::{Pool, Settings, Stage};
+use horsepower_profile::CountingAllocator;
+use horsepower_topology::Topology;
+
+use crate::rig::{User, WINDOW, ms, rig, rig_with};
+
+/// Two performance cores with SMT, and four efficiency cores that share an L2.
+fn hybrid() -> Topology {
+    let mut text = "/sys/devices/cpu_core/cpus:0-3\n/sys/devices/cpu_atom/cpus:4-7\n/sys/devices/system/cpu/online:0-7\n".to_owned();
+    for (cpu, siblings) in ["0-1", "0-1", "2-3", "2-3", "4", "5", "6", "7"]
+        .into_iter()
+        .enumerate()
+    {
+        let folder = format!("/sys/devices/system/cpu/cpu{cpu}");
+        writeln!(text, "{folder}/topology/thread_siblings_list:{siblings}").unwrap();
+        for (level, size, cpus) in [
+            (2, "2048K", if cpu < 4 { siblings } else { "4-7" }),
+            (3, "12288K", "0-7"),
+        ] {
+            for (file, value) in [
+                ("level", level.to_string().as_str()),
+                ("type", "Unified"),
+                ("size", size),
+                ("shared_cpu_list", cpus),
+            ] {
+                writeln!(text, "{folder}/cache/index{level}/{file}:{value}").unwrap();
+            }
+        }
+    }
+    Topology::from_recording(&text).unwrap()
+}
+
+#[test]
+fn a_thread_has_a_row_of_its_means_per_frame() {
+    let mut rig = rig_with(hybrid(), WINDOW, 1.0);
+    rig.open("Threads");
+    assert_eq!(
+        rig.beside("worker 5"),
+        [
+            "5",
+            "efficiency",
+            "20.0 ms",
+            "1.0 ms",
+            "19.0 ms",
+            "120",
+            "7"
+        ]
+    );
+    assert!(rig.sees("the crowd 21.0 ms") && rig.sees("all else 15.0 ms"));
+}
+
+#[test]
+fn a_thread_that_rejoins_does_not_bring_its_past() {
+    let mut rig = rig(2);
+    rig.open("Threads");
+    let host = rig.state_mut();
+    let mut veteran = host.readings.threads[1].clone();
+    veteran.busy += Duration::from_secs(3600);
+    host.readings.threads.push(veteran);
+    host.tuning.threads = Some(3);
+    for _ in 0..30 {
+        rig.step();
+        let busy = &rig.beside("worker 2")[2];
+        assert!(["0.0 ms", "20.0 ms"].contains(&busy.as_str()), "{busy}");
+    }
+    assert_eq!(rig.beside("worker 2")[2], "20.0 ms");
+}
+
+#[test]
+fn the_last_of_128_threads_is_a_scroll_away() {
+    let mut rig = rig(128);
+    rig.open("Threads");
+    assert!(!rig.sees("worker 127"));
+    rig.hover_at(rig.place_of("worker 3").center());
+    rig.event(Event::MouseWheel {
+        unit: MouseWheelUnit::Point,
+        delta: vec2(0.0, -5000.0),
+        phase: TouchPhase::Move,
+        modifiers: Modifiers::NONE,
+    });
+    rig.wait(1.0);
+    assert!(
+        rig.ctx
+            .content_rect()
+            .contains_rect(rig.place_of("worker 127"))
+    );
+    assert_eq!(rig.beside("worker 127")[0], "127");
+}
+
+#[test]
+fn a_real_pool_is_read_by_stage_without_allocating() {
+    static STAGES: [Stage; 2] = [Stage::new("first"), Stage::new("second")];
+    let pool = Pool::new(Topology::detect(), Settings::with_threads(1)).unwrap();
+    let mut readings = Readings::new(Topology::detect());
+    for (stage, time) in STAGES.iter().zip([ms(1), ms(5)]) {
+        pool.for_each(stage, 2, |_| std::thread::sleep(time));
+    }
+    pool.apply(Settings::with_threads(3)).unwrap();
+    readings.read_pool(&pool);
+    let before = CountingAllocator::on_this_thread();
+    readings.read_pool(&pool);
+    assert_eq!(CountingAllocator::on_this_thread(), before);
+
+    assert_eq!(readings.stages, ["first", "second"]);
+    let [main, _, _] = &readings.threads[..] else {
+        panic!("the pool has three threads")
+    };
+    assert!(main.stages[1] >= ms(5));
+    assert_eq!(main.stages.iter().sum::<Duration>(), main.busy);
+}
+
+#[test]
+fn the_cpu_map_shows_classes_caches_and_load() {
+    let mut rig = rig_with(hybrid(), WINDOW, 1.0);
+    rig.state_mut().tuning.threads = Some(5);
+    rig.open("CPUs");
+    rig.wait(1.5);
+    for text in [
+        "6 cores, 8 logical CPUs",
+        "L3 12.0 MiB",
+        "performance: 2 cores",
+        "efficiency: 4 cores",
+        "CPU 5: 0% in jobs",
+    ] {
+        assert!(rig.sees(text), "{text}");
+    }
+    let [first, sibling, next_core] =
+        [0, 1, 2].map(|cpu| rig.place_of(&format!("CPU {cpu}: 50% in jobs")));
+    assert!(sibling.left() - first.right() < next_core.left() - sibling.right());
+
+    rig.hover_at(rig.place_of("CPU 4: 50% in jobs").center());
+    rig.run_steps(3);
+    assert!(rig.sees("efficiency\nL2 2.00 MiB for CPUs 4-7"));
+}
+
+#[test]
+fn the_cpu_map_has_room_for_128_cpus() {
+    let mut rig = rig(128);
+    rig.open("CPUs");
+    let cells: Vec<_> = rig
+        .query_all_by_label_contains("% in jobs")
+        .map(|node| node.rect())
+        .collect();
+    assert_eq!(cells.len(), 128);
+    for (index, cell) in cells.iter().enumerate() {
+        assert!(rig.ctx.content_rect().contains_rect(*cell));
+        assert!(!cells[..index].iter().any(|other| other.intersects(*cell)));
+    }
+}
+
+#[test]
+fn memory_is_given_per_horse_and_per_frame() {
+    let mut rig = rig(2);
+    rig.open("Memory");
+    assert_eq!(rig.beside("Allocations a frame"), ["not counted"]);
+    for _ in 0..30 {
+        let readings = &mut rig.state_mut().readings;
+        (
+            readings.bytes_per_horse,
+            readings.upload_bytes,
+            readings.draw_calls,
+        ) = (128, 1 << 20, 9);
+        readings.allocations_so_far += 700;
+        readings.crowd_allocations_so_far = Some(55);
+        rig.step();
+    }
+    for (name, value) in [
+        ("Each horse", "128 B"),
+        ("The herd", "250 KiB"),
+        ("Allocations a frame", "700"),
+        ("Of those, by the crowd", "0"),
+        ("Upload a frame", "1.00 MiB"),
+        ("Upload a second", "25.0 MiB"),
+        ("Draw calls", "9"),
+    ] {
+        assert_eq!(rig.beside(name), [value]);
+    }
+}
+
+#[test]
+fn hops_are_listed_in_microseconds_and_frames() {
+    let mut rig = rig(2);
+    rig.open("Hand-off");
+    assert!(rig.sees("No hops yet"));
+    let hop = |(name, delay_us, frames)| Hop {
+        name,
+        delay: Duration::from_micros(delay_us),
+        frames,
+    };
+    rig.state_mut()
+        .readings
+        .hops
+        .extend([("import", 41_250, 1), ("lods", 80, 0), ("trace", 900, 0)].map(hop));
+    rig.run_steps(2);
+    assert_eq!(rig.beside("import"), ["41,250 µs", "1"]);
+    assert_eq!(rig.beside("Median delay"), ["900 µs"]);
+    assert_eq!(rig.beside("Within the same frame"), ["2 of 3"]);
+    assert!(rig.place_of("trace").top() < rig.place_of("import").top());
+}

@@ -1,0 +1,267 @@
+//! The default view.
+
+use egui::{Key, pos2, vec2};
+use horsepower_budget::{Controller, Frame, Goal, Limit};
+use horsepower_overlay::{Action, THREAD_SLIDER};
+use horsepower_profile::CountingAllocator;
+use horsepower_topology::Topology;
+
+use crate::rig::{Host, User, WINDOW, ms, rig, rig_with};
+
+#[test]
+fn it_shows_the_count_the_rate_the_limit_and_the_stages() {
+    let rig = rig(12);
+    assert_eq!(rig.beside("25.0")[..2], ["40.0 ms", "40.0 ms"]);
+    for text in [
+        "12,000",
+        "Limited by the CPU",
+        "steer 4.0 ms",
+        "animate 16.0 ms",
+    ] {
+        assert!(rig.sees(text), "{text}");
+    }
+    assert_eq!(rig.state().actions, []);
+}
+
+#[test]
+fn the_one_percent_high_takes_one_frame_in_a_hundred() {
+    let mut rig = rig(2);
+    rig.wait(12.0);
+    let mut high_after_a_stall = || {
+        rig.state_mut().readings.frame.total = ms(90);
+        rig.step();
+        rig.state_mut().readings.frame.total = ms(40);
+        rig.wait(1.2);
+        rig.beside("25.0").swap_remove(1)
+    };
+    assert_eq!(
+        [(); 3].map(|()| high_after_a_stall()),
+        ["40.0 ms", "40.0 ms", "90.0 ms"]
+    );
+}
+
+#[test]
+fn the_thread_slider_is_where_its_constant_says() {
+    for (cpus, size, scale) in [
+        (1, WINDOW, 1.0),
+        (128, WINDOW, 1.0),
+        (8, vec2(1280.0, 720.0), 2.0),
+        (8, WINDOW, 1.25),
+        (2, vec2(260.0, 160.0), 1.0),
+    ] {
+        let mut rig = rig_with(Topology::uniform(cpus), size, scale);
+        let host = rig.state_mut();
+        host.readings.limit = Limit::Gpu;
+        host.readings.refusals.push("No.".to_owned());
+        host.overlay.add_button("Play", "");
+        rig.run_steps(2);
+        let place = rig.place_of("Thread count");
+        assert!(
+            place.min.distance(THREAD_SLIDER.min) < 1.0
+                && place.max.distance(THREAD_SLIDER.max) < 1.0,
+            "{place:?} at {scale}"
+        );
+
+        rig.drag(THREAD_SLIDER.center(), THREAD_SLIDER.right_center());
+        assert_eq!(rig.state().tuning.threads, Some((2 * cpus).max(4)));
+        rig.drag(THREAD_SLIDER.center(), THREAD_SLIDER.left_center());
+        assert_eq!(rig.state().tuning.threads, Some(1));
+        assert!(rig.state().actions.contains(&Action::Retune));
+    }
+}
+
+#[test]
+fn a_drag_goes_on_while_the_limit_changes() {
+    let mut rig = rig(8);
+    rig.hover_at(THREAD_SLIDER.center());
+    rig.drag_at(THREAD_SLIDER.center());
+    rig.step();
+    rig.state_mut().readings.limit = Limit::Gpu;
+    rig.hover_at(THREAD_SLIDER.right_center());
+    rig.run_steps(2);
+    assert_eq!(rig.state().tuning.threads, Some(16));
+}
+
+#[test]
+fn the_hosts_own_changes_ask_for_nothing() {
+    let mut rig = rig(2);
+    rig.open("Tuning");
+    // Each lies past the end of its slider.
+    let tuning = &mut rig.state_mut().tuning;
+    (
+        tuning.threads,
+        tuning.target_fps,
+        tuning.job_time_us,
+        tuning.spikes,
+    ) = (Some(100), 0.123, 900_000, 0.123);
+    tuning.slow_worker = "500:50".parse().ok();
+    let set = tuning.clone();
+    rig.wait(1.0);
+    assert_eq!(
+        (&rig.state().tuning, &rig.state().actions[..]),
+        (&set, &[][..])
+    );
+}
+
+#[test]
+fn full_detail_is_offered_when_the_gpu_is_the_limit() {
+    let mut rig = rig(2);
+    assert!(!rig.sees("Full detail"));
+    rig.state_mut().readings.limit = Limit::Gpu;
+    rig.step();
+    rig.click("Full detail");
+    assert!(rig.state().tuning.full_detail);
+    assert_eq!(rig.state().actions, [Action::Retune]);
+
+    // It stays, so that it can be undone.
+    rig.state_mut().readings.limit = Limit::Cpu;
+    rig.step();
+    rig.click("Full detail");
+    assert!(!rig.state().tuning.full_detail);
+}
+
+#[test]
+fn it_says_why_the_herd_is_no_larger() {
+    let mut controller = Controller::new(Goal::default());
+    let mut count = 8;
+    for _ in 0..100 {
+        count = controller.observe(Frame {
+            count,
+            total: ms(100),
+            render_wait: ms(90),
+            ..Frame::default()
+        });
+    }
+    let shortfall = controller.shortfall().expect("no count reaches 30 fps");
+
+    let mut rig = rig(2);
+    rig.state_mut().readings.frame.cap = Some(2000);
+    rig.step();
+    assert!(rig.sees("buffers hold no more than 2,000 horses"));
+    rig.state_mut().readings.shortfall = Some(shortfall);
+    rig.state_mut()
+        .readings
+        .refusals
+        .push("The system kept a thread off CPU 1.".to_owned());
+    rig.state_mut().tuning.spikes = 0.1;
+    rig.step();
+    for text in [&shortfall.to_string(), "off CPU 1", "slowed on purpose"] {
+        assert!(rig.sees(text), "{text}");
+    }
+}
+
+#[test]
+fn hovering_a_bar_gives_that_threads_time_per_stage() {
+    let mut rig = rig(128);
+    rig.hover_at(rig.place_of("Time per thread").max - vec2(2.0, 1.0));
+    rig.run_steps(3);
+    assert!(rig.sees("worker 127: busy for 50% of a frame\nsteer: 4.00 ms\nanimate: 16.0 ms"));
+}
+
+#[test]
+fn the_longest_stages_are_named_and_the_buttons_hold_still() {
+    let mut rig = rig(2);
+    rig.state_mut()
+        .readings
+        .stages
+        .extend(["cull", "sort", "a stage with a very long name"]);
+    rig.step();
+    let buttons = rig.place_of("Panels");
+    for _ in 0..30 {
+        for thread in &mut rig.state_mut().readings.threads {
+            thread.stages.resize(5, ms(0));
+            thread.stages[3] += ms(1);
+            thread.stages[4] += ms(2);
+        }
+        rig.step();
+    }
+    assert!(rig.sees("sort 1.0 ms") && rig.sees("long name 2.0 ms") && !rig.sees("cull"));
+    assert_eq!(rig.place_of("Panels"), buttons);
+}
+
+#[test]
+fn it_leaves_the_horses_visible() {
+    for cpus in [2, 128, 1024] {
+        let rig = rig(cpus);
+        let pixels = (0..96).flat_map(|x| (0..54).map(move |y| pos2(x as f32, y as f32) * 10.0));
+        let is_covered = |&point: &_| {
+            rig.ctx
+                .layer_id_at(point)
+                .is_some_and(|layer| layer.order != egui::Order::Background)
+        };
+        let share = pixels.filter(is_covered).count() as f32 / (96.0 * 54.0);
+        assert!(
+            (0.05..0.12).contains(&share),
+            "{cpus} threads cover {share}"
+        );
+    }
+}
+
+#[test]
+fn a_drag_that_starts_on_the_card_is_not_the_cameras() {
+    let mut rig = rig(2);
+    for (start, is_the_overlays) in [(pos2(200.0, 30.0), true), (pos2(600.0, 300.0), false)] {
+        rig.hover_at(start);
+        rig.drag_at(start);
+        rig.hover_at(pos2(700.0, 400.0));
+        rig.run_steps(2);
+        assert_eq!(rig.ctx.egui_wants_pointer_input(), is_the_overlays);
+        rig.drop_at(pos2(700.0, 400.0));
+    }
+}
+
+#[test]
+fn the_hosts_buttons_and_notices_work() {
+    let mut rig = rig(2);
+    rig.state_mut()
+        .overlay
+        .add_button("Record", "")
+        .add_button("Play", "")
+        .add_button("Play", "again");
+    rig.step();
+    rig.click("Play");
+    assert_eq!(rig.state().actions, [Action::Button("Play")]);
+
+    rig.state_mut()
+        .overlay
+        .remove_button("Record")
+        .notify("Saved <b>it</b>");
+    rig.wait(5.0);
+    assert!(rig.sees("Saved <b>it</b>") && !rig.sees("Record"));
+    rig.wait(2.0);
+    assert!(!rig.sees("Saved"));
+}
+
+#[test]
+fn h_hides_it_and_f1_lists_the_keys() {
+    let mut rig = rig(2);
+    rig.state_mut().overlay.add_key("Right drag", "Pan");
+    rig.press(Key::F1);
+    assert_eq!(rig.beside("Right drag"), ["Pan"]);
+    assert_eq!(rig.beside("H"), ["Hide or show the overlay"]);
+
+    rig.key_press_modifiers(egui::Modifiers::CTRL, Key::H);
+    rig.step();
+    assert!(rig.state().overlay.is_visible());
+    rig.press(Key::H);
+    assert!(!rig.sees("horses") && !rig.sees("Pan") && rig.sees("H brings the overlay back"));
+    rig.wait(3.0);
+    assert!(!rig.sees("overlay"));
+    rig.press(Key::H);
+    assert!(rig.sees("horses") && rig.sees("Pan"));
+}
+
+#[test]
+fn while_hidden_it_allocates_nothing() {
+    let ctx = egui::Context::default();
+    let mut host = Host::new(Topology::uniform(16));
+    host.overlay.set_visible(false);
+    host.tuning.threads = Some(16);
+    ctx.begin_pass(egui::RawInput::default());
+    let mut run_for_two_minutes = || (0..3000).for_each(|_| host.frame(&ctx));
+    run_for_two_minutes();
+    let before = CountingAllocator::on_this_thread();
+    run_for_two_minutes();
+    assert_eq!(CountingAllocator::on_this_thread(), before);
+    ctx.end_pass().drop_without_applying_deltas();
+}
