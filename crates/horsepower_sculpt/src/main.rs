@@ -1,4 +1,4 @@
-//! Writes the horse and, on request, pictures of it.
+//! Writes the horse and pictures of it.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,9 +15,9 @@ struct Options {
     /// Where to write the model
     #[arg(long, value_name = "FILE", default_value = "assets/horse.glb")]
     out: PathBuf,
-    /// Also draw eight phases of each gait into this PNG file
-    #[arg(long, value_name = "FILE")]
-    gaits: Option<PathBuf>,
+    /// Where to draw eight phases of each gait, as a PNG
+    #[arg(long, value_name = "FILE", default_value = "docs/images/gaits.png")]
+    gaits: PathBuf,
     /// Also draw a portrait, and every clip from three sides, into this folder
     #[arg(long, value_name = "FOLDER")]
     sheets: Option<PathBuf>,
@@ -28,9 +28,7 @@ fn main() -> Result<()> {
     let glb = horsepower_sculpt::generate()?;
     write(&options.out, &glb)?;
     let horse = Horse::read(&glb)?;
-    if let Some(path) = &options.gaits {
-        write_png(path, &preview::gait_sheet(&horse)?)?;
-    }
+    write_png(&options.gaits, &preview::gait_sheet(&horse)?)?;
     if let Some(folder) = &options.sheets {
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         for (name, sheet) in preview::contact_sheets(&horse)? {

@@ -4,29 +4,40 @@ use glam::DVec3;
 
 use super::body::CREST;
 use super::head::head_knots;
-use super::stroke::{Mass, spline};
+use super::stroke::{Mass, Stroke, spline};
+use crate::skeleton::{JointId, rest_position};
 
 /// For each lock: where it starts along the crest (0 to 4), and its length in metres.
-const LOCKS: [(f64, f64); 7] = [(0.75, 0.17), (1.25, 0.24), (1.75, 0.27), (2.25, 0.26), (2.75, 0.25), (3.25, 0.21), (3.7, 0.16)];
+const LOCKS: [(f64, f64); 6] = [(0.62, 0.17), (1.22, 0.25), (1.85, 0.28), (2.48, 0.27), (3.08, 0.23), (3.62, 0.15)];
 
 /// A mane that falls on both sides of `neck`, so that it shows from wherever a horse is seen.
 pub fn mane(neck: &Mass) -> Mass {
-    let ridge = [(0.1, 0.015), (1.0, 0.045), (2.0, 0.052), (3.0, 0.048), (4.0, 0.036)].map(|(at, radius)| {
+    let ridge = [(0.1, 0.022), (1.0, 0.042), (2.0, 0.048), (3.0, 0.046), (4.0, 0.038)].map(|(at, radius)| {
         let [y, z] = spline(&CREST, at);
-        [0.0, y, z, radius, radius * 0.8]
+        [0.0, y, z, radius, radius * 0.9]
     });
     let mut mane = Mass::default().with(0.01, &ridge);
     for (at, length) in LOCKS {
         let [y, z] = spline(&CREST, at);
         // `[drop, sweep]` as shares of the length, then the radius and the half width.
-        let lock = [[0.0, 0.0, 0.045, 0.030], [0.35, 0.02, 0.058, 0.026], [0.72, 0.12, 0.036, 0.020], [1.05, 0.32, 0.009, 0.010]]
+        let lock = [[0.08, 0.0, 0.050, 0.020], [0.36, -0.06, 0.064, 0.024], [0.68, -0.05, 0.040, 0.020], [1.0, 0.08, 0.010, 0.011]]
             .map(|[drop, sweep, radius, half_width]| {
                 let (y, z) = (y - drop * length, z - sweep * length);
-                [side_of(neck, y, z) + 0.004, y, z, radius, half_width]
+                [side_of(neck, y, z) - 0.002, y, z, radius, half_width]
             });
         mane = mane.with(0.012, &lock);
     }
     mane
+}
+
+/// The lock that lies along the crest behind a joint of the mane, for the wind to lift.
+pub fn tuft(joint: JointId) -> Stroke {
+    let root = CREST.iter().position(|&[_, z]| z >= rest_position(joint).z).unwrap_or_default() as f64;
+    // `[share of the length, height above the crest, radius]`
+    Stroke::new(&[[0.0, 0.0, 0.034], [0.35, 0.030, 0.034], [0.7, 0.050, 0.024], [1.0, 0.068, 0.009]].map(|[share, height, radius]| {
+        let [y, z] = spline(&CREST, root - share);
+        [0.0, y + height, z, radius, radius]
+    }))
 }
 
 /// How far to the left `mass` reaches at this point of the side view.
@@ -36,25 +47,25 @@ fn side_of(mass: &Mass, y: f64, z: f64) -> f64 {
 
 pub fn forelock() -> Mass {
     Mass::default().with(0.01, &head_knots([
-        [0.0, -0.030, 0.045, 0.034, 0.028],
-        [0.0, 0.030, 0.000, 0.028, 0.036],
-        [0.0, 0.105, -0.010, 0.020, 0.038],
-        [0.0, 0.195, -0.010, 0.008, 0.010],
+        [0.0, -0.040, 0.055, 0.036, 0.030],
+        [0.0, 0.020, 0.005, 0.030, 0.034],
+        [0.0, 0.095, -0.002, 0.022, 0.050],
+        [0.0, 0.205, -0.004, 0.009, 0.010],
     ]))
 }
 
 pub fn tail() -> Mass {
     Mass::default()
         .with(0.01, &[
-            [0.0, 1.410, -0.730, 0.045, 0.042],
-            [0.0, 1.405, -0.860, 0.050, 0.044],
-            [0.0, 1.290, -0.975, 0.072, 0.060],
-            [0.0, 1.080, -1.020, 0.092, 0.074],
-            [0.0, 0.850, -1.020, 0.082, 0.064],
-            [0.0, 0.640, -1.030, 0.048, 0.038],
-            [0.0, 0.470, -1.075, 0.009, 0.009],
+            [0.0, 1.420, -0.735, 0.050, 0.048],
+            [0.0, 1.410, -0.865, 0.058, 0.052],
+            [0.0, 1.290, -0.980, 0.078, 0.068],
+            [0.0, 1.080, -1.025, 0.098, 0.084],
+            [0.0, 0.850, -1.020, 0.088, 0.072],
+            [0.0, 0.640, -1.030, 0.052, 0.042],
+            [0.0, 0.450, -1.085, 0.009, 0.009],
         ])
         // Locks that part from the main fall and give it a ragged outline.
-        .with(0.015, &[[0.0, 1.25, -1.02, 0.045, 0.04], [0.0, 1.02, -1.095, 0.046, 0.04], [0.0, 0.85, -1.13, 0.030, 0.026], [0.0, 0.71, -1.18, 0.009, 0.009]])
-        .with(0.015, &[[0.030, 1.15, -0.99, 0.045, 0.035], [0.048, 0.92, -0.975, 0.048, 0.035], [0.048, 0.73, -0.955, 0.032, 0.025], [0.050, 0.56, -0.950, 0.009, 0.009]])
+        .with(0.015, &[[0.0, 1.25, -1.02, 0.045, 0.04], [0.0, 1.03, -1.095, 0.050, 0.045], [0.0, 0.86, -1.13, 0.034, 0.030], [0.0, 0.71, -1.19, 0.009, 0.009]])
+        .with(0.015, &[[0.034, 1.15, -0.99, 0.045, 0.038], [0.054, 0.92, -0.975, 0.050, 0.040], [0.054, 0.74, -0.955, 0.036, 0.028], [0.056, 0.56, -0.945, 0.009, 0.009]])
 }

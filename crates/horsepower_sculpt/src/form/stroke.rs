@@ -6,9 +6,9 @@ use glam::DVec3;
 pub type Knot = [f64; 5];
 
 /// Straight pieces between two knots: enough to hide the corners at the mesh's resolution.
-const PIECES_PER_SPAN: usize = 4;
+const PIECES_PER_SPAN: usize = 3;
 /// Farther than this no blend reaches, so the distance to the bounding box will do.
-const REACH_M: f64 = 0.2;
+const REACH_M: f64 = 0.16;
 
 /// The union of two distances, with a fillet about `radius` wide.
 pub fn blend(a: f64, b: f64, radius: f64) -> f64 {
@@ -51,8 +51,13 @@ impl Stroke {
 
     /// The signed distance, exact on the surface and approximate away from it.
     pub fn distance(&self, point: DVec3) -> f64 {
+        self.distance_within(point, REACH_M)
+    }
+
+    /// The same, but only a lower bound where it exceeds `reach_m`.
+    fn distance_within(&self, point: DVec3, reach_m: f64) -> f64 {
         let to_box = point.distance(point.clamp(self.min, self.max));
-        if to_box > REACH_M {
+        if to_box > reach_m.max(0.0) {
             return to_box;
         }
         if let [only] = self.beads[..] {
@@ -118,6 +123,6 @@ impl Mass {
 
     /// The signed distance.
     pub fn distance(&self, point: DVec3) -> f64 {
-        self.0.iter().fold(f64::MAX, |sum, (stroke, fillet)| blend(sum, stroke.distance(point), *fillet))
+        self.0.iter().fold(f64::MAX, |sum, (stroke, fillet)| blend(sum, stroke.distance_within(point, REACH_M.min(sum + fillet)), *fillet))
     }
 }

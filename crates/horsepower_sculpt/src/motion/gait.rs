@@ -94,7 +94,7 @@ impl Gait {
         }
         for (i, joint) in MANE.into_iter().rev().enumerate() {
             let lag = 1.5 * HAIR_LAG * i as f64;
-            pose.turn(joint, pitch((2.0 + 14.0 * self.wind) * bounce(0.2 + lag)) * roll((3.0 + 12.0 * self.wind) * wave(phase, lag)));
+            pose.turn(joint, pitch(self.wind * (20.0 + 14.0 * bounce(0.2 + lag))) * yaw((2.0 + 10.0 * self.wind) * wave(phase, lag)));
         }
         pose.turn(FORELOCK, pitch(-self.wind * (14.0 + 10.0 * bounce(0.2))));
         for side in [Side::Left, Side::Right] {

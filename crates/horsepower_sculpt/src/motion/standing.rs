@@ -25,9 +25,9 @@ pub fn graze(phase: f64) -> Pose {
     let mut pose = Pose::REST;
     pose.shift = DVec3::new(0.0, -0.03, 0.02 + 0.008 * wave(phase, 0.0));
     pose.bend([BODY, CHEST], [2.5, 5.0]);
-    pose.bend(NECK, [44.0, 32.0, 13.0, -10.0]);
+    pose.bend(NECK, [58.0, 27.0, 8.0, -14.0]);
     let tug = event(0.15, 0.15, phase) + event(0.65, 0.15, phase);
-    pose.turn(HEAD, pitch(-58.0 - 6.0 * tug));
+    pose.turn(HEAD, pitch(-60.0 - 6.0 * tug));
     pose.turn(NECK[0], yaw(4.0 * wave(phase, 0.3)));
     pose.turn(JAW, pitch(1.5 + 1.5 * wave(6.0 * phase, 0.0)));
     swivel_ear(&mut pose, Side::Left, 0.45 + 0.5 * event(0.55, 0.3, phase));

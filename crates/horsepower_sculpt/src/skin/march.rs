@@ -4,8 +4,6 @@ use std::collections::HashMap;
 
 use glam::{DVec3, UVec3};
 
-use super::Mesh;
-
 /// The field is first sampled at every fourth point, to skip the space far from the surface.
 const BLOCK: u32 = 4;
 /// The six tetrahedra around a cube's diagonal, all wound alike. A corner's bits are its x, y, z.
@@ -58,8 +56,8 @@ impl Lattice {
     }
 }
 
-/// Meshes the surface where `field` is zero. It is left open where it crosses `bounds`.
-pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> Mesh {
+/// The points and triangles of the surface where `field` is zero, left open at `bounds`.
+pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> (Vec<DVec3>, Vec<[usize; 3]>) {
     let lattice = Lattice::sample(field, bounds, cell_m);
     let mut positions = Vec::new();
     let mut triangles = Vec::new();
@@ -90,5 +88,5 @@ pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> M
             }
         }
     }
-    Mesh { positions, triangles }
+    (positions, triangles)
 }

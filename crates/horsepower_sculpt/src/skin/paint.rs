@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::form::{Form, face_coordinates};
+use crate::form::{Cover, Form, face_coordinates};
 use crate::math::ramp;
 
 // Linear RGB.
@@ -10,8 +10,7 @@ const BAY: DVec3 = DVec3::new(0.300, 0.092, 0.030);
 const BAY_BACK: DVec3 = DVec3::new(0.200, 0.056, 0.020);
 const POINTS: DVec3 = DVec3::new(0.026, 0.018, 0.016);
 const HAIR: DVec3 = DVec3::new(0.020, 0.015, 0.014);
-const WHITE: DVec3 = DVec3::new(0.800, 0.760, 0.690);
-const HORN: DVec3 = DVec3::new(0.105, 0.085, 0.068);
+const HORN: DVec3 = DVec3::new(0.085, 0.068, 0.054);
 const EYE: DVec3 = DVec3::new(0.006, 0.004, 0.004);
 
 const CORONET_M: f64 = 0.078;
@@ -35,38 +34,39 @@ pub struct Paint {
 }
 
 impl Paint {
-    pub fn at(form: &Form, point: DVec3) -> Self {
+    pub fn at(form: &Form, cover: Cover, point: DVec3) -> Self {
+        let plain = |colour| Self { points: 0.0, hair: 0.0, marking: 0.0, fixed: 0.0, colour };
+        match cover {
+            Cover::Coat => Self::coat(form, point),
+            Cover::Hair => Self { hair: 1.0, ..plain(HAIR) },
+            Cover::Hoof => Self { fixed: 1.0, ..plain(HORN) },
+            Cover::Eye | Cover::Nostril => Self { fixed: 1.0, ..plain(EYE) },
+        }
+    }
+
+    fn coat(form: &Form, point: DVec3) -> Self {
         let parts = form.parts(point);
-        let [eye, nostril, ear_hollow] = form.features(point);
         let (along, depth) = face_coordinates(point);
         let on_head = ramp(0.03, 0.01, parts.head);
         let on_leg = ramp(0.05, 0.03, parts.foreleg.min(parts.hind_leg).min(parts.hoof));
         let joint_m = if point.z > 0.0 { KNEE_M } else { HOCK_M };
 
-        let hair = ramp(-0.005, 0.005, parts.flesh() - parts.hair());
-        let hoof = ramp(CORONET_M + 0.006, CORONET_M - 0.006, point.y);
-        let opening = ramp(0.007, 0.002, eye).max(ramp(0.008, 0.002, nostril));
-
         let stocking = on_leg * ramp(joint_m + 0.22, joint_m - 0.02, point.y);
-        let muzzle = on_head * ramp(0.42, 0.54, along);
-        let ear_tip = ramp(0.02, 0.01, parts.ear) * ramp(2.02, 2.09, point.y).max(0.8 * ramp(0.008, 0.002, ear_hollow));
-        let points = stocking.max(muzzle).max(ear_tip) * (1.0 - hair);
+        let muzzle = on_head * 0.92 * ramp(0.41, 0.55, along);
+        // The skin around the nostrils is bare, and so dark on any horse.
+        let bare = on_head * 0.7 * ramp(0.46, 0.56, along);
+        let eyelid = 0.5 * ramp(0.025, 0.0, form.head.eye.distance(point));
+        let hollow = 0.85 * ramp(0.008, 0.002, form.head.ear_hollow.distance(point));
+        let ear = ramp(0.02, 0.01, parts.ear) * ramp(2.03, 2.11, point.y).max(hollow);
+        let points = stocking.max(muzzle).max(eyelid).max(ear);
 
         let sock = on_leg * ((joint_m - point.y) / (joint_m - CORONET_M)).clamp(0.0, 1.0);
-        let face = on_head * ramp(0.06, 0.04, depth) * ramp(0.10, 0.18, along) * ramp(0.61, 0.54, along);
-        let blaze = face * (1.0 - point.x / BLAZE_HALF_WIDTH_M).max(0.0) * (1.0 - hair);
+        let face = on_head * ramp(0.08, 0.05, depth) * ramp(0.10, 0.20, along) * ramp(0.62, 0.40, along);
+        let blaze = face * (1.0 - point.x / BLAZE_HALF_WIDTH_M).max(0.0);
 
-        let colour = [
-            (BAY_BACK, ramp(1.15, 1.6, point.y) * ramp(0.9, 0.3, point.z)),
-            (POINTS, points),
-            (WHITE, ramp(0.55, 0.9, blaze) * ramp(0.55, 0.45, along)),
-            (HAIR, hair),
-            (HORN, hoof),
-            (EYE, opening),
-        ]
-        .into_iter()
-        .fold(BAY, |under, (over, cover)| under + (over - under) * cover);
-        Self { points, hair, marking: sock.max(blaze), fixed: hoof.max(opening), colour }
+        let back = ramp(1.15, 1.6, point.y) * ramp(0.9, 0.3, point.z);
+        let colour = [(BAY_BACK, back), (POINTS, points)].into_iter().fold(BAY, |under, (over, share)| under + (over - under) * share);
+        Self { points, hair: 0.0, marking: sock.max(blaze), fixed: bare, colour }
     }
 }
 

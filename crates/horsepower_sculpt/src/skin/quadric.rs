@@ -3,8 +3,10 @@
 use std::array::from_fn;
 use std::ops::AddAssign;
 
-/// Three of position, then attributes scaled so that their errors compare with metres.
-pub const DIMENSIONS: usize = 9;
+use glam::DVec3;
+
+/// Position, then the normal and the marking, scaled so that their errors compare with metres.
+const DIMENSIONS: usize = 7;
 pub type Point = [f64; DIMENSIONS];
 
 /// A sum of squared distances: `xᵀ·square·x + linear·x + constant`.
@@ -13,6 +15,14 @@ pub struct Quadric {
     square: [Point; DIMENSIONS],
     linear: Point,
     constant: f64,
+}
+
+pub fn position(point: &Point) -> DVec3 {
+    DVec3::from_slice(point)
+}
+
+pub fn normal(point: &Point) -> DVec3 {
+    DVec3::from_slice(&point[3..])
 }
 
 fn dot(a: &Point, b: &Point) -> f64 {
@@ -35,7 +45,17 @@ impl Quadric {
         let diagonal: Point = from_fn(|i| if i < 3 { 1.0 + evenness } else { 1.0 });
         let square: [Point; DIMENSIONS] =
             from_fn(|i| from_fn(|j| weight * (if i == j { diagonal[i] } else { 0.0 } - u[i] * u[j] - v[i] * v[j])));
-        let centre: Point = from_fn(|i| (a[i] + b[i] + c[i]) / 3.0);
+        Self::about(from_fn(|i| (a[i] + b[i] + c[i]) / 3.0), square)
+    }
+
+    /// The squared distance in space to the line through two points.
+    pub fn of_line([a, b]: [DVec3; 2], weight: f64) -> Self {
+        let along = (b - a).normalize();
+        let entry = |i: usize, j: usize| if i.max(j) < 3 { f64::from(i == j) - along[i] * along[j] } else { 0.0 };
+        Self::about(from_fn(|i| if i < 3 { a[i] } else { 0.0 }), from_fn(|i| from_fn(|j| weight * entry(i, j))))
+    }
+
+    fn about(centre: Point, square: [Point; DIMENSIONS]) -> Self {
         let pull: Point = from_fn(|i| dot(&square[i], &centre));
         Self { square, linear: pull.map(|x| -2.0 * x), constant: dot(&pull, &centre) }
     }
