@@ -137,6 +137,17 @@ impl<'a> Files<'a> {
     }
 }
 
+/// What is the same for all cores of one design, however they are clocked.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Design {
+    ArmPart(u64),
+    /// Where nothing names the design, its caches give it away.
+    Caches {
+        l1_bytes: Option<u64>,
+        shares_l2: bool,
+    },
+}
+
 pub(super) struct CpuDirectory<'a> {
     id: CpuId,
     files: Option<&'a Directory<'a>>,
@@ -159,25 +170,30 @@ impl CpuDirectory<'_> {
         self.number(file).filter(|&speed| speed > 0)
     }
 
-    /// A number that differs between core designs and never between cores of one design.
-    /// Arm names the design. Elsewhere the size of the L1 data cache gives it away.
-    pub fn design(&self) -> Option<u64> {
+    pub fn design(&self) -> Option<Design> {
         let midr = self.get("regs/identification/midr_el1");
         let midr = midr.and_then(|midr| u64::from_str_radix(midr.strip_prefix("0x")?, 16).ok());
-        midr.map(|midr| midr & MIDR_DESIGN_BITS)
-            .or_else(|| self.cache(1)?.bytes)
+        midr.map(|midr| Design::ArmPart(midr & MIDR_DESIGN_BITS))
+            .or_else(|| {
+                let (l1_cpus, l1_bytes) = self.cache_cpus_and_bytes(1)?;
+                let (l2_cpus, _) = self.cache_cpus_and_bytes(2).unwrap_or_default();
+                Some(Design::Caches {
+                    l1_bytes,
+                    shares_l2: l2_cpus.len() > l1_cpus.len(),
+                })
+            })
     }
 
-    /// The lowest CPU of a group that this one is in.
-    fn first_of(&self, list_file: &str, mask_file: &str) -> Option<CpuId> {
-        let group = list_or_mask(self.files?, list_file, mask_file)?;
-        group.first().filter(|_| group.contains(self.id))
+    /// A group that this CPU is in.
+    fn group(&self, list_file: &str, mask_file: &str) -> Option<CpuSet> {
+        list_or_mask(self.files?, list_file, mask_file).filter(|group| group.contains(self.id))
     }
 
     pub fn first_sibling(&self) -> Option<CpuId> {
-        self.first_of("topology/core_cpus_list", "topology/core_cpus")
-            .or_else(|| self.first_of("topology/thread_siblings_list", "topology/thread_siblings"))
-            .or_else(|| Some(self.cache(1)?.first_cpu))
+        self.group("topology/core_cpus_list", "topology/core_cpus")
+            .or_else(|| self.group("topology/thread_siblings_list", "topology/thread_siblings"))
+            .or_else(|| Some(self.cache_cpus_and_bytes(1)?.0))?
+            .first()
     }
 
     /// What SMT siblings have in common. `core_id` alone starts again in each package, die or
@@ -196,6 +212,14 @@ impl CpuDirectory<'_> {
 
     /// The cache that holds data at `level`.
     pub fn cache(&self, level: u64) -> Option<SurveyedCache> {
+        let (cpus, bytes) = self.cache_cpus_and_bytes(level)?;
+        Some(SurveyedCache {
+            first_cpu: cpus.first()?,
+            bytes,
+        })
+    }
+
+    fn cache_cpus_and_bytes(&self, level: u64) -> Option<(CpuSet, Option<u64>)> {
         // Two caches at each of up to four levels.
         (0..8).find_map(|index: u64| {
             let file = |name| format!("cache/index{index}/{name}");
@@ -204,10 +228,8 @@ impl CpuDirectory<'_> {
             {
                 return None;
             }
-            Some(SurveyedCache {
-                first_cpu: self.first_of(&file("shared_cpu_list"), &file("shared_cpu_map"))?,
-                bytes: self.get(&file("size")).and_then(size_bytes),
-            })
+            let cpus = self.group(&file("shared_cpu_list"), &file("shared_cpu_map"))?;
+            Some((cpus, self.get(&file("size")).and_then(size_bytes)))
         })
     }
 }

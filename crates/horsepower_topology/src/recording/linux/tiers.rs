@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::PerCpu;
-use super::files::Files;
+use super::files::{Design, Files};
 use crate::cpu_set::CpuSet;
 
 /// The smallest step in speed between two classes of one design. Favoured cores, and the two dies
@@ -72,7 +72,11 @@ fn covering<T>(cpus: &CpuSet, values: PerCpu<T>) -> Option<PerCpu<T>> {
 ///
 /// Only neighbours are compared. The ratio to the fastest would not do: the ranks of equal cores
 /// can span as much as a hybrid's classes, but they do it in small steps.
-fn split_at_gaps(speeds: &PerCpu<u64>, designs: &PerCpu<u64>, gap: f64) -> Option<PerCpu<usize>> {
+fn split_at_gaps(
+    speeds: &PerCpu<u64>,
+    designs: &PerCpu<Design>,
+    gap: f64,
+) -> Option<PerCpu<usize>> {
     // The slowest and fastest core of each design. Unknown designs count as one.
     let mut spans = BTreeMap::new();
     for (cpu, &speed) in speeds {
