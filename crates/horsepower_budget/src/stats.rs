@@ -35,10 +35,14 @@ impl FrameStats {
     }
 }
 
-/// The median of at least one value. Leaves them sorted.
+/// The median of at least one value. Reorders them.
 pub(crate) fn median(values: &mut [f64]) -> f64 {
-    values.sort_unstable_by(f64::total_cmp);
-    values[(values.len() - 1) / 2].midpoint(values[values.len() / 2])
+    let len = values.len();
+    let (below, &mut upper, _) = values.select_nth_unstable_by(len / 2, f64::total_cmp);
+    match below.iter().copied().reduce(f64::max) {
+        Some(lower) if len.is_multiple_of(2) => lower.midpoint(upper),
+        _ => upper,
+    }
 }
 
 /// The mean of at least one value.

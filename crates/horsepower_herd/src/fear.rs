@@ -39,7 +39,7 @@ pub(crate) fn react(
     threats: &[Threat],
     dt_s: f32,
 ) -> Option<Vec2> {
-    let mut felt = CONTAGION * senses.alarm.max(guide.map_or(0.0, |guide| guide.fear));
+    let mut felt = CONTAGION * senses.alarm.max(guide.map_or(0.0, |guide| guide.fear()));
     let mut escape = Vec2::ZERO;
     for threat in threats {
         let offset = motion.position - threat.position;

@@ -8,9 +8,6 @@ use crate::{
     grid::Grid, math::within, setting::Setting, sighting::Sighting, spawn, step::Step,
 };
 
-/// A row of the grid, in lengths of the longest breed: the least that an animal sees to each side.
-const ROW_HEIGHT: f32 = 1.6;
-
 /// The rules and shared state of a herd. The animals themselves are the caller's.
 ///
 /// The live ids must be exactly `0..count`: add at the end, and remove from the end. Otherwise animals
@@ -74,7 +71,7 @@ impl Herd {
             breeds,
             share_ends,
             pacemaker,
-            grid: Grid::new(ROW_HEIGHT * longest_m),
+            grid: Grid::new(longest_m),
             simd: Level::new(),
             clock_s: 0.0,
             steps: 0,
@@ -127,7 +124,7 @@ impl Herd {
             .clone()
             .map(|(animals, motions)| rows_in(animals, motions))
             .sum();
-        let breeds = &self.breeds[..];
+        let (breeds, per_longest_m) = (&self.breeds[..], 1.0 / self.grid.longest_m);
         self.grid.rebuild(executor, count, |rows, recorder| {
             let mut first = 0;
             for (animals, motions) in tables.clone() {
@@ -135,10 +132,8 @@ impl Herd {
                 let own = rows.start.saturating_sub(first).min(len)
                     ..rows.end.saturating_sub(first).min(len);
                 for (animal, motion) in animals[own.clone()].iter().zip(&motions[own]) {
-                    recorder.record(
-                        animal.id,
-                        Sighting::of(animal, motion, breed_of(breeds, animal)),
-                    );
+                    let length = breed_of(breeds, animal).length_m() * motion.size * per_longest_m;
+                    recorder.record(animal.id, Sighting::of(animal, motion, length));
                 }
                 first += len;
             }

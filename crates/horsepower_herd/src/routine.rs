@@ -22,8 +22,10 @@ pub(crate) const WANDER_S: Range<f32> = 3.0..4.5;
 /// A wanderer's share of walking speed.
 pub(crate) const AMBLE: f32 = 0.7;
 /// A travelling leader makes for where it is due this much later, and looks again after the second.
-const LOOK_AHEAD_S: f32 = 1.3;
+pub(crate) const LOOK_AHEAD_S: f32 = 1.3;
 pub(crate) const REPLAN_S: f32 = 0.5;
+/// It gets its band walking this long before a run, so that nobody is left facing the wrong way.
+pub(crate) const MUSTER_S: f32 = 2.0;
 /// How quickly a follower closes on its place.
 const CATCH_UP_PER_S: f32 = 0.8;
 /// A band on the move is this much narrower than one that grazes.
@@ -134,22 +136,25 @@ impl Routine<'_> {
             self.animal.goal =
                 self.animal.dice.in_disc() * Vec2::new(0.4, 0.15) * self.breed.length_m();
         }
-        let axis = leader.band_axis();
-        let place =
-            guide.position + axis.rotate(self.animal.place * CLOSED_RANKS + self.animal.goal);
-        let closing_mps = ((place - self.motion.position) * CATCH_UP_PER_S)
-            .clamp_length_max(self.breed.speed_mps(Gait::Trot) + 0.3 * guide.speed_mps);
-        let mut wanted_mps = closing_mps;
+        let (axis, guide_mps) = (leader.band_axis(), guide.speed_mps());
+        let (looseness, eagerness) = if self.animal.is_foal { (0.4, 2.0) } else { (1.0, 1.0) };
+        let place = guide.position + axis.rotate(self.animal.place * CLOSED_RANKS + self.animal.goal * looseness);
+        let to_place = place - self.motion.position;
+        let mut wanted_mps = (to_place * (CATCH_UP_PER_S * eagerness)).clamp_length_max(self.breed.speed_mps(Gait::Trot) + 0.3 * guide_mps);
         if leader.is_under_way() {
-            // One that is ahead of its place lets the others come by, rather than turn back.
-            let lagging_mps = at_least(-closing_mps.dot(axis) - 0.6 * guide.speed_mps, 0.0);
+            let way = if self.animal.is_foal { guide.heading() } else { axis };
+            let mut along_mps = guide_mps;
             let lost_m = LOST * self.breed.length_m();
-            let is_near = place.distance_squared(self.motion.position) < lost_m * lost_m;
-            wanted_mps += axis * (guide.speed_mps + if is_near { lagging_mps } else { 0.0 });
+            if to_place.length_squared() < lost_m * lost_m {
+                // All step off together, and one that is ahead of its place lets the others come by.
+                let least_mps = 0.4 * at_least(guide_mps, self.breed.speed_mps(Gait::Walk));
+                along_mps = at_least(along_mps, least_mps - wanted_mps.dot(way));
+            }
+            wanted_mps += way * along_mps;
         }
         let flow_mps = self.motion.heading.rotate(senses.flow_mps);
         let course =
-            (wanted_mps + 0.2 * flow_mps.clamp_length_max(guide.speed_mps)).normalize_or_zero();
+            (wanted_mps + 0.2 * flow_mps.clamp_length_max(guide_mps)).normalize_or_zero();
         course
             * at_most(
                 wanted_mps.length(),
@@ -168,13 +173,13 @@ impl Routine<'_> {
         let slack_m = breed.length_m() * if travelling { STRAYED } else { 0.7 * LOST };
         let is_home = target.distance(position) < slack_m;
         // After a fright it watches for a while before it ventures back.
-        if (is_home && station.rest_s > 0.0) || self.animal.fear > fear::ALERT {
+        if (is_home && station.rest_s > MUSTER_S) || self.animal.fear > fear::ALERT {
             if is_home {
                 self.animal.place = station.axis;
             }
             self.choose_pastime(if is_home { target } else { position });
             self.animal.patience_s =
-                at_most(self.animal.patience_s, at_least(station.rest_s, REPLAN_S));
+                at_most(self.animal.patience_s, at_least(station.rest_s - MUSTER_S, 0.2 * REPLAN_S));
             return;
         }
         let (waypoint, fastest) = match home {
@@ -196,11 +201,12 @@ impl Routine<'_> {
             }
             Home::Spot { .. } => (target, Gait::Trot),
         };
-        let speed_mps = at_most(
-            target.distance(position) / LOOK_AHEAD_S,
-            1.05 * breed.speed_mps(fastest),
-        );
-        self.animal.goal = (waypoint - position).normalize_or_zero() * speed_mps;
+        let speed_mps = at_most(target.distance(position) / LOOK_AHEAD_S, 1.05 * breed.speed_mps(fastest));
+        self.animal.goal = if is_home && station.rest_s > 0.0 {
+            station.axis * (0.4 * breed.speed_mps(Gait::Walk))
+        } else {
+            (waypoint - position).normalize_or_zero() * speed_mps
+        };
         self.animal.activity = Activity::Travel;
         self.animal.patience_s = REPLAN_S;
     }

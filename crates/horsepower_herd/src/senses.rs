@@ -10,7 +10,7 @@ use glam::Vec2;
 use crate::{
     Motion,
     compass::{AHEAD, Blocked, SECTORS_PER_QUARTER},
-    grid::{COLUMNS, Grid},
+    grid::Window, math::at_most, sighting::Sightings,
 };
 
 /// A body is a line with a thickness; both are shares of its length.
@@ -56,20 +56,17 @@ impl Senses {
         alarm: 0.0,
     };
 
+    /// The point whose neighbours matter. A runner cares more for what is ahead than behind.
     #[inline(always)]
-    pub(crate) fn of<S: Simd>(simd: S, motion: &Motion, length_m: f32, grid: &Grid) -> Self {
-        // A runner cares more for what is ahead than behind.
-        let focus = motion.position + motion.heading * (0.3 * motion.speed_mps).min(length_m);
-        let Some(windows) = grid.windows(focus) else {
-            return Self::ALONE;
-        };
+    pub(crate) fn focus(motion: &Motion, length_m: f32) -> Vec2 {
+        motion.position + motion.heading * at_most(0.3 * motion.speed_mps, length_m)
+    }
+
+    #[inline(always)]
+    pub(crate) fn of<S: Simd>(simd: S, motion: &Motion, length_m: f32, windows: &[&Window; 3], longest_m: f32) -> Self {
         let mut tally = Tally::new(simd);
-        for start in windows {
-            let mut others = [f32x8::splat(simd, 0.0); COLUMNS];
-            for (lanes, column) in others.iter_mut().zip(grid.window(start)) {
-                *lanes = f32x8::from_slice(simd, column);
-            }
-            tally.add(simd, motion, length_m, others);
+        for window in windows {
+            tally.add(simd, motion, length_m, Sightings::unpack(simd, window, longest_m));
         }
         tally.total()
     }
@@ -102,8 +99,8 @@ impl<S: Simd> Tally<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, simd: S, me: &Motion, my_length: f32, others: [f32x8<S>; COLUMNS]) {
-        let [x, y, heading_x, heading_y, speed, fear, length] = others;
+    fn add(&mut self, simd: S, me: &Motion, my_length: f32, others: Sightings<S>) {
+        let Sightings { position: [x, y], heading: [heading_x, heading_y], speed_mps: speed, fear, length_m: length } = others;
         let zero = f32x8::splat(simd, 0.0);
         let (ahead, aside) = in_frame(me.heading, x - me.position.x, y - me.position.y);
         let (facing_ahead, facing_aside) = in_frame(me.heading, heading_x, heading_y);

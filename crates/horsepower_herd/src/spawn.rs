@@ -10,7 +10,7 @@ use crate::{
     home::Home,
     land::Lookout,
     random::{Dice, Topic},
-    routine::{AMBLE, CLOSED_RANKS, GRAZE_S, REPLAN_S, WANDER_S},
+    routine::{AMBLE, CLOSED_RANKS, GRAZE_S, LOOK_AHEAD_S, MUSTER_S, REPLAN_S, WANDER_S},
     setting::Setting,
 };
 
@@ -88,7 +88,7 @@ pub(crate) fn spawn(setting: &Setting, id: u32, species: u8, breed: &Breed) -> (
         let soonest_s = REPLAN_S * animal.dice.unit();
         animal.patience_s = animal
             .patience_s
-            .min(soonest_s.max(station.rest_s - 3.0 * REPLAN_S));
+            .min(soonest_s.max(station.rest_s - LOOK_AHEAD_S - MUSTER_S));
     }
     motion.gait = breed
         .gait_at(motion.speed_mps, Gait::Walk)

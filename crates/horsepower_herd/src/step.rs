@@ -3,11 +3,13 @@
 //! A block of animals goes through one stage at a time. One animal's work is a long chain of dependent
 //! operations, and short loops let the processor overlap several animals' chains.
 
+use std::hint::black_box;
+
 use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Herd, Motion, Threat, band::DEPTH, body, breed::breed_of, fear, grid::Grid,
+    Animal, Breed, Herd, Motion, Threat, band::DEPTH, body, breed::breed_of, fear, grid::{self, Grid},
     land::Lookout, math::at_most, routine::Routine, senses::Senses, setting::Setting,
     sighting::Kin,
 };
@@ -117,17 +119,25 @@ impl Step<'_> {
         animal.lookout = Lookout::new(&self.setting, motion.position);
     }
 
-    fn sense(
+    fn sense<const N: usize>(
         &self,
         animals: &[Animal],
         motions: &[Motion],
         thinkers: &[Thinker],
-        senses: &mut [Senses],
+        senses: &mut [Senses; N],
     ) {
+        let length_m = |row: usize| breed_of(self.breeds, &animals[row]).length_m() * motions[row].size;
+        let mut neighbourhoods = [[&grid::EMPTY; 3]; N];
+        for (&Thinker { row, .. }, windows) in thinkers.iter().zip(&mut neighbourhoods) {
+            *windows = self.grid.windows(Senses::focus(&motions[row], length_m(row)));
+        }
+        // Touching them all first lets their cache misses overlap.
+        for window in neighbourhoods[..thinkers.len()].as_flattened() {
+            black_box(window[0].position.x + window[4].position.x + window[7].position.x);
+        }
         dispatch!(self.simd, simd => {
-            for (&Thinker { row, .. }, senses) in thinkers.iter().zip(senses) {
-                let length_m = breed_of(self.breeds, &animals[row]).length_m() * motions[row].size;
-                *senses = Senses::of(simd, &motions[row], length_m, self.grid);
+            for ((&Thinker { row, .. }, windows), senses) in thinkers.iter().zip(&neighbourhoods).zip(senses) {
+                *senses = Senses::of(simd, &motions[row], length_m(row), windows, self.grid.longest_m);
             }
         });
     }

@@ -40,7 +40,7 @@ fn main() -> Result<()> {
 
 fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
     let mut png = Vec::new();
-    picture.write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Default, FilterType::Adaptive))?;
+    picture.write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::Adaptive))?;
     write(path, &png)
 }
 

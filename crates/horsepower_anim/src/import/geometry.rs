@@ -187,11 +187,7 @@ impl<'a> Builder<'a> {
                 .add("Primitives with no triangles, such as points and lines, were left out.");
             return Ok(());
         };
-        let mut mesh = Mesh {
-            indices: self.indices(part.primitive, shape)?,
-            vertices: Vec::new(),
-        };
-        self.read_shape(part, shape, &mut mesh)?;
+        let mut mesh = self.read_shape(part, shape)?;
         self.read_paint(part.primitive, material, &mut mesh.vertices)?;
 
         let set = match part.skin {
@@ -254,13 +250,8 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Positions and normals, with the morph targets that are on at rest.
-    fn read_shape(
-        &mut self,
-        part: &Part,
-        shape: &Shape,
-        mesh: &mut Mesh,
-    ) -> Result<(), ImportError> {
+    /// Triangles, positions and normals, with the morph targets that are on at rest.
+    fn read_shape(&mut self, part: &Part, shape: &Shape) -> Result<Mesh, ImportError> {
         let read = |what, index| {
             self.accessors
                 .floats::<3>(what, index, shape.vertex_count, 3..=3)
@@ -296,7 +287,10 @@ impl<'a> Builder<'a> {
             position,
             ..Vertex::zeroed()
         };
-        mesh.vertices = positions.into_iter().map(vertex).collect();
+        let mut mesh = Mesh {
+            vertices: positions.into_iter().map(vertex).collect(),
+            indices: self.indices(part.primitive, shape)?,
+        };
         match normals {
             Some(normals) => {
                 mesh.vertices
@@ -309,7 +303,7 @@ impl<'a> Builder<'a> {
                 self.notes.add("A mesh has no normals: they were computed.");
             }
         }
-        Ok(())
+        Ok(mesh)
     }
 
     fn read_paint(

@@ -8,6 +8,10 @@ const RESOLUTION: f64 = 1.03;
 const CLOSE_STEP: f64 = 1.06;
 /// A retry starts this far up, within the band that the count holds. Each success doubles it.
 const FIRST_REACH: f64 = 0.015;
+/// A late frame does not show by how much, so a retreat starts small and grows while frames miss.
+const FIRST_RETREAT: f64 = 0.02;
+const RETREAT_GROWTH: f64 = 4.0;
+const LARGEST_RETREAT: f64 = 0.5;
 /// A failed retry costs a few late frames, so the wait before the next doubles between these.
 const FIRST_PATIENCE: Duration = Duration::from_secs(4);
 const LONGEST_PATIENCE: Duration = Duration::from_secs(64);
@@ -19,6 +23,8 @@ pub(super) struct Ceiling {
     misses: Option<f64>,
     /// How far above `fits` to try while no count is known to miss.
     reach: f64,
+    /// How far below `misses` to try while no count is known to fit.
+    retreat: f64,
     since_miss: Duration,
     patience: Duration,
 }
@@ -29,6 +35,7 @@ impl Ceiling {
             fits: None,
             misses: None,
             reach: f64::INFINITY,
+            retreat: FIRST_RETREAT,
             since_miss: Duration::ZERO,
             patience: FIRST_PATIENCE,
         }
@@ -65,6 +72,7 @@ impl Ceiling {
             self.reach *= 2.0;
         }
         self.fits = Some(count);
+        self.retreat = FIRST_RETREAT;
         match self.misses {
             Some(_) if self.binds(count) => count,
             Some(misses) => (count * misses).sqrt(),
@@ -72,15 +80,19 @@ impl Ceiling {
         }
     }
 
-    /// Notes that frames of `count` took `lateness` times their slot. Returns the count to try.
-    pub fn missed(&mut self, count: f64, lateness: f64) -> f64 {
+    /// Notes that frames of `count` were late. Returns the count to try.
+    pub fn missed(&mut self, count: f64) -> f64 {
         self.misses = Some(count);
         self.since_miss = Duration::ZERO;
         self.fits = self.fits.filter(|&fits| fits < count);
         match self.fits {
             Some(fits) if self.binds(fits) => fits,
             Some(fits) => (fits * count).sqrt(),
-            None => (count / lateness).min(count - 1.0),
+            None => {
+                let retreat = self.retreat;
+                self.retreat = (retreat * RETREAT_GROWTH).min(LARGEST_RETREAT);
+                count - (count * retreat).max(1.0)
+            }
         }
     }
 }

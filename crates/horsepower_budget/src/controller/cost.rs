@@ -25,6 +25,17 @@ pub(super) struct Reading {
     pub crowd_s: f64,
 }
 
+impl Reading {
+    pub fn new(count: u32, time_s: f64, crowd_s: f64, relative_error: f64) -> Self {
+        Self {
+            count: f64::from(count.max(1)),
+            time_s,
+            error_s: time_s * relative_error,
+            crowd_s,
+        }
+    }
+}
+
 /// The most that one step may multiply the count by, when frames take `time_s`.
 pub(super) fn safe_growth(time_s: f64, aim_s: f64) -> f64 {
     (WORST_OVERSHOOT * aim_s / time_s).clamp(1.0, LARGEST_GROWTH)
@@ -43,7 +54,8 @@ impl CostModel {
     pub fn new() -> Self {
         Self {
             readings: [None; READINGS],
-            share: 1.0,
+            // Until a slope is seen, `safe_growth` alone bounds the steps.
+            share: LEAST_SHARE,
         }
     }
 

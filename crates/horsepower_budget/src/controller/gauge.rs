@@ -2,19 +2,24 @@
 
 use super::{
     cost::Reading,
+    noise::Noise,
     vsync::Slot,
-    window::{Level, Span, busy_s},
+    window::{Span, busy_s},
 };
 use crate::Frame;
 
-/// Under vsync the work stays this many deviations inside its slot, so that 2% of frames miss…
-const SLOT_MARGIN_DEVIATIONS: f64 = 2.0;
+/// Under vsync the work stays this many deviations inside its slot, so that 1% of frames miss…
+const SLOT_MARGIN_DEVIATIONS: f64 = 2.3;
 /// …but that margin stays within these shares of the slot.
 const SLOT_MARGIN: (f64, f64) = (0.015, 0.15);
 /// The renderer is late once frames overrun by this share of a period on average…
-const LATE_PERIODS: f64 = 0.06;
+const LATE_PERIODS: f64 = 0.035;
 /// …and by this share of a period in all, which wake-up jitter does not add up to.
 const LATE_PERIODS_IN_ALL: f64 = 0.6;
+/// A mean this many standard errors from the median has been pulled there by a few frames.
+const FARTHEST_FROM_MEDIAN: f64 = 2.0;
+/// A slower frame is a stall, and counts as only this slow.
+const LONGEST_HITCH_BUDGETS: f64 = 4.0;
 /// Times are taken to be at least this, so that they can be divided by.
 const LEAST_TIME_S: f64 = 1e-9;
 
@@ -57,33 +62,47 @@ impl Gauge {
         self.budget_s() * (1.0 - margin)
     }
 
-    pub fn level(self, span: Span) -> Level {
-        span.level(|frame| self.time_s(frame))
-    }
-
-    pub fn read(self, count: u32, span: Span, deviation: f64) -> Reading {
-        let time_s = self.level(span).mean;
-        Reading {
-            count: f64::from(count.max(1)),
+    /// The mean time, hitches and all.
+    pub fn read(self, count: u32, span: Span, noise: &Noise) -> Reading {
+        let longest_s = LONGEST_HITCH_BUDGETS * self.budget_s();
+        let time_s = span.mean(|frame| self.time_s(frame).min(longest_s));
+        let crowd_s = span.mean(|frame| frame.crowd.as_secs_f64().min(longest_s));
+        Reading::new(
+            count,
             time_s,
-            error_s: time_s * deviation / (span.len() as f64).sqrt(),
-            crowd_s: span.level(|frame| frame.crowd.as_secs_f64()).mean,
-        }
+            crowd_s,
+            span.standard_error(noise.deviation()),
+        )
     }
 
-    /// Frame time over the slot, if frames miss the slot although the main thread was in time.
-    pub fn lateness(self, span: Span) -> Option<f64> {
-        let Self::Busy(slot) = self else { return None };
-        let level = span.level(|frame| {
-            let main_thread_late =
-                frame.total.saturating_sub(frame.render_wait).as_secs_f64() > slot.time_s;
-            if main_thread_late {
+    /// The mean time, held near what the median predicts so that a few slow frames cannot move it far.
+    pub fn read_robustly(self, count: u32, span: Span, noise: &Noise) -> Reading {
+        let error = span.standard_error(noise.deviation());
+        let expected_s = span.median(|frame| self.time_s(frame)) * (1.0 + noise.skew());
+        let reach = 1.0 + FARTHEST_FROM_MEDIAN * error;
+        let time_s = span
+            .mean(|frame| self.time_s(frame))
+            .clamp(expected_s / reach, expected_s * reach);
+        Reading::new(
+            count,
+            time_s,
+            span.median(|frame| frame.crowd.as_secs_f64()),
+            error,
+        )
+    }
+
+    /// Whether frames miss the display's slot although the main thread was in time.
+    pub fn renderer_is_late(self, span: Span) -> bool {
+        let Self::Busy(slot) = self else { return false };
+        let mean_s = span.mean(|frame| {
+            let main_thread_s = frame.total.saturating_sub(frame.render_wait).as_secs_f64();
+            if main_thread_s > slot.time_s {
                 slot.time_s
             } else {
-                frame.total.as_secs_f64()
+                frame.total.as_secs_f64().min(slot.time_s + slot.period_s)
             }
         });
-        let allowed_s = slot.period_s * LATE_PERIODS.max(LATE_PERIODS_IN_ALL / span.len() as f64);
-        (level.mean > slot.time_s + allowed_s).then(|| level.mean / slot.time_s)
+        let late_periods = LATE_PERIODS.max(LATE_PERIODS_IN_ALL / span.len() as f64);
+        mean_s > slot.time_s + slot.period_s * late_periods
     }
 }

@@ -82,7 +82,7 @@ impl Vsync {
 
     /// Takes in the frames of one count.
     pub fn observe(&mut self, count: f64, span: Span) {
-        let median_s = span.level(|frame| frame.total.as_secs_f64()).median;
+        let median_s = span.median(|frame| frame.total.as_secs_f64());
         if let Pacing::Quantised { period_s } | Pacing::Floored { period_s } = self.pacing {
             if median_s < period_s * (1.0 - FRAME_TOLERANCE) {
                 self.pacing = Pacing::Free;

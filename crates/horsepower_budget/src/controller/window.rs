@@ -1,22 +1,11 @@
-//! The frames seen at the present count, and how noisy frames are.
+//! The frames seen at the present count.
 
 use std::{collections::VecDeque, time::Duration};
 
-use crate::{
-    Frame,
-    stats::{mean, median},
-};
+use crate::{Frame, stats::median};
 
 /// Eight seconds at 30 fps: enough to resolve 3% under a software renderer's noise.
 const CAPACITY: usize = 256;
-/// One frame in this many is trimmed from each end, so that a rare hitch moves no horses.
-const TRIM_ONE_IN: usize = 32;
-/// The noise estimate forgets over about this many frames.
-const NOISE_MEMORY_FRAMES: f64 = 64.0;
-/// A larger relative step between two frames is a hitch or a change of load, and is clipped.
-const LARGEST_NOISE_STEP: f64 = 0.3;
-/// The standard deviation of normal noise over the mean distance between two draws: √π / 2.
-const DEVIATION_PER_STEP: f64 = 0.886;
 
 /// The main thread's own work in a frame, in seconds.
 pub(super) fn busy_s(frame: &Frame) -> f64 {
@@ -25,6 +14,11 @@ pub(super) fn busy_s(frame: &Frame) -> f64 {
         .saturating_sub(frame.render_wait)
         .saturating_sub(frame.spawning);
     busy.as_secs_f64()
+}
+
+/// Seconds as a duration, saturating at both ends.
+pub(super) fn duration(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds.max(0.0)).unwrap_or(Duration::MAX)
 }
 
 /// The latest frames at one count, oldest first. It never reallocates.
@@ -45,10 +39,6 @@ impl Window {
 
     pub fn clear(&mut self) {
         self.0.clear();
-    }
-
-    pub fn last(&self) -> Option<&Frame> {
-        self.0.back()
     }
 
     /// Every frame, if there are at least `frames`.
@@ -77,21 +67,24 @@ pub(super) struct Span<'a> {
     len: usize,
 }
 
-/// Where the values of a span lie.
-#[derive(Clone, Copy)]
-pub(super) struct Level {
-    /// The mean without the extremes.
-    pub mean: f64,
-    pub median: f64,
-}
-
 impl<'a> Span<'a> {
     pub fn len(self) -> usize {
         self.len
     }
 
+    /// A value of the three newest frames. The span must have three.
+    pub fn last_three(self, value: impl Fn(&Frame) -> f64) -> [f64; 3] {
+        let frames = &self.window.0;
+        [3, 2, 1].map(|back| value(&frames[frames.len() - back]))
+    }
+
     fn frames(self) -> impl Iterator<Item = &'a Frame> {
         self.window.0.iter().rev().take(self.len)
+    }
+
+    /// The relative standard error of a mean, given the relative deviation of a frame.
+    pub fn standard_error(self, deviation: f64) -> f64 {
+        deviation / (self.len as f64).sqrt()
     }
 
     /// The share of frames that pass a test.
@@ -99,25 +92,35 @@ impl<'a> Span<'a> {
         self.frames().filter(|frame| test(frame)).count() as f64 / self.len as f64
     }
 
-    pub fn level(self, value: impl Fn(&Frame) -> f64) -> Level {
+    /// The mean, with the slowest frame counted as the second slowest and likewise the fastest,
+    /// so that one stall moves no horses but hitches that recur do.
+    pub fn mean(self, value: impl Fn(&Frame) -> f64) -> f64 {
+        let (mut sum, mut least, mut most) = (0.0, [f64::INFINITY; 2], [0.0_f64; 2]);
+        for value in self.frames().map(value) {
+            sum += value;
+            least = [least[0].min(value), least[1].min(least[0].max(value))];
+            most = [most[0].max(value), most[1].max(most[0].min(value))];
+        }
+        if self.len < 3 {
+            return least[0];
+        }
+        let mean = (sum + (least[1] - least[0]) + (most[1] - most[0])) / self.len as f64;
+        // Next to a huge value, rounding could otherwise take it to zero.
+        mean.max(least[1])
+    }
+
+    pub fn median(self, value: impl Fn(&Frame) -> f64) -> f64 {
         let mut values = [0.0; CAPACITY];
-        let values = &mut values[..self.len];
         for (slot, frame) in values.iter_mut().zip(self.frames()) {
             *slot = value(frame);
         }
-        let median = median(values);
-        let trim = (1 + self.len / TRIM_ONE_IN).min((self.len - 1) / 2);
-        Level {
-            mean: mean(values[trim..self.len - trim].iter().copied()),
-            median,
-        }
+        median(&mut values[..self.len])
     }
 
-    /// A frame with the trimmed mean of each timing that tells limits apart.
+    /// A frame with the mean of each timing that tells limits apart.
     pub fn typical(self) -> Frame {
-        let typical = |time: fn(&Frame) -> Duration| {
-            super::duration(self.level(|frame| time(frame).as_secs_f64()).mean)
-        };
+        let typical =
+            |time: fn(&Frame) -> Duration| duration(self.mean(|frame| time(frame).as_secs_f64()));
         Frame {
             total: typical(|frame| frame.total),
             crowd: typical(|frame| frame.crowd),
@@ -125,28 +128,5 @@ impl<'a> Span<'a> {
             render_wait: typical(|frame| frame.render_wait),
             ..Frame::default()
         }
-    }
-}
-
-/// The relative standard deviation of one frame.
-///
-/// It comes from the steps between neighbours, so that a change of level hardly inflates it.
-#[derive(Debug, Default)]
-pub(super) struct Noise {
-    mean_step: f64,
-    steps: f64,
-}
-
-impl Noise {
-    /// Takes in two consecutive times. Frames well under `budget_s` count as fractions of it.
-    pub fn observe(&mut self, before_s: f64, after_s: f64, budget_s: f64) {
-        let scale_s = before_s.midpoint(after_s).max(budget_s / 2.0);
-        let step = ((after_s - before_s).abs() / scale_s).min(LARGEST_NOISE_STEP);
-        self.steps = (self.steps + 1.0).min(NOISE_MEMORY_FRAMES);
-        self.mean_step += (step - self.mean_step) / self.steps;
-    }
-
-    pub fn deviation(&self) -> f64 {
-        self.mean_step * DEVIATION_PER_STEP
     }
 }

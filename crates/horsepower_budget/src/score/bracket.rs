@@ -8,6 +8,8 @@ const NARROW_ENOUGH: f64 = 1.08;
 const LARGEST_GROWTH: f64 = 8.0;
 /// …or could take more than this many targets, even if all its time grew with the count.
 const WORST_OVERSHOOT: f64 = 2.5;
+/// A probe is far from the target until it has covered this share of the way from one horse.
+const FAR_SHARE: f64 = 0.1;
 
 /// A count and its frame time.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +50,11 @@ impl Bracket {
         }
     }
 
+    /// Forgets the bounds, after a longer look has shown one of them to be wrong.
+    pub fn reopen(&mut self) {
+        (self.fast, self.slow) = (self.first.count, f64::INFINITY);
+    }
+
     pub fn is_closed(&self) -> bool {
         let on_target = (self.last.time_s / self.target_s - 1.0).abs() <= CLOSE_ENOUGH;
         on_target || self.slow <= (self.fast * NARROW_ENOUGH).max(self.fast + 1.0)
@@ -58,7 +65,9 @@ impl Bracket {
         let Point { count, time_s } = self.last;
         let on_line = count + (self.target_s - time_s) / self.cost_per_horse_s();
         let safe = count * (WORST_OVERSHOOT * self.target_s / time_s).clamp(1.0, LARGEST_GROWTH);
-        let guess = on_line.min(safe);
+        // Far from the target, what looks like a slope is mostly noise in the fixed cost.
+        let far = time_s - self.first.time_s < FAR_SHARE * (self.target_s - self.first.time_s);
+        let guess = if far { safe } else { on_line.min(safe) };
         if (self.fast..=self.slow).contains(&guess) {
             guess
         } else {

@@ -1,29 +1,38 @@
 //! The score: the count whose mean frame time is the target.
 
 mod bracket;
+mod estimate;
 mod fit;
+mod hold;
+mod plan;
 
 use std::time::Duration;
 
 use self::{
     bracket::{Bracket, Point},
     fit::{Fit, Round},
+    hold::Hold,
+    plan::Plan,
+};
+pub use self::{
+    estimate::{Estimate, Verdict},
+    plan::Effort,
 };
 use crate::{Budget, FrameStats};
 
-/// The frame that changes the count is not typical, and the next waits for its rendering.
-const DROPPED_FRAMES: usize = 2;
-/// A hold ends after this many frames, however short they are.
-const MOST_FRAMES: usize = 5_000;
 /// The first hold lasts this long, so that threads, caches and pipelines are up.
 const WARM_UP: Duration = Duration::from_millis(250);
 /// One horse must miss the target for this long before the target is called unreachable.
 const SECOND_CHANCE: Duration = Duration::from_millis(1500);
-/// A probe is the median of this many frames, or of fewer if they already last `LONGEST_PROBE`.
-const PROBE_FRAMES: usize = 3;
-const LONGEST_PROBE: Duration = Duration::from_millis(400);
+/// A probe lasts this long, unless it is already plain that there is room for many more horses.
+const PROBE_TIME: Duration = Duration::from_millis(350);
+/// That is so after this many frames, all under this share of the target.
+const PLAIN_FRAMES: usize = 3;
+const PLAIN_SHARE: f64 = 0.8;
+/// A soak that misses the target by more than this shows that noise misled the bracket.
+const WORST_SOAK_ERROR: f64 = 0.08;
 /// Bracketing ends after this many probes, or this share of the planned time.
-const MOST_PROBES: u32 = 24;
+const MOST_PROBES: u32 = 32;
 const BRACKET_SHARE: f64 = 0.3;
 /// The share of the planned time spent at full load before the rounds, for clocks to settle.
 const SOAK_SHARE: f64 = 0.07;
@@ -36,77 +45,12 @@ const FEWEST_HOLD_FRAMES: f64 = 5.0;
 /// Times are taken to be at least this, so that they have logarithms.
 const LEAST_TIME_S: f64 = 1e-9;
 
-/// How long a search takes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Effort {
-    /// Six rounds in about 10 s of frames, and at most 12 s.
-    Quick,
-    /// Twelve rounds in about 30 s of frames, and at most 40 s.
-    Full,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Plan {
-    rounds: usize,
-    time: Duration,
-    /// No frame starts that is expected to end after this.
-    deadline: Duration,
-}
-
-impl Effort {
-    fn plan(self) -> Plan {
-        let (rounds, time_s, deadline_s) = match self {
-            Self::Quick => (6, 10.0, 11.75),
-            Self::Full => (12, 30.0, 39.0),
-        };
-        Plan {
-            rounds,
-            time: Duration::from_secs_f64(time_s),
-            deadline: Duration::from_secs_f64(deadline_s),
-        }
-    }
-}
-
-/// How far an [`Estimate`] can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
-    /// The rounds agree.
-    Ok,
-    /// The rounds disagree, drift or are too few, or frame time does not answer the count.
-    Unstable,
-    /// The largest count allowed is faster than the target, so the true score is higher.
-    Capped,
-    /// Even one horse is slower than the target. There is no score.
-    Unreachable,
-}
-
-/// What a [`ScoreSearch`] found.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Estimate {
-    /// The score: the median of `rounds`. Zero if the target is unreachable.
-    pub count: u32,
-    /// A 95% interval for that median. With under six rounds it is their range, and less sure.
-    pub interval: [u32; 2],
-    /// The count at which each round met the target, in the order measured.
-    pub rounds: Vec<u32>,
-    /// The last round's count less the first's, as a share of the score.
-    pub drift: f64,
-    /// The frames at the middle count of each round, as measured.
-    pub frames: FrameStats,
-    /// How far all this can be trusted.
-    pub verdict: Verdict,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
     WarmUp,
     /// One horse was too slow, and is measured again.
     SecondChance,
-    Bracket {
-        probes: u32,
-    },
+    Bracket,
     Soak,
     /// Holding the `visit`th of a round's counts.
     Round {
@@ -142,6 +86,7 @@ pub struct ScoreSearch {
     recent: [Option<Point>; 2],
     measuring: bool,
     bracket: Option<Bracket>,
+    probes: u32,
     /// The last hold before the rounds, which stands in for them if time runs out.
     rough: Option<(Point, FrameStats)>,
     /// The counts of the round in progress in the order held, and its middle count.
@@ -154,17 +99,6 @@ pub struct ScoreSearch {
     estimate: Option<Estimate>,
 }
 
-/// A run of frames at one count.
-#[derive(Debug)]
-struct Hold {
-    count: u32,
-    frames_to_drop: usize,
-    /// The hold ends after this long, dropped frames included, once it has measured a frame.
-    time_left: Duration,
-    most_frames: usize,
-    times: Vec<Duration>,
-}
-
 impl ScoreSearch {
     /// A search for `target_fps` that never asks for more than `max_count` horses, or under one.
     pub fn new(target_fps: f64, effort: Effort, max_count: u32) -> Self {
@@ -174,16 +108,11 @@ impl ScoreSearch {
             plan: effort.plan(),
             phase: Phase::WarmUp,
             elapsed: Duration::ZERO,
-            hold: Hold {
-                count: 1,
-                frames_to_drop: DROPPED_FRAMES,
-                time_left: WARM_UP,
-                most_frames: MOST_FRAMES,
-                times: Vec::with_capacity(MOST_FRAMES),
-            },
+            hold: Hold::new(1, WARM_UP),
             recent: [None; 2],
             measuring: false,
             bracket: None,
+            probes: 0,
             rough: None,
             visits: Vec::new(),
             centre: 1,
@@ -208,15 +137,9 @@ impl ScoreSearch {
         }
         self.elapsed = self.elapsed.saturating_add(frame_time);
         self.recent = [Some(self.point(frame_time)), self.recent[0]];
-        let hold = &mut self.hold;
-        hold.time_left = hold.time_left.saturating_sub(frame_time);
-        if hold.frames_to_drop > 0 {
-            hold.frames_to_drop -= 1;
-        } else {
-            hold.times.push(frame_time);
+        if self.hold.observe(frame_time) {
             self.measuring = matches!(self.phase, Phase::Round { .. } | Phase::SecondChance);
-            // Ending when under half a frame is left keeps holds to their time on average.
-            if hold.time_left <= frame_time / 2 || hold.times.len() >= hold.most_frames {
+            if self.hold.is_over() || self.probe_is_plain() {
                 self.end_hold();
             }
         }
@@ -270,20 +193,15 @@ impl ScoreSearch {
             > self.plan.deadline.as_secs_f64()
     }
 
+    fn probe_is_plain(&self) -> bool {
+        let far_under = |time: &Duration| time.as_secs_f64() < PLAIN_SHARE * self.target_s;
+        self.phase == Phase::Bracket
+            && self.hold.times.len() == PLAIN_FRAMES
+            && self.hold.times.iter().all(far_under)
+    }
+
     fn start_hold(&mut self, phase: Phase, count: u32, time: Duration) {
-        let hold = &mut self.hold;
-        hold.frames_to_drop = if count == hold.count {
-            0
-        } else {
-            DROPPED_FRAMES
-        };
-        hold.most_frames = if matches!(phase, Phase::Bracket { .. }) {
-            PROBE_FRAMES
-        } else {
-            MOST_FRAMES
-        };
-        (hold.count, hold.time_left) = (count, time);
-        hold.times.clear();
+        self.hold.restart(count, time);
         self.phase = phase;
     }
 
@@ -294,29 +212,38 @@ impl ScoreSearch {
         }
         let probe = self.point(stats.p50);
         self.rough = Some((probe, stats));
-        let too_slow = probe.time_s > self.target_s;
+        let error = probe.time_s / self.target_s - 1.0;
         match self.phase {
-            Phase::WarmUp if too_slow => self.start_hold(Phase::SecondChance, 1, SECOND_CHANCE),
-            Phase::SecondChance if too_slow => self.conclude(),
-            Phase::Bracket { probes } => self.end_probe(probe, probes),
-            Phase::Soak => self.start_round(self.solve().median()),
-            _ => self.end_probe(probe, 0),
+            Phase::WarmUp if error > 0.0 => self.start_hold(Phase::SecondChance, 1, SECOND_CHANCE),
+            Phase::SecondChance if error > 0.0 => self.conclude(),
+            Phase::Soak if error.abs() <= WORST_SOAK_ERROR || !self.may_probe() => {
+                self.start_round(self.solve().median());
+            }
+            _ => self.end_probe(probe),
         }
     }
 
-    fn end_probe(&mut self, probe: Point, probes: u32) {
+    fn may_probe(&self) -> bool {
+        self.probes < MOST_PROBES && self.elapsed <= self.plan.time.mul_f64(BRACKET_SHARE)
+    }
+
+    fn end_probe(&mut self, probe: Point) {
+        self.probes += 1;
         let bracket = self
             .bracket
             .get_or_insert(Bracket::new(probe, self.target_s));
+        if self.phase == Phase::Soak {
+            bracket.reopen();
+        }
         bracket.add(probe);
         let (closed, guess) = (bracket.is_closed(), bracket.guess());
         let count = self.whole(guess);
-        let out_of_time =
-            probes >= MOST_PROBES || self.elapsed > self.plan.time.mul_f64(BRACKET_SHARE);
-        if closed || count == self.hold.count || out_of_time {
-            self.start_hold(Phase::Soak, count, self.plan.time.mul_f64(SOAK_SHARE));
+        if !closed && count != self.hold.count && self.may_probe() {
+            self.start_hold(Phase::Bracket, count, PROBE_TIME);
+        } else if self.phase == Phase::Soak {
+            self.start_round(guess);
         } else {
-            self.start_hold(Phase::Bracket { probes: probes + 1 }, count, LONGEST_PROBE);
+            self.start_hold(Phase::Soak, count, self.plan.time.mul_f64(SOAK_SHARE));
         }
     }
 
@@ -379,26 +306,10 @@ impl ScoreSearch {
     }
 
     fn conclude(&mut self) {
-        let fit = self.solve();
-        let verdict = fit.verdict(self.max_count);
-        let whole = |count: f64| {
-            if verdict == Verdict::Unreachable {
-                0
-            } else {
-                self.whole(count)
-            }
+        let frames = match self.rough {
+            Some((_, stats)) if self.centre_times.is_empty() => stats,
+            _ => FrameStats::of(&self.centre_times),
         };
-        let [low, high] = fit.interval();
-        self.estimate = Some(Estimate {
-            count: whole(fit.median()),
-            interval: [whole(low.floor()), whole(high.ceil())],
-            rounds: fit.counts.iter().copied().map(whole).collect(),
-            drift: fit.drift(),
-            frames: match self.rough {
-                Some((_, stats)) if self.centre_times.is_empty() => stats,
-                _ => FrameStats::of(&self.centre_times),
-            },
-            verdict,
-        });
+        self.estimate = Some(Estimate::new(&self.solve(), frames, self.max_count));
     }
 }

@@ -8,7 +8,7 @@ use super::stroke::{Mass, Stroke, spline};
 use crate::skeleton::{JointId, rest_position};
 
 /// For each lock: where it starts along the crest (0 to 4), and its length in metres.
-const LOCKS: [(f64, f64); 6] = [(0.62, 0.17), (1.22, 0.25), (1.85, 0.28), (2.48, 0.27), (3.08, 0.23), (3.62, 0.15)];
+const LOCKS: [(f64, f64); 7] = [(0.62, 0.13), (1.15, 0.21), (1.68, 0.22), (2.2, 0.255), (2.72, 0.215), (3.2, 0.205), (3.66, 0.14)];
 
 /// A mane that falls on both sides of `neck`, so that it shows from wherever a horse is seen.
 pub fn mane(neck: &Mass) -> Mass {
@@ -20,12 +20,12 @@ pub fn mane(neck: &Mass) -> Mass {
     for (at, length) in LOCKS {
         let [y, z] = spline(&CREST, at);
         // `[drop, sweep]` as shares of the length, then the radius and the half width.
-        let lock = [[0.08, 0.0, 0.050, 0.020], [0.36, -0.06, 0.064, 0.024], [0.68, -0.05, 0.040, 0.020], [1.0, 0.08, 0.010, 0.011]]
+        let lock = [[0.14, 0.0, 0.055, 0.018], [0.40, -0.04, 0.062, 0.020], [0.70, -0.02, 0.038, 0.018], [1.0, 0.10, 0.010, 0.011]]
             .map(|[drop, sweep, radius, half_width]| {
                 let (y, z) = (y - drop * length, z - sweep * length);
                 [side_of(neck, y, z) - 0.002, y, z, radius, half_width]
             });
-        mane = mane.with(0.012, &lock);
+        mane = mane.with(0.016, &lock);
     }
     mane
 }
@@ -34,7 +34,7 @@ pub fn mane(neck: &Mass) -> Mass {
 pub fn tuft(joint: JointId) -> Stroke {
     let root = CREST.iter().position(|&[_, z]| z >= rest_position(joint).z).unwrap_or_default() as f64;
     // `[share of the length, height above the crest, radius]`
-    Stroke::new(&[[0.0, 0.0, 0.034], [0.35, 0.030, 0.034], [0.7, 0.050, 0.024], [1.0, 0.068, 0.009]].map(|[share, height, radius]| {
+    Stroke::new(&[[0.0, 0.0, 0.034], [0.35, 0.030, 0.034], [0.7, 0.050, 0.024], [1.0, 0.064, 0.009]].map(|[share, height, radius]| {
         let [y, z] = spline(&CREST, root - share);
         [0.0, y + height, z, radius, radius]
     }))

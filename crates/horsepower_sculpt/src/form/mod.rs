@@ -60,7 +60,7 @@ impl Parts {
     /// The distance to everything that the coat covers.
     pub fn flesh(&self) -> f64 {
         let body = blend(self.trunk, self.neck, 0.05);
-        let body = blend(body, self.foreleg, 0.035);
+        let body = blend(body, self.foreleg, 0.045);
         let body = blend(body, self.hind_leg, 0.045);
         blend(body, blend(self.head, self.ear, 0.02), 0.03)
     }
@@ -121,7 +121,7 @@ impl Form {
         let field = |point| match cover {
             Cover::Coat | Cover::Nostril => self.parts(point).flesh(),
             Cover::Hair => self.parts(point).hair(),
-            Cover::Hoof => self.hooves.distance(point),
+            Cover::Hoof => carve(self.hooves.distance(point), point.y, 0.006),
             Cover::Eye => self.head.eye.distance(point),
         };
         uphill(field, point, 0.01)

@@ -29,6 +29,12 @@ pub struct Action<const N: usize> {
     pub fold_degrees: Angles<N>,
     /// When in the flight, from 0 to 1, each joint is folded most.
     pub fold_peak: [f64; N],
+    /// How far each joint stretches in the air: a hind leg trails, and a foreleg reaches.
+    pub stretch_degrees: Angles<N>,
+    /// The part of the flight that the stretch takes.
+    pub stretch_span: [f64; 2],
+    /// Negative brings the hooves in towards the midline.
+    pub splay_degrees: f64,
 }
 
 pub struct Gait {
@@ -43,6 +49,8 @@ pub struct Gait {
     pub pelvis_degrees: Swing,
     pub neck_degrees: Swing,
     pub head_degrees: Swing,
+    /// How far the hips rock from side to side.
+    pub sway_degrees: f64,
     /// How far the tail streams: 0 hangs, 1 is level.
     pub wind: f64,
     pub fore: Action<6>,
@@ -62,7 +70,7 @@ impl Gait {
         let mut pose = self.body(phase);
         self.follow_through(&mut pose, phase);
         for side in [Side::Left, Side::Right] {
-            let (fore, hind) = (foreleg(side), hind_leg(side));
+            let (fore, hind) = (foreleg(side, self.fore.splay_degrees), hind_leg(side, self.hind.splay_degrees));
             fore.apply(&mut pose, self.step(&fore, &self.fore, side, phase));
             hind.apply(&mut pose, self.step(&hind, &self.hind, side, phase));
         }
@@ -78,7 +86,11 @@ impl Gait {
         pose.shift.y = self.value(self.height_m, phase);
         pose.turn(BODY, pitch(self.value(self.pitch_degrees, phase)));
         pose.bend([LOIN, PELVIS], [0.4, 0.6].map(|share| share * self.value(self.pelvis_degrees, phase)));
-        pose.bend(NECK, [0.5, 0.35, 0.15, 0.0].map(|share| share * self.value(self.neck_degrees, phase)));
+        // The hip over the planted hind leg is the higher one.
+        let sway_degrees = self.sway_degrees * wave(phase, self.hind.duty / 2.0);
+        pose.turn(PELVIS, roll(sway_degrees));
+        pose.turn(NECK[1], yaw(0.6 * sway_degrees));
+        pose.bend(NECK, [0.45, 0.35, 0.2, 0.0].map(|share| share * self.value(self.neck_degrees, phase)));
         pose.bend([NECK[3], HEAD], [0.4, 0.6].map(|share| share * self.value(self.head_degrees, phase)));
         pose
     }
@@ -94,7 +106,7 @@ impl Gait {
         }
         for (i, joint) in MANE.into_iter().rev().enumerate() {
             let lag = 1.5 * HAIR_LAG * i as f64;
-            pose.turn(joint, pitch(self.wind * (20.0 + 14.0 * bounce(0.2 + lag))) * yaw((2.0 + 10.0 * self.wind) * wave(phase, lag)));
+            pose.turn(joint, pitch(self.wind * (18.0 + 14.0 * bounce(0.2 + lag))) * yaw((2.0 + 10.0 * self.wind) * wave(phase, lag)));
         }
         pose.turn(FORELOCK, pitch(-self.wind * (14.0 + 10.0 * bounce(0.2))));
         for side in [Side::Left, Side::Right] {
@@ -125,10 +137,13 @@ impl Gait {
         let t = (since_touchdown - action.duty) / (1.0 - action.duty);
         let (lift_off, landing) = (planted(1.0), planted(0.0));
         let carry = (1.0 - action.duty) / action.duty * t * (1.0 - t) * (1.0 - 2.0 * t);
+        let [start, end] = action.stretch_span;
+        let stretch = hump(0.5, (t - start) / (end - start));
         let angles = from_fn(|i| {
             let sweep = lift_off[i] - landing[i];
             let carried = if i < N - 3 { sweep * carry } else { 0.0 };
-            lift_off[i] - sweep * ramp(0.0, 1.0, t) + carried + action.fold_degrees[i] * hump(action.fold_peak[i], t)
+            let folded = action.fold_degrees[i] * hump(action.fold_peak[i], t);
+            lift_off[i] - sweep * ramp(0.0, 1.0, t) + carried + folded + action.stretch_degrees[i] * stretch
         });
         leg.keep_above(&self.body(phase), angles, CLEARANCE_M * 4.0 * t * (1.0 - t))
     }

@@ -8,7 +8,7 @@ use std::array::from_fn;
 use glam::{DMat2, DVec2, DVec3, Vec3Swizzles};
 
 use super::pose::Pose;
-use crate::math::pitch;
+use crate::math::{pitch, roll};
 use crate::skeleton::{FORELEG, HIND_LEG, JointId, Side, rest_position};
 
 /// Each joint's pitch in degrees, from the top of the leg to the hoof.
@@ -24,21 +24,27 @@ pub struct Leg<const N: usize> {
     swing: Angles<N>,
     /// What one degree of folding does to each joint.
     fold: Angles<N>,
+    /// How far the whole leg leans to the horse's left.
+    lean_degrees: f64,
 }
 
-pub fn foreleg(side: Side) -> Leg<6> {
+/// A foreleg, splayed outward by so much.
+pub fn foreleg(side: Side, splay_degrees: f64) -> Leg<6> {
     Leg {
         joints: FORELEG.map(|joint| side.of(joint)),
         swing: [0.55, 0.15, 0.30, 0.0, 0.0, 0.0],
         fold: [-0.5, 1.5, -1.0, 0.0, 0.0, 0.0],
+        lean_degrees: side.sign() * splay_degrees,
     }
 }
 
-pub fn hind_leg(side: Side) -> Leg<5> {
+/// A hind leg, splayed outward by so much.
+pub fn hind_leg(side: Side, splay_degrees: f64) -> Leg<5> {
     Leg {
         joints: HIND_LEG.map(|joint| side.of(joint)),
         swing: [1.0, 0.0, 0.0, 0.0, 0.0],
-        fold: [-0.9, 1.6, -1.3, 0.0, 0.0],
+        fold: [-0.85, 1.45, -1.4, 0.0, 0.0],
+        lean_degrees: side.sign() * splay_degrees,
     }
 }
 
@@ -58,6 +64,10 @@ impl<const N: usize> Leg<N> {
         for (joint, angle) in self.joints.into_iter().zip(angles) {
             pose.rotations[joint] = pitch(angle);
         }
+        // However the body rolls, the leg keeps its own lean, or the hoof would slide sideways.
+        let (_, top) = pose.placement(self.joints[0]);
+        let body_roll_degrees = libm::asin((top * DVec3::X).y).to_degrees();
+        pose.turn(self.joints[0], roll(self.lean_degrees - body_roll_degrees));
     }
 
     /// The angles that stand this leg of `body` on `footing`.

@@ -24,16 +24,16 @@ pub fn idle(phase: f64) -> Pose {
 pub fn graze(phase: f64) -> Pose {
     let mut pose = Pose::REST;
     pose.shift = DVec3::new(0.0, -0.03, 0.02 + 0.008 * wave(phase, 0.0));
-    pose.bend([BODY, CHEST], [2.5, 5.0]);
-    pose.bend(NECK, [58.0, 27.0, 8.0, -14.0]);
+    pose.bend([BODY, CHEST], [3.0, 6.0]);
+    pose.bend(NECK, [56.0, 31.0, 11.0, -12.0]);
     let tug = event(0.15, 0.15, phase) + event(0.65, 0.15, phase);
-    pose.turn(HEAD, pitch(-60.0 - 6.0 * tug));
+    pose.turn(HEAD, pitch(-66.0 - 6.0 * tug));
     pose.turn(NECK[0], yaw(4.0 * wave(phase, 0.3)));
     pose.turn(JAW, pitch(1.5 + 1.5 * wave(6.0 * phase, 0.0)));
     swivel_ear(&mut pose, Side::Left, 0.45 + 0.5 * event(0.55, 0.3, phase));
     swivel_ear(&mut pose, Side::Right, 0.5 - 0.45 * event(0.05, 0.4, phase));
     swish(&mut pose, phase, 0.1);
-    stand(pose, [0.20, -0.18], [-0.06, 0.12])
+    stand(pose, [0.20, -0.16], [-0.06, 0.12])
 }
 
 /// Head high, ears pricked and tail raised, scanning for the danger.
@@ -83,7 +83,7 @@ fn swish(pose: &mut Pose, phase: f64, start: f64) {
 fn stand(mut pose: Pose, fore_m: [f64; 2], hind_m: [f64; 2]) -> Pose {
     for side in [Side::Left, Side::Right] {
         let footing = |ahead_m: [f64; 2]| Footing { ahead_m: ahead_m[side as usize], ..Footing::default() };
-        let (fore, hind) = (foreleg(side), hind_leg(side));
+        let (fore, hind) = (foreleg(side, 0.0), hind_leg(side, 0.0));
         let (fore_angles, hind_angles) = (fore.plant(&pose, footing(fore_m)), hind.plant(&pose, footing(hind_m)));
         fore.apply(&mut pose, fore_angles);
         hind.apply(&mut pose, hind_angles);

@@ -15,7 +15,7 @@ const STANDING: [&str; 3] = ["idle", "graze", "alert"];
 const PHASES: u8 = 8;
 
 const fn whole_horse(azimuth_degrees: f32, elevation_degrees: f32) -> Camera {
-    Camera { azimuth_degrees, elevation_degrees, target: Vec3::new(0.0, 1.0, 0.03), height_m: 2.55 }
+    Camera { azimuth_degrees, elevation_degrees, target: Vec3::new(0.0, 1.0, 0.07), height_m: 2.6 }
 }
 
 const SIDE: Camera = whole_horse(90.0, 5.0);
@@ -42,7 +42,7 @@ fn phases(clip: &'static str, camera: Camera) -> impl Iterator<Item = Shot> {
 
 /// Eight phases of the walk, the trot, the canter and the gallop, a row each, from the side.
 pub fn gait_sheet(horse: &Horse) -> Result<RgbImage> {
-    sheet(horse, GAITS.into_iter().flat_map(|gait| phases(gait, SIDE)), PHASES.into(), UVec2::new(250, 180))
+    sheet(horse, GAITS.into_iter().flat_map(|gait| phases(gait, SIDE)), PHASES.into(), UVec2::new(250, 170))
 }
 
 /// A portrait, and eight phases of every clip from three sides, each with a name for its file.

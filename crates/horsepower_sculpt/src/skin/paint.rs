@@ -52,7 +52,7 @@ impl Paint {
         let joint_m = if point.z > 0.0 { KNEE_M } else { HOCK_M };
 
         let stocking = on_leg * ramp(joint_m + 0.22, joint_m - 0.02, point.y);
-        let muzzle = on_head * 0.92 * ramp(0.41, 0.55, along);
+        let muzzle = on_head * ramp(0.40, 0.53, along);
         // The skin around the nostrils is bare, and so dark on any horse.
         let bare = on_head * 0.7 * ramp(0.46, 0.56, along);
         let eyelid = 0.5 * ramp(0.025, 0.0, form.head.eye.distance(point));
@@ -61,7 +61,7 @@ impl Paint {
         let points = stocking.max(muzzle).max(eyelid).max(ear);
 
         let sock = on_leg * ((joint_m - point.y) / (joint_m - CORONET_M)).clamp(0.0, 1.0);
-        let face = on_head * ramp(0.08, 0.05, depth) * ramp(0.10, 0.20, along) * ramp(0.62, 0.40, along);
+        let face = on_head * ramp(0.08, 0.05, depth) * ramp(0.10, 0.20, along) * ramp(0.66, 0.44, along);
         let blaze = face * (1.0 - point.x / BLAZE_HALF_WIDTH_M).max(0.0);
 
         let back = ramp(1.15, 1.6, point.y) * ramp(0.9, 0.3, point.z);

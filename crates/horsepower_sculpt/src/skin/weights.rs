@@ -68,7 +68,7 @@ pub fn influences(form: &Form, point: DVec3) -> Influences {
     weights.cover_chain(1.0, [(LOIN, DVec3::NEG_Z, 0.24), (PELVIS, DVec3::NEG_Z, 0.24)]);
     weights.cover_chain(1.0, [(CHEST, DVec3::Z, 0.28)]);
 
-    let on_neck = ramp(1.0, 1.35, point.y);
+    let on_neck = ramp(0.9, 1.4, point.y);
     let neck_bands_m = [0.24, 0.20, 0.16, 0.13];
     weights.cover_chain(on_neck, NECK.into_iter().zip(neck_bands_m).map(|(joint, band)| (joint, UP_THE_NECK, band)));
     let head = parts.head.min(parts.ear).min(parts.forelock);
@@ -79,7 +79,7 @@ pub fn influences(form: &Form, point: DVec3) -> Influences {
     weights.cover(FORELOCK, ramp(0.0, 0.02, parts.head - parts.forelock) * ramp(0.0, 0.12, along));
 
     for (joint, tuft) in MANE.into_iter().zip(&form.tufts) {
-        weights.cover(joint, ramp(0.015, 0.06, parts.flesh()) * ramp(0.035, 0.004, tuft.distance(point)));
+        weights.cover(joint, ramp(0.025, 0.06, parts.flesh()) * ramp(0.022, 0.004, tuft.distance(point)));
     }
 
     let on_tail = ramp(-0.02, 0.05, parts.flesh() - parts.tail);
@@ -90,10 +90,10 @@ pub fn influences(form: &Form, point: DVec3) -> Influences {
     // The midline belongs to neither leg, or the two would tear it apart.
     let off_midline = ramp(0.0, 0.09, point.x).max(ramp(0.8, 0.7, point.y)) * (1.0 - on_tail);
     let on_leg = |leg: f64, margin_m: f64| off_midline * ramp(-margin_m, margin_m, parts.trunk.min(parts.neck) - leg);
-    let fore_bands_m = [0.16, 0.20, 0.14, 0.06, 0.05, 0.03];
-    weights.cover_chain(on_leg(parts.foreleg, 0.08), FORELEG.into_iter().zip(fore_bands_m).map(|(joint, band)| (joint, DVec3::NEG_Y, band)));
-    let down_the_hind_leg = [DVec3::NEG_Y, DVec3::new(0.0, -0.96, 0.28), DVec3::new(0.0, -0.95, -0.3), DVec3::NEG_Y, DVec3::NEG_Y];
-    let hind_bands_m = [0.26, 0.21, 0.09, 0.05, 0.03];
-    weights.cover_chain(on_leg(parts.hind_leg, 0.10), (0..HIND_LEG.len()).map(|i| (HIND_LEG[i], down_the_hind_leg[i], hind_bands_m[i])));
+    let fore_bands_m = [0.16, 0.20, 0.13, 0.05, 0.05, 0.03];
+    weights.cover_chain(on_leg(parts.foreleg, 0.10), FORELEG.into_iter().zip(fore_bands_m).map(|(joint, band)| (joint, DVec3::NEG_Y, band)));
+    let down_the_hind_leg = [DVec3::NEG_Y, DVec3::new(0.0, -0.98, 0.2), DVec3::new(0.0, -0.95, -0.3), DVec3::NEG_Y, DVec3::NEG_Y];
+    let hind_bands_m = [0.26, 0.19, 0.07, 0.05, 0.03];
+    weights.cover_chain(on_leg(parts.hind_leg, 0.12), (0..HIND_LEG.len()).map(|i| (HIND_LEG[i], down_the_hind_leg[i], hind_bands_m[i])));
     weights.heaviest()
 }

@@ -13,7 +13,10 @@
 //! | `count` | a block of ids | counts them by bucket, which is a range of cells |
 //! | `offset` | a few buckets | turns those counts into each block's place in the bucket |
 //! | `scatter` | a block of ids | moves them to their buckets |
-//! | `arrange` | a bucket | sorts it by cell, and fills the columns |
+//! | `arrange` | a bucket | sorts it by cell, and fills the sorted table |
+
+mod jobs;
+mod layout;
 
 use std::{
     ops::Range,
@@ -23,81 +26,28 @@ use std::{
 use bytemuck::Pod;
 use glam::Vec2;
 
+use self::{jobs::{each, replace, shared}, layout::{Layout, MOST_BUCKETS}};
 use crate::{Executor, sighting::Sighting};
 
+/// A row's height, in lengths of the longest breed: the least that an animal sees to each side.
+const ROW_HEIGHT: f32 = 1.6;
+
 /// The entries that an animal looks at in each of three rows.
-pub(crate) const WINDOW: usize = 8;
-/// The columns run on past each end with copies from the other, so that a window never wraps.
+const WINDOW: usize = 8;
+/// The sorted table runs on past each end with copies from the other, so that a window never wraps.
 const PADDING: usize = WINDOW / 2;
-/// A cell is half as wide as its row is high, so that a window is well centred.
-const COLUMNS_PER_ROW_HEIGHT: f32 = 2.0;
-/// With at least this many cells an animal, the table covers more ground than a calm herd.
-const CELLS_PER_ANIMAL: usize = 3;
-const SMALLEST_BLOCK: usize = 1024;
-const MOST_BLOCKS: usize = 256;
-const SMALLEST_BUCKET: usize = 1024;
-const MOST_BUCKETS: usize = 1024;
 /// One cache line of counts.
 const BUCKETS_PER_ITEM: usize = 16;
 
 const WORDS: usize = size_of::<Sighting>() / 4;
-/// All of a sighting's words but the last, in order.
-pub(crate) const COLUMNS: usize = WORDS - 1;
 
-/// Sizes that follow from the count.
-#[derive(Clone, Copy, Debug)]
-struct Layout {
-    count: usize,
-    block_len: usize,
-    cells: usize,
-    bucket_shift: u32,
-    cells_per_row: u32,
-    rows_per_m: f32,
-}
-
-impl Layout {
-    fn new(count: usize, rows_per_m: f32) -> Self {
-        let cells = (count * CELLS_PER_ANIMAL)
-            .max(4 * SMALLEST_BUCKET)
-            .next_power_of_two();
-        Self {
-            count,
-            block_len: count.div_ceil(MOST_BLOCKS).max(SMALLEST_BLOCK),
-            cells,
-            bucket_shift: (cells / MOST_BUCKETS).max(SMALLEST_BUCKET).ilog2(),
-            cells_per_row: (cells * COLUMNS_PER_ROW_HEIGHT as usize).isqrt() as u32 | 1,
-            rows_per_m,
-        }
-    }
-
-    fn blocks(&self) -> usize {
-        self.count.div_ceil(self.block_len)
-    }
-
-    fn block(&self, index: usize) -> Range<usize> {
-        index * self.block_len..self.count.min((index + 1) * self.block_len)
-    }
-
-    fn buckets(&self) -> usize {
-        self.cells >> self.bucket_shift
-    }
-
-    /// The cell at a point, after moving it `nudge` cells along its row. Not yet wrapped.
-    fn cell(&self, at: Vec2, nudge: f32) -> u32 {
-        // Adding 1.5 × 2²³ leaves the nearest integer in the low bits, with no call to `floor`.
-        let round = |value: f32| (value + 12_582_912.0).to_bits();
-        let row = round(at.y * self.rows_per_m);
-        let column = round(at.x * self.rows_per_m * COLUMNS_PER_ROW_HEIGHT + nudge);
-        row.wrapping_mul(self.cells_per_row).wrapping_add(column)
-    }
-
-    fn wrap(&self, cell: u32) -> usize {
-        cell as usize & (self.cells - 1)
-    }
-}
+pub(crate) type Window = [Sighting; WINDOW];
+pub(crate) static EMPTY: Window = [Sighting::NOBODY; WINDOW];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
+    /// The longest breed's length.
+    pub(crate) longest_m: f32,
     layout: Layout,
     sightings: Vec<[u32; WORDS]>,
     cell_by_id: Vec<u32>,
@@ -107,19 +57,19 @@ pub(crate) struct Grid {
     bucketed: Vec<[u32; 2]>,
     /// How many animals are in each cell and all before it.
     cell_ends: Vec<u32>,
-    columns: [Vec<f32>; COLUMNS],
+    sorted: Vec<[u32; WORDS]>,
 }
 
 impl Grid {
-    pub(crate) fn new(row_height_m: f32) -> Self {
+    pub(crate) fn new(longest_m: f32) -> Self {
         Self {
-            layout: Layout::new(0, 1.0 / row_height_m),
+            longest_m, layout: Layout::new(0, 1.0 / (ROW_HEIGHT * longest_m)),
             sightings: Vec::new(),
             cell_by_id: Vec::new(),
             block_counts: Vec::new(),
             bucketed: Vec::new(),
             cell_ends: Vec::new(),
-            columns: Default::default(),
+            sorted: Vec::new(),
         }
     }
 
@@ -129,7 +79,7 @@ impl Grid {
             + size_of_val(&self.block_counts[..])
             + size_of_val(&self.bucketed[..])
             + size_of_val(&self.cell_ends[..])
-            + size_of_val(&self.columns[0][..]) * COLUMNS
+            + size_of_val(&self.sorted[..])
     }
 
     pub(crate) fn sighting(&self, id: u32) -> Option<&Sighting> {
@@ -137,23 +87,20 @@ impl Grid {
         Some(bytemuck::cast_ref(words))
     }
 
-    /// Where the windows about a point start, in its row and the two beside it. `None` if empty.
-    #[inline]
-    pub(crate) fn windows(&self, at: Vec2) -> Option<[usize; 3]> {
+    /// The entries nearest to a point, in its row and the two beside it.
+    #[inline(always)]
+    pub(crate) fn windows(&self, at: Vec2) -> [&Window; 3] {
         let layout = &self.layout;
-        // The cell whose end is nearest. With the padding, its end is where a centred window starts.
+        if layout.count == 0 {
+            return [&EMPTY; 3];
+        }
+        // With the padding, a cell's end is where the window that is centred on that end starts.
+        let window = |cell: u32| {
+            let start = self.cell_ends[layout.wrap(cell)] as usize;
+            self.sorted[start..].first_chunk::<WINDOW>().map_or(&EMPTY, bytemuck::cast_ref)
+        };
         let cell = layout.cell(at, -0.5);
-        let rows = [
-            cell.wrapping_sub(layout.cells_per_row),
-            cell,
-            cell.wrapping_add(layout.cells_per_row),
-        ];
-        (layout.count > 0).then(|| rows.map(|cell| self.cell_ends[layout.wrap(cell)] as usize))
-    }
-
-    #[inline]
-    pub(crate) fn window(&self, start: usize) -> [&[f32]; COLUMNS] {
-        std::array::from_fn(|column| &self.columns[column][start..start + WINDOW])
+        [window(cell.wrapping_sub(layout.cells_per_row)), window(cell), window(cell.wrapping_add(layout.cells_per_row))]
     }
 
     /// Sorts `count` animals. `read` passes a range of table rows to the recorder that it is given.
@@ -189,12 +136,9 @@ impl Grid {
         grow(&mut self.cell_by_id, count, spare);
         grow(&mut self.bucketed, count, spare);
         grow(&mut self.cell_ends, cells, 0);
-        let most_blocks = count.div_ceil(SMALLEST_BLOCK).min(MOST_BLOCKS);
-        let counts = most_blocks * self.layout.buckets();
+        let counts = self.layout.most_blocks() * self.layout.buckets();
         grow(&mut self.block_counts, counts, counts / 4);
-        for column in &mut self.columns {
-            grow(column, count + 2 * PADDING, spare);
-        }
+        grow(&mut self.sorted, count + 2 * PADDING, spare);
     }
 
     fn record(&mut self, executor: &dyn Executor, read: impl Fn(Range<usize>, &Recorder) + Sync) {
@@ -273,10 +217,7 @@ impl Grid {
     fn arrange(&mut self, executor: &dyn Executor, bucket_starts: &[u32]) {
         let layout = self.layout;
         let cursors = shared(&mut self.cell_ends);
-        let columns = self
-            .columns
-            .each_mut()
-            .map(|column| shared(&mut column[PADDING..]));
+        let sorted = shared(&mut self.sorted[PADDING..]).as_chunks::<WORDS>().0;
         let (sightings, bucketed) = (&self.sightings[..], &self.bucketed[..]);
         each(executor, layout.buckets(), |bucket| {
             let mut start = bucket_starts[bucket];
@@ -294,30 +235,20 @@ impl Grid {
             // Each cursor walks from its cell's start to its end.
             for &[id, cell] in members {
                 let place = replace(&cursors[cell as usize], |place| place + 1);
-                for (column, word) in columns.iter().zip(sightings[id as usize]) {
-                    column[place as usize].store(word, Relaxed);
+                for (entry, word) in sorted[place as usize].iter().zip(sightings[id as usize]) {
+                    entry.store(word, Relaxed);
                 }
             }
         });
     }
 
     fn pad(&mut self) {
-        /// Further away than anything is noticed, and small enough to square.
-        const NOWHERE_M: f32 = 1e12;
         let count = self.layout.count;
-        for column in &mut self.columns {
-            column.copy_within(count..count + PADDING, 0);
-            column.copy_within(PADDING..2 * PADDING, count + PADDING);
-        }
-        if count < PADDING {
-            // Too few to copy from: the rest of the padding would be left from an earlier survey.
-            for column in &mut self.columns {
-                column[..PADDING - count].fill(0.0);
-                column[PADDING + 2 * count..2 * PADDING + count].fill(0.0);
-            }
-            self.columns[0][..PADDING - count].fill(NOWHERE_M);
-            self.columns[0][PADDING + 2 * count..2 * PADDING + count].fill(NOWHERE_M);
-        }
+        let copies = count.min(PADDING);
+        self.sorted[..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
+        self.sorted[PADDING + count..][..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
+        self.sorted.copy_within(PADDING + count - copies..PADDING + count, PADDING - copies);
+        self.sorted.copy_within(PADDING..PADDING + copies, PADDING + count);
     }
 }
 
@@ -345,27 +276,3 @@ impl Recorder<'_> {
     }
 }
 
-fn each(executor: &dyn Executor, items: usize, job: impl Fn(usize) + Sync) {
-    executor.for_each(items, &|range| range.for_each(&job));
-}
-
-/// Updates a word that only this job touches, and returns its old value.
-#[inline]
-fn replace(word: &AtomicU32, update: impl FnOnce(u32) -> u32) -> u32 {
-    let old = word.load(Relaxed);
-    word.store(update(old), Relaxed);
-    old
-}
-
-/// Lets jobs write to scattered places in one buffer.
-///
-/// `Relaxed` is enough, and compiles to plain moves: within a batch each word belongs to one job, and
-/// the executor's return orders one batch before the next.
-#[expect(unsafe_code, reason = "`AtomicU32::from_mut_slice` is not stable")]
-fn shared<T: Pod>(buffer: &mut [T]) -> &[AtomicU32] {
-    const { assert!(align_of::<AtomicU32>() == align_of::<u32>()) };
-    let words: &mut [u32] = bytemuck::cast_slice_mut(buffer);
-    // SAFETY: `AtomicU32` has the size and bit validity of `u32`, and its alignment is checked above.
-    // The exclusive borrow lasts as long as the result, so no plain access can overlap the atomic ones.
-    unsafe { &*(std::ptr::from_mut(words) as *const [AtomicU32]) }
-}

@@ -1,0 +1,194 @@
+//! Times every kernel against the reference, and skinning against this machine's limits.
+//!
+//! `cargo bench -p horsepower_anim [-- MODEL]`. Measures take turns and each keeps its median, so
+//! that other load on the machine touches all of them alike.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::time::{Duration, Instant};
+
+use fearless_simd::prelude::*;
+use horsepower_anim::{Animator, Creature, Kernel, Model, Overrides, Playback, Role, Scratch};
+use rand::rngs::SmallRng;
+use rand::{RngExt, SeedableRng};
+
+const HORSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/horse.glb");
+const ANIMALS: usize = 512;
+const ROUNDS: usize = 21;
+/// Far more than any cache holds.
+const MAIN_MEMORY_WORDS: usize = 64 << 20;
+
+#[derive(Clone, Copy)]
+enum Work {
+    Pose,
+    Skin,
+    SkinF32,
+    /// The reference's own output is `f32`, and a tuned kernel's is packed.
+    PoseAndSkin,
+    CoarsestLevel,
+}
+
+const COLUMNS: [(Work, &str); 5] = [
+    (Work::Pose, "pose"),
+    (Work::Skin, "skin, packed"),
+    (Work::SkinF32, "skin, f32"),
+    (Work::PoseAndSkin, "pose + skin"),
+    (Work::CoarsestLevel, "coarsest level"),
+];
+
+struct Bench {
+    creature: Creature,
+    herd: Vec<Playback>,
+    animator: Animator,
+    output: Scratch,
+}
+
+impl Bench {
+    fn time(&mut self, kernel: Kernel, work: Work) -> Duration {
+        let Self { creature, herd, animator, output } = self;
+        let level = if let Work::CoarsestLevel = work { creature.levels().len() - 1 } else { 0 };
+        let words = creature.levels()[level].block_words(kernel);
+        let floats = creature.levels()[level].block_floats(kernel);
+        let mut skin = |posed: &horsepower_anim::Posed| {
+            if kernel == Kernel::REFERENCE || matches!(work, Work::SkinF32) {
+                posed.skin_f32(black_box(output.floats(floats)));
+            } else {
+                posed.skin(black_box(output.words(words)));
+            }
+        };
+        let blocks = herd.chunks(kernel.lanes());
+        match work {
+            Work::Pose => timed(|| {
+                blocks.for_each(|block| _ = black_box(animator.pose(kernel, creature, 0, block)));
+            }),
+            Work::Skin | Work::SkinF32 => {
+                let posed = animator.pose(kernel, creature, 0, &herd[..kernel.lanes()]);
+                timed(|| blocks.for_each(|_| skin(&posed)))
+            }
+            Work::PoseAndSkin | Work::CoarsestLevel => timed(|| {
+                blocks.for_each(|block| skin(&animator.pose(kernel, creature, level, block)));
+            }),
+        }
+    }
+
+    /// Only storing the packed output, into the same buffer.
+    fn time_stores(&mut self, kernel: Kernel) -> Duration {
+        let words = self.output.words(self.creature.levels()[0].block_words(kernel));
+        timed(|| (0..ANIMALS / kernel.lanes()).for_each(|_| fill(words)))
+    }
+
+    /// Skinning into, and only storing into, memory that is not in any cache.
+    fn time_main_memory(&mut self, kernel: Kernel, memory: &mut [u32]) -> [Duration; 2] {
+        let words = self.creature.levels()[0].block_words(kernel);
+        let posed = self.animator.pose(kernel, &self.creature, 0, &self.herd[..kernel.lanes()]);
+        let blocks = (memory.len() / words) as f64;
+        let skin = timed(|| memory.chunks_exact_mut(words).for_each(|out| posed.skin(out)));
+        let store = timed(|| memory.chunks_exact_mut(words).for_each(fill));
+        [skin, store].map(|time| time.mul_f64((ANIMALS / kernel.lanes()) as f64 / blocks))
+    }
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let path = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let model = Model::open(path.as_deref().unwrap_or(HORSE))?;
+    let creature = Creature::new(&model, &Overrides::default())?;
+    let herd = random_herd(&creature);
+    let mut bench = Bench { creature, herd, animator: Animator::default(), output: Scratch::default() };
+    let (vertices, influences) = (model.vertex_count(), model.mean_influences());
+    // Blending takes 12 for each influence after the first, and a position and a normal 9 each.
+    let multiply_adds = (vertices * ANIMALS) as f32 * (18.0 + 12.0 * (influences - 1.0));
+
+    let kernels: Vec<_> = Kernel::available().collect();
+    let best = Kernel::best();
+    let mut memory = Scratch::default();
+    let memory = memory.words(MAIN_MEMORY_WORDS.max(bench.creature.levels()[0].block_words(best)));
+    let mut times = vec![[const { Vec::new() }; COLUMNS.len()]; kernels.len()];
+    let mut limits = [const { Vec::new() }; 4];
+    for _ in 0..ROUNDS {
+        for (&kernel, times) in kernels.iter().zip(&mut times) {
+            for ((work, _), times) in COLUMNS.into_iter().zip(times) {
+                times.push(bench.time(kernel, work));
+            }
+        }
+        let arithmetic = time_multiply_adds(multiply_adds as usize);
+        let stores = bench.time_stores(best);
+        let [far_skin, far_stores] = bench.time_main_memory(best, memory);
+        for (times, time) in limits.iter_mut().zip([arithmetic, stores, far_skin, far_stores]) {
+            times.push(time);
+        }
+    }
+
+    let (name, joints) = (model.name(), model.joint_count());
+    println!("{name}: {vertices} vertices, {joints} joints, {influences:.2} influences, one thread");
+    println!("\nNanoseconds an animal, and speed against the reference (whose output is f32)");
+    println!("{:10}{}", "", COLUMNS.map(|(_, title)| format!("{title:>18}")).concat());
+    let medians: Vec<_> = times.into_iter().map(|row| row.map(median_ns)).collect();
+    let reference = medians[kernels.len() - 1];
+    for (kernel, row) in kernels.iter().zip(&medians) {
+        let cells = row.iter().zip(reference).map(|(ns, base)| format!("{ns:11.0} {:5.1}x", base / ns));
+        println!("{kernel:10}{}", cells.collect::<String>());
+    }
+
+    let [_, packed, float, ..] = medians[0];
+    let [arithmetic, stores, far_skin, far_stores] = limits.map(median_ns);
+    println!("\nNanoseconds a vertex with {best}, and the share of each limit that is reached");
+    for (title, actual, limit) in [
+        ("f32 skinning, against f32 multiply-adds alone", float, arithmetic),
+        ("packed (16-bit) skinning, against the same", packed, arithmetic),
+        ("packed skinning, against its stores alone", packed, stores),
+        ("the same, into main memory", far_skin, far_stores),
+    ] {
+        let [actual, limit] = [actual, limit].map(|ns| ns / vertices as f64);
+        println!("{title:48}{actual:6.3} against {limit:5.3} {:4.0}%", 100.0 * limit / actual);
+    }
+    Ok(())
+}
+
+/// Every animal has its own two clips, phases and blend.
+fn random_herd(creature: &Creature) -> Vec<Playback> {
+    let mut random = SmallRng::seed_from_u64(1);
+    let mut playback = || Playback {
+        clips: [(); 2].map(|()| creature.clip_for(Role::ALL[random.random_range(..Role::ALL.len())])),
+        phases: [random.random(), random.random()],
+        blend: random.random(),
+    };
+    (0..ANIMALS).map(|_| playback()).collect()
+}
+
+fn timed(work: impl FnOnce()) -> Duration {
+    let start = Instant::now();
+    work();
+    start.elapsed()
+}
+
+fn median_ns(mut times: Vec<Duration>) -> f64 {
+    times.sort();
+    times[times.len() / 2].as_secs_f64() * 1e9 / ANIMALS as f64
+}
+
+fn time_multiply_adds(count: usize) -> Duration {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, count: usize) {
+        // Enough independent chains to hide the instruction's latency.
+        let mut chains = black_box([S::f32s::splat(simd, 1.0); 12]);
+        let factor = black_box(S::f32s::splat(simd, 0.5));
+        for _ in 0..count / (chains.len() * S::f32s::LEN) {
+            for chain in &mut chains {
+                *chain = chain.mul_add(factor, factor);
+            }
+        }
+        black_box(chains);
+    }
+    timed(|| fearless_simd::dispatch!(fearless_simd::Level::new(), simd => run(simd, count)))
+}
+
+fn fill(words: &mut [u32]) {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, words: &mut [u32]) {
+        let value = black_box(S::u32s::splat(simd, 1));
+        for register in words.chunks_exact_mut(S::u32s::LEN) {
+            value.store_slice(register);
+        }
+    }
+    fearless_simd::dispatch!(fearless_simd::Level::new(), simd => run(simd, black_box(words)));
+}

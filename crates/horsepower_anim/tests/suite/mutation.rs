@@ -1,0 +1,111 @@
+//! Valid files, damaged at random, are refused or run: nothing panics.
+
+use horsepower_anim::{Animator, Creature, Kernel, Overrides, Role};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use serde_json::{Value, json};
+
+use crate::file::{File, HORSE, import};
+use crate::posing::playing;
+use crate::seeded;
+
+/// Takes a file as far as it will go.
+fn exercise(bytes: &[u8]) {
+    let Ok(model) = import(bytes) else { return };
+    let mut obj = Vec::new();
+    if model.write_obj(model.find_clip("0").ok(), 0.4, Kernel::best(), &mut obj).is_ok() {
+        assert!(!String::from_utf8(obj).unwrap().contains("NaN"));
+    }
+    let Ok(creature) = Creature::new(&model, &Overrides::default()) else { return };
+    assert!(creature.bounds().size().is_finite() && creature.unpack_scale().is_normal());
+    let walk = creature.clip_for(Role::Walk);
+    let cycle = creature.cycle(walk);
+    assert!(cycle.seconds > 0.0 && cycle.speed_mps > 0.0 && cycle.speed_mps.is_finite(), "{cycle:?}");
+    for (index, level) in creature.levels().iter().enumerate() {
+        assert!(level.indices().iter().all(|&vertex| (vertex as usize) < level.vertices().len()));
+        for kernel in [Kernel::best(), Kernel::REFERENCE] {
+            let mut words = vec![0; level.block_words(kernel)];
+            Animator::default().pose(kernel, &creature, index, &[playing(walk, 0.6)]).skin(&mut words);
+        }
+    }
+}
+
+fn valid_file() -> impl Strategy<Value = File> {
+    (0..6_u64).prop_map(|seed| match seed {
+        0 => File::triangle(),
+        1 => File::walker(0.0),
+        2 => File::walker(0.8),
+        _ => File::random(seed),
+    })
+}
+
+fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
+    let listed = value.as_array().into_iter().flatten().enumerate().map(|(n, v)| (n.to_string(), v));
+    let named = value.as_object().into_iter().flatten().map(|(key, v)| (key.clone(), v));
+    for (key, child) in listed.chain(named) {
+        all.push(format!("{path}/{key}"));
+        pointers(child, format!("{path}/{key}"), all);
+    }
+}
+
+fn odd_value() -> impl Strategy<Value = Value> {
+    let odd = json!([
+        null, -1, 0.5, 1e-30, 1e30, 5120, 5121, 5125, 5126, 65536, u32::MAX, u64::MAX, "", "VEC2",
+        "MAT4", "STEP", "CUBICSPLINE", "scale", [], [0], {}
+    ]);
+    prop_oneof![(0..14).prop_map(Value::from), select(odd.as_array().unwrap().clone())]
+}
+
+fn odd_float() -> impl Strategy<Value = f32> {
+    prop_oneof![any::<u32>().prop_map(f32::from_bits), select(&[0.0, -1.0, 1e-40, 1e19, f32::MAX][..])]
+}
+
+impl std::fmt::Debug for File {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "a file of {} bytes", self.bytes.len())
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(700))]
+
+    #[test]
+    fn changed_json(mut file in valid_file(), changes in vec((any::<Index>(), odd_value()), 1..3)) {
+        for (place, value) in changes {
+            let mut all = Vec::new();
+            pointers(&file.json, String::new(), &mut all);
+            *file.json.pointer_mut(place.get(&all)).unwrap() = value;
+        }
+        exercise(&file.glb());
+    }
+
+    #[test]
+    fn changed_numbers(mut file in valid_file(), changes in vec((any::<Index>(), odd_float()), 1..4)) {
+        for (place, value) in changes {
+            *place.get_mut(file.bytes.as_chunks_mut().0) = value.to_le_bytes();
+        }
+        exercise(&file.glb());
+    }
+
+    #[test]
+    fn changed_bytes(file in valid_file(), place: Index, in_header: bool, byte: u8) {
+        let mut bytes = file.glb();
+        let len = if in_header { 20 } else { bytes.len() };
+        bytes[place.index(len)] = byte;
+        exercise(&bytes);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn changed_numbers_in_the_horse(changes in vec((any::<Index>(), odd_float()), 1..4)) {
+        let mut bytes = std::fs::read(HORSE).unwrap();
+        for (place, value) in changes {
+            *place.get_mut(bytes.as_chunks_mut().0) = value.to_le_bytes();
+        }
+        exercise(&bytes);
+    }
+}

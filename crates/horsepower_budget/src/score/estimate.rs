@@ -1,0 +1,54 @@
+//! What a search found.
+
+use super::fit::Fit;
+use crate::FrameStats;
+
+/// How far an [`Estimate`] can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    /// The rounds agree.
+    Ok,
+    /// The rounds disagree, drift or are too few, or frame time does not answer the count.
+    Unstable,
+    /// The largest count allowed is faster than the target, so the true score is higher.
+    Capped,
+    /// Even one horse is slower than the target. There is no score.
+    Unreachable,
+}
+
+/// What a [`ScoreSearch`](crate::ScoreSearch) found.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The score: the median of `rounds`. Zero if the target is unreachable.
+    pub count: u32,
+    /// A 95% interval for that median. With under six rounds it is their range, and less sure.
+    pub interval: [u32; 2],
+    /// The count at which each round met the target, in the order measured.
+    pub rounds: Vec<u32>,
+    /// The last round's count less the first's, as a share of the score.
+    pub drift: f64,
+    /// The frames at the middle count of each round, as measured.
+    pub frames: FrameStats,
+    /// How far all this can be trusted.
+    pub verdict: Verdict,
+}
+
+impl Estimate {
+    pub(super) fn new(fit: &Fit, frames: FrameStats, max_count: u32) -> Self {
+        let verdict = fit.verdict(max_count);
+        let whole = |count: f64| match verdict {
+            Verdict::Unreachable => 0,
+            _ => (count.round() as u32).clamp(1, max_count),
+        };
+        let [low, high] = fit.interval();
+        Self {
+            count: whole(fit.median()),
+            interval: [whole(low.floor()), whole(high.ceil())],
+            rounds: fit.counts.iter().copied().map(whole).collect(),
+            drift: fit.drift(),
+            frames,
+            verdict,
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! A run of frames at one count.
+
+use std::time::Duration;
+
+/// The frame that changes the count is not typical, and the next waits for its rendering.
+const DROPPED_FRAMES: usize = 2;
+/// A hold ends after this many frames, however short they are.
+const MOST_FRAMES: usize = 5_000;
+
+/// The hold in progress. It never reallocates.
+#[derive(Debug)]
+pub(super) struct Hold {
+    pub count: u32,
+    /// The frames measured so far.
+    pub times: Vec<Duration>,
+    frames_to_drop: usize,
+    /// Dropped frames use this up too.
+    time_left: Duration,
+}
+
+impl Hold {
+    pub fn new(count: u32, time: Duration) -> Self {
+        Self {
+            count,
+            times: Vec::with_capacity(MOST_FRAMES),
+            frames_to_drop: DROPPED_FRAMES,
+            time_left: time,
+        }
+    }
+
+    pub fn restart(&mut self, count: u32, time: Duration) {
+        self.frames_to_drop = if count == self.count {
+            0
+        } else {
+            DROPPED_FRAMES
+        };
+        (self.count, self.time_left) = (count, time);
+        self.times.clear();
+    }
+
+    /// Takes in a frame. Returns whether it was measured, and not dropped.
+    pub fn observe(&mut self, time: Duration) -> bool {
+        self.time_left = self.time_left.saturating_sub(time);
+        let measured = self.frames_to_drop == 0;
+        if measured {
+            self.times.push(time);
+        } else {
+            self.frames_to_drop -= 1;
+        }
+        measured
+    }
+
+    /// Ending when under half a frame is left keeps holds to their time on average.
+    pub fn is_over(&self) -> bool {
+        let out_of_time = self
+            .times
+            .last()
+            .is_some_and(|&time| self.time_left <= time / 2);
+        out_of_time || self.times.len() == MOST_FRAMES
+    }
+}

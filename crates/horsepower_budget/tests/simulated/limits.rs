@@ -1,0 +1,191 @@
+//! Finding and naming limits other than the CPU.
+
+use horsepower_budget::Limit;
+
+use crate::{
+    SEEDS, assert_in,
+    demo::Demo,
+    machine::{Cost, Machine, TARGET_S, Vsync},
+};
+
+fn gpu_bound(capacity: f64) -> Machine {
+    Machine {
+        gpu: Cost::filling(3.0, capacity),
+        ..Machine::holding(20_000.0)
+    }
+}
+
+#[test]
+fn the_limit_is_found_and_named() {
+    // The CPU sets the pace up to about 2,000 horses, and the GPU beyond that knee.
+    let knee = Machine {
+        cpu: Cost::filling(14.0, 50_000.0),
+        ..gpu_bound(5000.0)
+    };
+    let cases = [
+        (gpu_bound(90_000.0), 20_000.0, Limit::Cpu),
+        (gpu_bound(5000.0), 5000.0, Limit::Gpu),
+        (knee, 5000.0, Limit::Gpu),
+        (
+            Machine {
+                upload_share: 0.8,
+                ..gpu_bound(5000.0)
+            },
+            5000.0,
+            Limit::Upload,
+        ),
+        (
+            Machine {
+                cap: Some(3000),
+                ..gpu_bound(5000.0)
+            },
+            3000.0,
+            Limit::Cap,
+        ),
+    ];
+    for (machine, count, limit) in cases {
+        for seed in SEEDS {
+            let mut demo = Demo::new(
+                Machine {
+                    reported_hz: Some(60.0),
+                    ..machine
+                },
+                seed,
+            );
+            assert_in!(demo.run(5.0).settling_s(count), ..3.0, (limit, seed));
+            assert_in!(demo.run(15.0).swing(), ..0.02, (limit, seed));
+            assert_eq!(
+                (demo.controller.limit(), demo.controller.shortfall()),
+                (limit, None)
+            );
+        }
+    }
+}
+
+/// A display, a target, and the rate that the display grants it.
+const DISPLAYS: [(Vsync, f64, f64); 5] = [
+    (Vsync::Strict(60.0), 30.0, 30.0),
+    (Vsync::Strict(59.94), 60.0, 59.94),
+    (Vsync::Strict(144.0), 30.0, 36.0),
+    (Vsync::Queued(60.0), 30.0, 30.0),
+    (Vsync::Queued(60.0), 60.0, 60.0),
+];
+
+#[test]
+fn under_vsync_it_fills_the_slot() {
+    for case @ (vsync, fps, granted_fps) in DISPLAYS {
+        for seed in SEEDS {
+            let (Vsync::Strict(hz) | Vsync::Queued(hz)) = vsync else {
+                unreachable!()
+            };
+            let reported_hz = (seed % 2 == 0).then_some(hz);
+            let machine = Machine {
+                vsync,
+                reported_hz,
+                noise: 0.01,
+                ..Machine::holding(20_000.0)
+            };
+            let mut demo = Demo::at_fps(machine, fps, seed);
+            demo.run(3.0);
+            let held = demo.run(10.0);
+            assert_in!(
+                held.error(machine.count_in(granted_fps.recip())),
+                ..0.05,
+                (case, seed)
+            );
+            assert_in!(held.swing(), ..0.02, (case, seed));
+            assert_in!(held.fps() / granted_fps, 0.97..1.01, (case, seed));
+            assert_eq!(demo.controller.limit(), Limit::Cpu);
+        }
+    }
+}
+
+#[test]
+fn under_vsync_it_finds_a_gpu_limit_from_late_frames_alone() {
+    for case @ (vsync, fps, granted_fps) in DISPLAYS {
+        for seed in SEEDS {
+            let machine = Machine {
+                vsync,
+                noise: 0.01,
+                ..gpu_bound(5000.0)
+            };
+            let mut demo = Demo::at_fps(machine, fps, seed);
+            demo.run(4.0);
+            let held = demo.run(15.0);
+            assert_in!(
+                held.error(machine.count_in(granted_fps.recip())),
+                ..0.08,
+                (case, seed)
+            );
+            assert_in!(held.fps() / granted_fps, 0.96..1.01, (case, seed));
+            assert_eq!(demo.controller.limit(), Limit::Gpu, "{case:?}, {seed}");
+        }
+    }
+}
+
+#[test]
+fn under_vsync_it_follows_a_gpu_limit_that_moves_unannounced() {
+    for seed in SEEDS {
+        let machine = |capacity| Machine {
+            vsync: Vsync::Strict(60.0),
+            noise: 0.01,
+            ..gpu_bound(capacity)
+        };
+        let mut demo = Demo::new(machine(5000.0), seed);
+        demo.run(4.0);
+        for (capacity, seconds) in [(2500.0, 5.0), (5000.0, 40.0)] {
+            demo.running.machine = machine(capacity);
+            demo.run(seconds);
+            assert_in!(demo.run(2.0).error(capacity), ..0.08, (capacity, seed));
+        }
+    }
+}
+
+#[test]
+fn a_target_above_the_display_keeps_the_herd_and_blames_the_display() {
+    let machine = Machine {
+        vsync: Vsync::Strict(60.0),
+        noise: 0.01,
+        ..Machine::holding(20_000.0)
+    };
+    let mut demo = Demo::at_fps(machine, 144.0, 0);
+    demo.run(3.0);
+    assert_in!(
+        demo.run(5.0).error(machine.count_in(TARGET_S / 2.0)),
+        ..0.05,
+        "a period's worth"
+    );
+    assert_eq!(demo.controller.limit(), Limit::Display);
+    let shortfall = demo.controller.shortfall().unwrap();
+    assert_eq!(
+        shortfall.to_string(),
+        "The display shows 60 fps, short of the 144 asked for."
+    );
+}
+
+#[test]
+fn a_hopeless_machine_keeps_a_handful_says_why_and_recovers() {
+    for (fixed_s, sentence) in [(0.05, "takes 50.0 ms"), (0.58, "takes 580.0 ms")] {
+        let gpu = Cost {
+            fixed_s,
+            per_horse_s: 1e-9,
+        };
+        let mut demo = Demo::new(
+            Machine {
+                gpu,
+                noise: 0.0,
+                ..Machine::holding(20_000.0)
+            },
+            0,
+        );
+        demo.run(5.0);
+        assert_eq!(demo.run(5.0).most(), 8.0);
+        let expected =
+            format!("Even a herd of 8 {sentence} of the 33.3 ms allowed; the limit is the GPU.");
+        assert_eq!(demo.controller.shortfall().unwrap().to_string(), expected);
+
+        demo.running.machine = gpu_bound(5000.0);
+        assert_in!(demo.run(6.0).settling_s(5000.0), ..3.0, fixed_s);
+        assert_eq!(demo.controller.shortfall(), None);
+    }
+}

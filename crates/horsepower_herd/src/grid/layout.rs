@@ -1,0 +1,74 @@
+//! How the plane is cut into cells, and a sort into jobs.
+
+use std::ops::Range;
+
+use glam::Vec2;
+
+use crate::math::nearest_bits;
+
+/// A cell is half as wide as its row is high, so that a window is well centred.
+const COLUMNS_PER_ROW_HEIGHT: f32 = 2.0;
+/// With at least this many cells an animal, few distant animals share a window.
+const CELLS_PER_ANIMAL: usize = 2;
+/// Blocks and buckets are large enough to be worth a job, and few enough that each block can count
+/// every bucket.
+const SMALLEST_BLOCK: usize = 1024;
+const MOST_BLOCKS: usize = 256;
+const SMALLEST_BUCKET: usize = 1024;
+pub(super) const MOST_BUCKETS: usize = 1024;
+
+/// Sizes that follow from the count.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Layout {
+    pub(super) count: usize,
+    pub(super) block_len: usize,
+    pub(super) cells: usize,
+    pub(super) bucket_shift: u32,
+    pub(super) cells_per_row: u32,
+    pub(super) rows_per_m: f32,
+}
+
+impl Layout {
+    pub(super) fn new(count: usize, rows_per_m: f32) -> Self {
+        let cells = (count * CELLS_PER_ANIMAL)
+            .max(4 * SMALLEST_BUCKET)
+            .next_power_of_two();
+        Self {
+            count,
+            block_len: count.div_ceil(MOST_BLOCKS).max(SMALLEST_BLOCK),
+            cells,
+            bucket_shift: (cells / MOST_BUCKETS).max(SMALLEST_BUCKET).ilog2(),
+            cells_per_row: (cells * COLUMNS_PER_ROW_HEIGHT as usize).isqrt() as u32 | 1,
+            rows_per_m,
+        }
+    }
+
+    pub(super) fn blocks(&self) -> usize {
+        self.count.div_ceil(self.block_len)
+    }
+
+    /// No smaller count has more blocks.
+    pub(super) fn most_blocks(&self) -> usize {
+        self.count.div_ceil(SMALLEST_BLOCK).min(MOST_BLOCKS)
+    }
+
+    pub(super) fn block(&self, index: usize) -> Range<usize> {
+        index * self.block_len..self.count.min((index + 1) * self.block_len)
+    }
+
+    pub(super) fn buckets(&self) -> usize {
+        self.cells >> self.bucket_shift
+    }
+
+    /// The cell at a point, after moving it `nudge` cells along its row. Not yet wrapped.
+    pub(super) fn cell(&self, at: Vec2, nudge: f32) -> u32 {
+        let row = nearest_bits(at.y * self.rows_per_m);
+        let column = nearest_bits(at.x * self.rows_per_m * COLUMNS_PER_ROW_HEIGHT + nudge);
+        row.wrapping_mul(self.cells_per_row).wrapping_add(column)
+    }
+
+    pub(super) fn wrap(&self, cell: u32) -> usize {
+        cell as usize & (self.cells - 1)
+    }
+}
+

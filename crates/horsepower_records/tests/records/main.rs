@@ -1,0 +1,10 @@
+//! The crate through its public API, on real files in temporary folders.
+
+mod compare;
+mod format_1;
+mod history;
+mod output;
+mod results;
+mod samples;
+mod settings;
+mod sweep;

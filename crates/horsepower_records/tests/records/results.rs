@@ -1,0 +1,227 @@
+//! Making a result, and reading one back.
+
+use std::{fs, time::Duration};
+
+use horsepower_budget::{Controller, Frame, Goal, Limit};
+use horsepower_records::{Error, Outcome, Rendered, RunResult, Setup, Sweep, compare, frames_csv};
+use horsepower_topology::Topology;
+use serde_json::json;
+
+use crate::samples::{MOST_HORSES, frame, json, score, searched, setup, utf16_crlf};
+
+fn read(bytes: impl AsRef<[u8]>) -> Result<RunResult, Error> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    RunResult::read(&file)
+}
+
+#[test]
+fn the_json_has_the_names_that_scripts_rely_on() {
+    let mut result = score(18_000);
+    result.state_hash = Some("9f2c".into());
+    let plain = json(&result);
+    let expected = json!({
+        "format": 1, "workload": "cpu-1", "outcome": "ok", "horses": 18_000, "interval": [17_820, 18_180],
+        "target_fps": 30.0, "threads": 2, "kernel": "avx2", "limited_by": "cpu", "state_hash": "9f2c",
+        "model": {"name": "horse", "vertices": 2100, "joints": 42},
+    });
+    for (name, value) in expected.as_object().unwrap() {
+        assert_eq!(&plain[name], value, "{name}");
+    }
+    let times = [
+        ("/frame_ms/mean", 33.33),
+        ("/frame_ms/p50", 33.33),
+        ("/frame_ms/p99", 33.33),
+        ("/stage_ms/herd", 3.33),
+        ("/stage_ms/animate", 26.67),
+        ("/stage_ms/serial", 3.33),
+    ];
+    for (pointer, ms) in times {
+        assert!(
+            (plain.pointer(pointer).unwrap().as_f64().unwrap() - ms).abs() < 0.01,
+            "{pointer}"
+        );
+    }
+    assert_eq!(plain["machine"]["logical_cpus"], 2);
+    assert_eq!(plain.get("render_size"), None);
+
+    result.rendered = Some(Rendered {
+        horses_drawn: 99.5,
+        triangles_drawn: 8e3,
+        render_size: [1280, 720],
+    });
+    let rendered = json(&result);
+    assert_eq!(rendered["horses_drawn"], 99.5);
+    assert_eq!(rendered["triangles_drawn"], 8e3);
+    assert_eq!(rendered["render_size"], json!([1280, 720]));
+    assert_eq!(read(rendered.to_string()).unwrap(), result);
+}
+
+#[test]
+fn each_outcome_has_its_name_number_and_exit_status() {
+    let debug = || Setup {
+        debug_build: true,
+        ..setup()
+    };
+    let cases = [
+        (searched(setup(), 500.0), "ok", Some(500), 0),
+        (searched(setup(), 3e6), "capped", Some(MOST_HORSES), 0),
+        (searched(debug(), 500.0), "debug-build", Some(500), 0),
+        (searched(setup(), 0.5), "unreachable", None, 1),
+        (searched(debug(), 0.5), "unreachable", None, 1),
+        (RunResult::hidden(setup()), "hidden", None, 1),
+    ];
+    for (result, name, horses, status) in cases {
+        assert_eq!(json(&result)["outcome"], name);
+        assert_eq!(
+            (result.score(), result.outcome.exit_status()),
+            (horses, status),
+            "{name}"
+        );
+        assert!(result.headline().ends_with(&format!("({name})")));
+        assert_eq!(read(json(&result).to_string()).unwrap(), result);
+    }
+}
+
+#[test]
+fn a_fixed_count_is_a_time_and_no_score() {
+    let frames = [
+        9.0, 11.0, 10.0, 10.0, 8.0, 10.0, 10.0, 10.0, 10.0, 14.0, 9.0, 9.0,
+    ]
+    .map(|ms| frame(2000, ms));
+    let result = RunResult::fixed(setup(), 2000, &frames);
+    assert_eq!((result.horses, result.score()), (Some(2000), None));
+    assert_eq!(result.frame_interval_ms, Some([9.0, 12.0]));
+    assert_eq!(result.headline(), "2,000 horses: 10.000 ms a frame (ok)");
+
+    let empty = RunResult::fixed(setup(), 2000, &[]);
+    assert_eq!(read(json(&empty).to_string()).unwrap(), empty);
+}
+
+#[test]
+fn a_live_count_is_ok_only_while_it_holds_still_at_its_rate() {
+    let live = |frames: &[_], limit| RunResult::live(setup(), frames, limit, None);
+    let held = live(&[frame(990, 33.0), frame(1010, 34.0)], Limit::Gpu);
+    assert_eq!(
+        (held.outcome, held.horses, held.interval),
+        (Outcome::Ok, Some(1000), Some([990, 1010]))
+    );
+    assert_eq!(held.limited_by, Limit::Gpu);
+    assert_eq!(
+        live(&[frame(900, 33.0), frame(1100, 33.0)], Limit::Cpu).outcome,
+        Outcome::Unstable
+    );
+    assert_eq!(
+        live(&[frame(1000, 40.0)], Limit::Cpu).outcome,
+        Outcome::Unstable
+    );
+    assert_eq!(live(&[], Limit::Cpu).outcome, Outcome::Unstable);
+    assert_eq!(
+        live(&[frame(1000, 10.0)], Limit::Cap).outcome,
+        Outcome::Capped
+    );
+
+    let mut controller = Controller::new(Goal::default());
+    for _ in 0..60 {
+        controller.observe(Frame {
+            count: 8,
+            total: Duration::from_millis(50),
+            ..Frame::default()
+        });
+    }
+    let slow = RunResult::live(
+        setup(),
+        &[frame(8, 50.0)],
+        controller.limit(),
+        controller.shortfall(),
+    );
+    assert_eq!((slow.outcome, slow.horses), (Outcome::Unreachable, None));
+}
+
+#[test]
+fn the_terminal_gets_the_score_first_and_no_control_characters() {
+    let mut result = score(18_000);
+    result.label = Some("a\u{1b}[2J\nb".into());
+    let text = result.to_string();
+    assert!(
+        text.starts_with(
+            "CPU score: 18,000 horses at 30 fps (ok)\n  95% interval  17,820 to 18,180\n"
+        ),
+        "{text}"
+    );
+    assert!(text.ends_with("  Label         a [2J b"), "{text}");
+}
+
+#[test]
+fn a_result_reads_the_same_however_it_was_saved() {
+    let mut result = score(18_000);
+    result.label = Some("größer 🐎".into());
+    let text = serde_json::to_string_pretty(&result).unwrap();
+    let big_endian: Vec<u8> = utf16_crlf(&text)
+        .chunks(2)
+        .flat_map(|unit| [unit[1], unit[0]])
+        .collect();
+    let saved = [
+        format!("\u{feff}{text}").into_bytes(),
+        format!("\n{text}\n\n").replace('\n', "\r\n").into_bytes(),
+        utf16_crlf(&text),
+        big_endian,
+        text.replacen('{', r#"{"added_later": [1],"#, 1)
+            .into_bytes(),
+    ];
+    for bytes in saved {
+        assert_eq!(read(bytes).unwrap(), result);
+    }
+}
+
+#[test]
+fn a_file_that_is_no_result_gets_its_cause() {
+    let result = score(18_000);
+    let text = serde_json::to_string_pretty(&result).unwrap();
+    let with = |name: &str, value| {
+        let mut document = json(&result);
+        document[name] = value;
+        document.to_string()
+    };
+    let cases = [
+        (" \n".to_owned(), "is empty"),
+        (text[..200].to_owned(), "cut short"),
+        (result.to_string(), "not JSON"),
+        (format!("{text}\nDone."), "other text follows"),
+        (format!("{text}\n{text}"), "more than one"),
+        ("[1, 2]".to_owned(), "no \"format\""),
+        (
+            r#"{"format": 2, "all": "different"}"#.to_owned(),
+            "has format 2",
+        ),
+        (r#"{"format": 1}"#.to_owned(), "missing field"),
+        (with("horses", json!(-1)), "invalid value"),
+        (with("horses", json!(null)), "no \"horses\""),
+        (with("interval", json!([9, 1])), "backwards"),
+        (with("workload", json!("gpu")), "unknown workload"),
+        (
+            json(&Sweep::new(&Topology::uniform(2))).to_string(),
+            "`sweep`",
+        ),
+        (json(&compare(&result, &result)).to_string(), "`compare`"),
+        (" ".repeat(17 << 20), "limit of 16 MiB"),
+    ];
+    for (contents, cause) in cases {
+        let message = read(contents).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+    assert!(
+        RunResult::read("absent.json")
+            .unwrap_err()
+            .to_string()
+            .starts_with("cannot read absent.json")
+    );
+}
+
+#[test]
+fn frames_are_saved_a_row_each() {
+    assert_eq!(
+        frames_csv(&[frame(7, 10.0), frame(9, 0.25)]),
+        "frame,horses,frame_ms,herd_ms,animate_ms,serial_ms\n0,7,10,1,8,1\n1,9,0.25,0.025,0.2,0.025\n"
+    );
+}
