@@ -24,7 +24,10 @@ fn slow_square(input: u64) -> u64 {
 
 fn main() {
     App::new()
-        .add_plugins((MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(Duration::from_secs(1) / 60)), CrowdPlugin))
+        .add_plugins((
+            MinimalPlugins.set(ScheduleRunnerPlugin::run_loop(Duration::from_secs(1) / 60)),
+            CrowdPlugin,
+        ))
         .insert_resource(Inputs((1..=STEPS).collect()))
         .add_systems(Startup, |world: &mut World| chain(world, 0, 0))
         // A game's own work, between two of the points at which continuations run.
@@ -38,22 +41,34 @@ fn chain(world: &mut World, step: usize, sum: u64) {
         return gathered(world);
     };
     let then = move |square, world: &mut World| chain(world, step + 1, sum + square);
-    world.resource::<Handoff>().run("chain", move || slow_square(input), then);
+    world
+        .resource::<Handoff>()
+        .run("chain", move || slow_square(input), then);
 }
 
 fn gathered(world: &mut World) {
     let first_frame = world.resource::<FrameCount>().0;
     let inputs = world.resource::<Inputs>().0.clone();
     let work = move || inputs.into_iter().map(slow_square).sum();
-    world.resource::<Handoff>().run("gathered", work, move |sum, world| {
-        report(world, "gathered", first_frame, sum);
-        world.write_message(AppExit::Success);
-    });
+    world
+        .resource::<Handoff>()
+        .run("gathered", work, move |sum, world| {
+            report(world, "gathered", first_frame, sum);
+            world.write_message(AppExit::Success);
+        });
 }
 
 fn report(world: &World, name: &str, first_frame: u32, sum: u64) {
     let frames = world.resource::<FrameCount>().0 - first_frame;
-    let delays: Vec<_> = world.resource::<HopLog>().iter().filter(|hop| hop.name == name).map(|hop| hop.delay).collect();
+    let delays: Vec<_> = world
+        .resource::<HopLog>()
+        .iter()
+        .filter(|hop| hop.name == name)
+        .map(|hop| hop.delay)
+        .collect();
     let waited_us = delays.iter().sum::<Duration>().as_micros();
-    println!("{name:>8}: sum {sum} in {frames} frames; {} hops waited {waited_us} µs", delays.len());
+    println!(
+        "{name:>8}: sum {sum} in {frames} frames; {} hops waited {waited_us} µs",
+        delays.len()
+    );
 }

@@ -3,11 +3,17 @@
 //! To choose clips too, remove an animal's `GaitBlend` and write its `Clips`.
 
 use bevy::prelude::*;
-use bevy_horsepower::{Animal, Crowd, CrowdPlugin, CrowdSystems, Gait, Headcount, Movement, Territory};
+use bevy_horsepower::{
+    Animal, Crowd, CrowdPlugin, CrowdSystems, Gait, Headcount, Movement, Territory,
+};
 
 /// Each ring's radius, gait and speed.
-const RINGS: [(f32, Gait, f32); 4] =
-    [(9.0, Gait::Walk, 1.5), (12.0, Gait::Trot, 3.6), (15.0, Gait::Canter, 5.8), (18.0, Gait::Gallop, 10.5)];
+const RINGS: [(f32, Gait, f32); 4] = [
+    (9.0, Gait::Walk, 1.5),
+    (12.0, Gait::Trot, 3.6),
+    (15.0, Gait::Canter, 5.8),
+    (18.0, Gait::Gallop, 10.5),
+];
 const HORSES: u32 = 64;
 
 fn main() {
@@ -20,7 +26,9 @@ fn main() {
 }
 
 fn set_up(mut commands: Commands, assets: Res<AssetServer>) {
-    commands.insert_resource(Crowd::new(assets.load("horse.glb"), Territory::disc(Vec2::ZERO)).with_own_behaviour());
+    commands.insert_resource(
+        Crowd::new(assets.load("horse.glb"), Territory::disc(Vec2::ZERO)).with_own_behaviour(),
+    );
     let view = Transform::from_xyz(0.0, 14.0, 34.0).looking_at(Vec3::ZERO, Vec3::Y);
     commands.spawn((Camera3d::default(), view));
     commands.spawn((DirectionalLight::default(), view));

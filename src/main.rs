@@ -20,11 +20,13 @@ use horsepower_profile::CountingAllocator;
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn main() -> ExitCode {
-    commands::dispatch(cli::Cli::parse()).unwrap_or_else(|error| match error.downcast::<clap::Error>() {
-        Ok(bad_usage) => bad_usage.exit(),
-        Err(error) => {
-            commands::say(format_args!("error: {error:#}"));
-            ExitCode::FAILURE
+    commands::dispatch(cli::Cli::parse()).unwrap_or_else(|error| {
+        match error.downcast::<clap::Error>() {
+            Ok(bad_usage) => bad_usage.exit(),
+            Err(error) => {
+                commands::say(format_args!("error: {error:#}"));
+                ExitCode::FAILURE
+            }
         }
     })
 }

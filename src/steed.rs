@@ -26,22 +26,29 @@ pub struct Steed {
 pub fn import(file: Option<&Path>) -> Result<Model> {
     match file {
         Some(file) => Model::open(file).with_context(|| format!("cannot use {}", file.display())),
-        None => Ok(Model::from_bytes("horse", HORSE, |_| Err(std::io::ErrorKind::NotFound.into()))?),
+        None => Ok(Model::from_bytes("horse", HORSE, |_| {
+            Err(std::io::ErrorKind::NotFound.into())
+        })?),
     }
 }
 
 impl Steed {
     pub fn load(file: Option<&Path>, overrides: Overrides) -> Result<Self> {
         let model = import(file)?;
-        let creature = Creature::new(&model, &overrides).with_context(|| format!("cannot use {}", model.name()))?;
-                let is_horse = file.is_none() && overrides.height_m.is_none();
+        let creature = Creature::new(&model, &overrides)
+            .with_context(|| format!("cannot use {}", model.name()))?;
+        let is_horse = file.is_none() && overrides.height_m.is_none();
         Ok(Self {
             summary: horsepower_records::Model {
                 name: model.name().into(),
                 vertices: model.vertex_count(),
                 joints: model.joint_count(),
             },
-            scale: if is_horse { 1.0 } else { creature.bounds().size().max_element() / HORSE_LENGTH_M },
+            scale: if is_horse {
+                1.0
+            } else {
+                creature.bounds().size().max_element() / HORSE_LENGTH_M
+            },
             overrides,
             model: creature.into(),
         })
@@ -49,7 +56,9 @@ impl Steed {
 
     /// Starts a herd of these, in place of any other.
     pub fn turn_out(&self, world: &mut World, territory: Territory, seed: u64) {
-        let model: Handle<CrowdModel> = world.resource_mut::<Assets<CrowdModel>>().add(self.model.clone());
+        let model: Handle<CrowdModel> = world
+            .resource_mut::<Assets<CrowdModel>>()
+            .add(self.model.clone());
         let territory = territory.with_area_per_animal(AREA_PER_HORSE_M2 * self.scale * self.scale);
         world.insert_resource(Crowd::new(model, territory).with_seed(seed));
     }

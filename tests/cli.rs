@@ -14,7 +14,10 @@ const SMALL: &str = "bench --horses 300 --frames 4";
 fn refusal(desk: &Desk, args: &str) -> (i32, String) {
     let output = desk.command(args).output().unwrap();
     assert!(output.stdout.is_empty(), "{args}");
-    (output.status.code().unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
@@ -30,10 +33,28 @@ fn a_result_has_the_promised_fields() {
     ] {
         assert_eq!(result.pointer(pointer), Some(&value), "{pointer}");
     }
-    for pointer in ["/target_fps", "/frame_ms/mean", "/frame_ms/p50", "/frame_ms/p99", "/stage_ms/herd", "/stage_ms/animate", "/stage_ms/serial"] {
-        assert!(result.pointer(pointer).and_then(Value::as_f64).is_some_and(|value| value > 0.0), "{pointer}");
+    for pointer in [
+        "/target_fps",
+        "/frame_ms/mean",
+        "/frame_ms/p50",
+        "/frame_ms/p99",
+        "/stage_ms/herd",
+        "/stage_ms/animate",
+        "/stage_ms/serial",
+    ] {
+        assert!(
+            result
+                .pointer(pointer)
+                .and_then(Value::as_f64)
+                .is_some_and(|value| value > 0.0),
+            "{pointer}"
+        );
     }
-    assert!(result["kernel"].is_string() && result["outcome"].is_string() && result["machine"].is_object());
+    assert!(
+        result["kernel"].is_string()
+            && result["outcome"].is_string()
+            && result["machine"].is_object()
+    );
     assert!(result.get("horses_drawn").is_none());
 }
 
@@ -41,12 +62,22 @@ fn a_result_has_the_promised_fields() {
 fn the_hash_follows_the_work_and_not_the_threads() {
     let desk = Desk::new();
     let hash = |flags: &str| desk.json(flags)["state_hash"].as_str().unwrap().to_owned();
-    let schedules = ["--threads 1", "--threads 3 --job-us 1", "--threads 8 --placement pinned", "--threads 2 --slow-worker 1:3 --spikes 0.5"];
-    let same: HashSet<_> = schedules.map(|flags| hash(&format!("{SMALL} {flags}"))).into();
+    let schedules = [
+        "--threads 1",
+        "--threads 3 --job-us 1",
+        "--threads 8 --placement pinned",
+        "--threads 2 --slow-worker 1:3 --spikes 0.5",
+    ];
+    let same: HashSet<_> = schedules
+        .map(|flags| hash(&format!("{SMALL} {flags}")))
+        .into();
     assert_eq!(same.len(), 1);
 
     let mut all = same;
-    all.extend(["--seed 2", "--skinning gpu", "--kernel reference"].map(|flags| hash(&format!("{SMALL} {flags}"))));
+    all.extend(
+        ["--seed 2", "--skinning gpu", "--kernel reference"]
+            .map(|flags| hash(&format!("{SMALL} {flags}"))),
+    );
     all.insert(hash("bench --horses 300 --frames 5"));
     assert_eq!(all.len(), 5);
 }
@@ -74,7 +105,10 @@ fn a_bad_value_is_refused_with_its_limit() {
         ("play --level 0", "from 1"),
     ] {
         let (status, message) = refusal(&desk, args);
-        assert!(status == 2 && message.contains(limit), "{args}: {status}: {message}");
+        assert!(
+            status == 2 && message.contains(limit),
+            "{args}: {status}: {message}"
+        );
     }
 }
 
@@ -92,15 +126,23 @@ fn a_bad_file_is_named_before_any_run() {
         ("compare junk junk", "junk"),
     ] {
         let (status, message) = refusal(&desk, args);
-        assert!(status == 1 && message.contains(name), "{args}: {status}: {message}");
+        assert!(
+            status == 1 && message.contains(name),
+            "{args}: {status}: {message}"
+        );
     }
 }
 
 #[test]
 fn every_command_has_help() {
-    for command in ["", "bench", "sweep", "scores", "compare", "topology", "model", "play"] {
+    for command in [
+        "", "bench", "sweep", "scores", "compare", "topology", "model", "play",
+    ] {
         let help = Desk::new().command(command).arg("--help").output().unwrap();
-        assert!(help.status.success() && String::from_utf8(help.stdout).unwrap().contains("--json"), "{command}");
+        assert!(
+            help.status.success() && String::from_utf8(help.stdout).unwrap().contains("--json"),
+            "{command}"
+        );
     }
 }
 
@@ -109,9 +151,20 @@ fn every_command_has_help() {
 fn with_no_display_the_demo_says_so_and_runs_the_benchmark() {
     let desk = Desk::new();
     let mut demo = desk.command("--horses 50 --json -");
-    let output = demo.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET").output().unwrap();
+    let output = demo
+        .env_remove("DISPLAY")
+        .env_remove("WAYLAND_DISPLAY")
+        .env_remove("WAYLAND_SOCKET")
+        .output()
+        .unwrap();
     let said = String::from_utf8(output.stderr.clone()).unwrap();
-    assert_eq!(said.lines().filter(|line| line.starts_with("No ") && line.contains("bench")).count(), 1, "{said}");
+    assert_eq!(
+        said.lines()
+            .filter(|line| line.starts_with("No ") && line.contains("bench"))
+            .count(),
+        1,
+        "{said}"
+    );
     assert!(!said.contains("panic"), "{said}");
     assert_eq!(common::json_of(output)["workload"], "cpu-1");
 }
@@ -119,11 +172,19 @@ fn with_no_display_the_demo_says_so_and_runs_the_benchmark() {
 #[test]
 fn a_score_is_recorded_listed_exported_and_compared() {
     let desk = Desk::new();
-    let score = desk.command("bench --quick --label =first --json a.json").output().unwrap();
+    let score = desk
+        .command("bench --quick --label =first --json a.json")
+        .output()
+        .unwrap();
     assert!(score.status.success());
-    assert_eq!(desk.json("compare a.json a.json --fail-below 1")["comparable"], true);
+    assert_eq!(
+        desk.json("compare a.json a.json --fail-below 1")["comparable"],
+        true
+    );
 
-    let horses = serde_json::from_slice::<Value>(&fs::read(desk.path("a.json")).unwrap()).unwrap()["horses"].to_string();
+    let horses = serde_json::from_slice::<Value>(&fs::read(desk.path("a.json")).unwrap()).unwrap()
+        ["horses"]
+        .to_string();
     let csv = String::from_utf8(desk.command("scores --csv").output().unwrap().stdout).unwrap();
     assert_eq!(csv.lines().count(), 2, "{csv}");
     assert!(csv.contains(&horses) && csv.contains("'=first"), "{csv}");
@@ -134,18 +195,29 @@ fn the_built_in_horse_is_as_rich_as_promised_and_can_be_posed() {
     let desk = Desk::new();
     let model = desk.json("model --clip gallop --at 0.2 --obj gallop.obj");
     let figure = |name: &str| model[name].as_f64().unwrap();
-    assert!(figure("vertices") >= 2000.0 && figure("joints") >= 40.0 && figure("mean_influences") >= 2.0);
+    assert!(
+        figure("vertices") >= 2000.0
+            && figure("joints") >= 40.0
+            && figure("mean_influences") >= 2.0
+    );
 
     desk.json("model --obj rest.obj");
-    let [gallop, rest] = ["gallop.obj", "rest.obj"].map(|name| fs::read_to_string(desk.path(name)).unwrap());
-    assert_eq!(gallop.lines().filter(|line| line.starts_with("v ")).count() as f64, figure("vertices"));
+    let [gallop, rest] =
+        ["gallop.obj", "rest.obj"].map(|name| fs::read_to_string(desk.path(name)).unwrap());
+    assert_eq!(
+        gallop.lines().filter(|line| line.starts_with("v ")).count() as f64,
+        figure("vertices")
+    );
     assert_ne!(gallop, rest);
 }
 
 #[test]
 fn a_recorded_machine_reads_back() {
     let desk = Desk::new();
-    let (here, recorded) = (desk.json("topology --record machine.txt"), desk.json("topology --from machine.txt"));
+    let (here, recorded) = (
+        desk.json("topology --record machine.txt"),
+        desk.json("topology --from machine.txt"),
+    );
     assert!(recorded["logical_cpus"].as_u64() >= here["logical_cpus"].as_u64());
     assert!(here["physical_cores"].as_u64() >= Some(1) && here["classes"][0]["cpus"].is_array());
 }
@@ -154,12 +226,24 @@ fn a_recorded_machine_reads_back() {
 #[test]
 fn a_trace_holds_jobs_and_a_csv_holds_frames() {
     let desk = Desk::new();
-    desk.json(&format!("{SMALL} --trace trace.json --frames-csv frames.csv"));
+    desk.json(&format!(
+        "{SMALL} --trace trace.json --frames-csv frames.csv"
+    ));
     let trace: Value = serde_json::from_slice(&fs::read(desk.path("trace.json")).unwrap()).unwrap();
     let events = trace["traceEvents"].as_array().unwrap();
-    assert!(events.iter().any(|event| event["cat"] == "job" && event["ph"] == "X" && event["name"] == "animate"));
+    assert!(
+        events
+            .iter()
+            .any(|event| event["cat"] == "job" && event["ph"] == "X" && event["name"] == "animate")
+    );
     assert!(events.iter().any(|event| event["name"] == "thread_name"));
-    assert_eq!(fs::read_to_string(desk.path("frames.csv")).unwrap().lines().count(), 1 + 4);
+    assert_eq!(
+        fs::read_to_string(desk.path("frames.csv"))
+            .unwrap()
+            .lines()
+            .count(),
+        1 + 4
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -168,10 +252,16 @@ fn ctrl_c_ends_a_benchmark_and_keeps_the_earlier_file() {
     let desk = Desk::new();
     fs::write(desk.path("a.json"), "earlier").unwrap();
     let mut command = desk.command("bench --horses 10 --frames 10000000 --json a.json");
-    let child = command.stderr(std::process::Stdio::piped()).spawn().unwrap();
+    let child = command
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
     let handles_ctrl_c = || {
         let status = fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
-        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        let caught = status
+            .lines()
+            .find_map(|line| line.strip_prefix("SigCgt:"))
+            .unwrap();
         u64::from_str_radix(caught.trim(), 16).unwrap() & 0b10 != 0
     };
     while !handles_ctrl_c() {
@@ -179,6 +269,9 @@ fn ctrl_c_ends_a_benchmark_and_keeps_the_earlier_file() {
     }
     common::interrupt(&child);
     let output = child.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"error: interrupted\n"[..]));
+    assert_eq!(
+        (output.status.code(), &output.stderr[..]),
+        (Some(1), &b"error: interrupted\n"[..])
+    );
     assert_eq!(fs::read_to_string(desk.path("a.json")).unwrap(), "earlier");
 }

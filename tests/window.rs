@@ -20,7 +20,10 @@ struct Demo {
 }
 
 fn xdotool(args: &str) -> String {
-    let output = Command::new("xdotool").args(args.split(' ')).output().expect("xdotool is installed");
+    let output = Command::new("xdotool")
+        .args(args.split(' '))
+        .output()
+        .expect("xdotool is installed");
     String::from_utf8(output.stdout).unwrap().trim().to_owned()
 }
 
@@ -31,23 +34,40 @@ fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = attempt() {
             return found;
         }
-        assert!(began.elapsed() < Duration::from_secs(120), "gave up waiting for {what}");
+        assert!(
+            began.elapsed() < Duration::from_secs(120),
+            "gave up waiting for {what}"
+        );
         sleep(Duration::from_millis(300));
     }
 }
 
 impl Demo {
     fn open(desk: &Desk, args: &str) -> Self {
-        let child = desk.command(args).args(["--json", "-"]).stdout(Stdio::piped()).spawn().unwrap();
+        let child = desk
+            .command(args)
+            .args(["--json", "-"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let search = format!("search --onlyvisible --pid {}", child.id());
-        let mut demo = Self { child: Some(child), window: String::new() };
-        demo.window = eventually("the window", || Some(xdotool(&search)).filter(|found| !found.is_empty()));
+        let mut demo = Self {
+            child: Some(child),
+            window: String::new(),
+        };
+        demo.window = eventually("the window", || {
+            Some(xdotool(&search)).filter(|found| !found.is_empty())
+        });
         demo
     }
 
     fn drag(&self, [from_x, to_x]: [f32; 2], y: f32) {
         let to = |x: f32| format!("mousemove --window {} {x:.0} {y:.0} sleep 0.3", self.window);
-        xdotool(&format!("{} mousedown 1 sleep 0.3 {} mouseup 1 sleep 0.7", to(from_x), to(to_x)));
+        xdotool(&format!(
+            "{} mousedown 1 sleep 0.3 {} mouseup 1 sleep 0.7",
+            to(from_x),
+            to(to_x)
+        ));
     }
 
     fn close(mut self) -> Value {
@@ -72,15 +92,27 @@ fn the_slider_resizes_the_pool_and_is_remembered_until_a_flag_says_otherwise() {
     let most = (2 * desk.json("topology")["logical_cpus"].as_u64().unwrap()).max(4);
     let demo = Demo::open(&desk, "--threads 1 --horses 60");
     eventually("the setting to be saved", || {
-        demo.drag([THREAD_SLIDER.left() + 6.0, THREAD_SLIDER.right() + 30.0], THREAD_SLIDER.center().y);
+        demo.drag(
+            [THREAD_SLIDER.left() + 6.0, THREAD_SLIDER.right() + 30.0],
+            THREAD_SLIDER.center().y,
+        );
         let saved = fs::read_to_string(desk.path("home/settings.json")).ok()?;
-        saved.contains(&format!("\"threads\": {most}")).then_some(())
+        saved
+            .contains(&format!("\"threads\": {most}"))
+            .then_some(())
     });
     let result = demo.close();
-    assert_eq!((&result["threads"], &result["horses"]), (&json!(most), &json!(60)));
+    assert_eq!(
+        (&result["threads"], &result["horses"]),
+        (&json!(most), &json!(60))
+    );
 
     let again = desk.json("--seconds 1");
-    assert_eq!((&again["threads"], &again["method"]), (&json!(most), &json!("live")), "the flag's count is not remembered");
+    assert_eq!(
+        (&again["threads"], &again["method"]),
+        (&json!(most), &json!("live")),
+        "the flag's count is not remembered"
+    );
     assert_eq!(desk.json("--seconds 1 --threads 3")["threads"], 3);
     assert_ne!(desk.json("bench --horses 10 --frames 1")["threads"], most);
 }
@@ -91,7 +123,10 @@ fn the_window_survives_being_resized() {
     let desk = Desk::new();
     let demo = Demo::open(&desk, "--horses 60");
     for size in ["1 1", "90 60", "700 500"] {
-        xdotool(&format!("windowsize --sync {} {size} sleep 1.5", demo.window));
+        xdotool(&format!(
+            "windowsize --sync {} {size} sleep 1.5",
+            demo.window
+        ));
     }
     assert_eq!(demo.close()["render_size"], json!([700, 500]));
 }
@@ -100,14 +135,32 @@ fn the_window_survives_being_resized() {
 #[ignore = "needs an X display and an adapter"]
 fn every_preset_draws_the_herd_with_no_error() {
     let desk = Desk::new();
-    for flags in ["--quality low", "--quality medium --skinning gpu", "--quality high --offscreen"] {
-        let mut command = desk.command(&format!("bench --scene --horses 200 --frames 2 --size 320x180 {flags}"));
-        let output = command.args(["--screenshot", "scene.png", "--json", "-"]).output().unwrap();
-        assert!(!String::from_utf8_lossy(&output.stderr).contains("ERROR"), "{output:?}");
+    for flags in [
+        "--quality low",
+        "--quality medium --skinning gpu",
+        "--quality high --offscreen",
+    ] {
+        let mut command = desk.command(&format!(
+            "bench --scene --horses 200 --frames 2 --size 320x180 {flags}"
+        ));
+        let output = command
+            .args(["--screenshot", "scene.png", "--json", "-"])
+            .output()
+            .unwrap();
+        assert!(
+            !String::from_utf8_lossy(&output.stderr).contains("ERROR"),
+            "{output:?}"
+        );
         let result = json_of(output);
         assert_eq!(result["workload"], "scene-1");
-        assert_eq!((&result["horses_drawn"], &result["render_size"]), (&json!(200.0), &json!([320, 180])));
-        assert_eq!(image::image_dimensions(desk.path("scene.png")).unwrap(), (320, 180));
+        assert_eq!(
+            (&result["horses_drawn"], &result["render_size"]),
+            (&json!(200.0), &json!([320, 180]))
+        );
+        assert_eq!(
+            image::image_dimensions(desk.path("scene.png")).unwrap(),
+            (320, 180)
+        );
     }
 }
 

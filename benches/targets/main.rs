@@ -15,17 +15,26 @@ const TURNS: usize = 5;
 
 fn bench(flags: &str, model: Option<&Path>) -> RunResult {
     let mut command = Command::new(env!("CARGO_BIN_EXE_horsepower"));
-    command.args(["bench", "--no-record", "--json", "-"]).args(flags.split(' '));
+    command
+        .args(["bench", "--no-record", "--json", "-"])
+        .args(flags.split(' '));
     if let Some(model) = model {
         command.arg("--model").arg(model);
     }
     let output = command.output().expect("the binary runs");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     serde_json::from_slice(&output.stdout).expect("the binary prints a result")
 }
 
 /// The median, over the turns, of a figure from each pair of runs.
-fn medians<const N: usize>(flags: [&str; 2], figures: impl Fn(&RunResult, &RunResult) -> [f64; N]) -> [f64; N] {
+fn medians<const N: usize>(
+    flags: [&str; 2],
+    figures: impl Fn(&RunResult, &RunResult) -> [f64; N],
+) -> [f64; N] {
     let turns = [(); TURNS].map(|()| figures(&bench(flags[0], None), &bench(flags[1], None)));
     std::array::from_fn(|figure| {
         let mut values = turns.map(|turn| turn[figure]);
@@ -42,33 +51,80 @@ fn main() {
     let slower = |a: &RunResult, b: &RunResult| a.frame_ms.p50 / b.frame_ms.p50;
 
     let one_thread = "--horses 2000 --frames 40 --threads 1";
-    let [frame, herd_share, horse_us] = medians([&format!("{one_thread} --kernel reference"), one_thread], |plain, tuned| {
-        [slower(plain, tuned), 100.0 * tuned.stage_ms.herd / plain.frame_ms.mean, tuned.frame_ms.p50 / 2.0]
-    });
-    row("One horse, one frame, one thread", format!("{horse_us:.2} µs"), "");
-    row("Whole frame against the reference kernel", format!("{frame:.2}x"), "at least 5.5x");
-    row("Herd step, as a share of the reference's frame", format!("{herd_share:.2}%"), "under 2%");
+    let [frame, herd_share, horse_us] = medians(
+        [&format!("{one_thread} --kernel reference"), one_thread],
+        |plain, tuned| {
+            [
+                slower(plain, tuned),
+                100.0 * tuned.stage_ms.herd / plain.frame_ms.mean,
+                tuned.frame_ms.p50 / 2.0,
+            ]
+        },
+    );
+    row(
+        "One horse, one frame, one thread",
+        format!("{horse_us:.2} µs"),
+        "",
+    );
+    row(
+        "Whole frame against the reference kernel",
+        format!("{frame:.2}x"),
+        "at least 5.5x",
+    );
+    row(
+        "Herd step, as a share of the reference's frame",
+        format!("{herd_share:.2}%"),
+        "under 2%",
+    );
 
-    let threads = ["--horses 20000 --frames 15 --threads 1", "--horses 20000 --frames 30 --threads 2"];
+    let threads = [
+        "--horses 20000 --frames 15 --threads 1",
+        "--horses 20000 --frames 30 --threads 2",
+    ];
     let [speed_up] = medians(threads, |one, two| [slower(one, two)]);
-    row("Two threads against one", format!("{speed_up:.2}x"), "at least 1.9x");
+    row(
+        "Two threads against one",
+        format!("{speed_up:.2}x"),
+        "at least 1.9x",
+    );
 
-    let [growth] = medians(["--horses 200000 --frames 5", "--horses 20000 --frames 30"], |many, few| [slower(many, few)]);
-    row("200,000 horses against 20,000", format!("{growth:.2}x"), "at most 11x");
+    let [growth] = medians(
+        ["--horses 200000 --frames 5", "--horses 20000 --frames 30"],
+        |many, few| [slower(many, few)],
+    );
+    row(
+        "200,000 horses against 20,000",
+        format!("{growth:.2}x"),
+        "at most 11x",
+    );
 
     let large = bench("--horses 100000 --frames 10 --threads 1", None);
     let serial = large.stage_ms.serial / large.frame_ms.mean;
-    row("Serial share, 100,000 horses, one thread", format!("{:.3}%", 100.0 * serial), "at most 0.5%");
+    row(
+        "Serial share, 100,000 horses, one thread",
+        format!("{:.3}%", 100.0 * serial),
+        "at most 0.5%",
+    );
     let projected = 1.0 / (serial + (1.0 - serial) / 64.0);
-    row("  projected from that alone, not measured: 64 threads", format!("{projected:.0}x"), "");
+    row(
+        "  projected from that alone, not measured: 64 threads",
+        format!("{projected:.0}x"),
+        "",
+    );
 
     let horse = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/horse.glb");
-    let others = env::args_os().skip(1).filter(|arg| arg != "--bench").map(PathBuf::from);
+    let others = env::args_os()
+        .skip(1)
+        .filter(|arg| arg != "--bench")
+        .map(PathBuf::from);
     for model in [horse].into_iter().chain(others) {
         let ours = bench("--quick --skinning gpu", Some(&model));
         let stock = stock::count_at_30_fps(&model, ours.setup.threads);
         let horses = f64::from(ours.horses.unwrap_or_default());
-        let measure = format!("{}: {horses} against stock Bevy's {stock:.0}", ours.setup.model.name);
+        let measure = format!(
+            "{}: {horses} against stock Bevy's {stock:.0}",
+            ours.setup.model.name
+        );
         row(&measure, format!("{:.0}x", horses / stock), "at least 50x");
     }
 }

@@ -18,7 +18,8 @@ const MEASURED_FRAMES: usize = 60;
 
 /// The count whose median frame takes 1/30 s, from three ever closer tries.
 pub fn count_at_30_fps(model: &Path, threads: usize) -> f64 {
-    let estimate = |count: usize| count as f64 * FRAME.div_duration_f64(median_frame(model, threads, count));
+    let estimate =
+        |count: usize| count as f64 * FRAME.div_duration_f64(median_frame(model, threads, count));
     let rough = estimate(FIRST_GUESS);
     estimate(estimate(rough as usize) as usize)
 }
@@ -36,14 +37,35 @@ fn median_frame(model: &Path, threads: usize, count: usize) -> Duration {
 
 fn crowd(model: &Path, threads: usize, count: usize) -> App {
     let model = model.canonicalize().expect("the model exists");
-    let folder = model.parent().expect("a file has a folder").to_string_lossy().into_owned();
+    let folder = model
+        .parent()
+        .expect("a file has a folder")
+        .to_string_lossy()
+        .into_owned();
     let defaults = TaskPoolOptions::default();
-    let compute = TaskPoolThreadAssignmentPolicy { min_threads: threads, max_threads: threads, ..defaults.compute.clone() };
+    let compute = TaskPoolThreadAssignmentPolicy {
+        min_threads: threads,
+        max_threads: threads,
+        ..defaults.compute.clone()
+    };
     let mut app = App::new();
     app.add_plugins((
-        MinimalPlugins.set(TaskPoolPlugin { task_pool_options: TaskPoolOptions { compute, ..defaults } }),
-        AssetPlugin { file_path: folder, ..default() },
-        (TransformPlugin, WorldSerializationPlugin, MeshPlugin, ImagePlugin::default()),
+        MinimalPlugins.set(TaskPoolPlugin {
+            task_pool_options: TaskPoolOptions {
+                compute,
+                ..defaults
+            },
+        }),
+        AssetPlugin {
+            file_path: folder,
+            ..default()
+        },
+        (
+            TransformPlugin,
+            WorldSerializationPlugin,
+            MeshPlugin,
+            ImagePlugin::default(),
+        ),
         (GltfPlugin::default(), AnimationPlugin),
     ))
     .insert_resource(TimeUpdateStrategy::ManualDuration(FRAME));
@@ -51,26 +73,56 @@ fn crowd(model: &Path, threads: usize, count: usize) -> App {
     app.cleanup();
 
     let server = app.world().resource::<AssetServer>().clone();
-    let gltf: Handle<Gltf> = server.load(model.file_name().expect("a file has a name").to_string_lossy().into_owned());
+    let gltf: Handle<Gltf> = server.load(
+        model
+            .file_name()
+            .expect("a file has a name")
+            .to_string_lossy()
+            .into_owned(),
+    );
     while !server.is_loaded_with_dependencies(&gltf) {
-        assert!(!server.load_state(&gltf).is_failed(), "{:?}", server.load_state(&gltf));
+        assert!(
+            !server.load_state(&gltf).is_failed(),
+            "{:?}",
+            server.load_state(&gltf)
+        );
         app.update();
     }
-    let gltf = app.world().resource::<Assets<Gltf>>().get(&gltf).expect("it has loaded");
-    let walks = gltf.named_animations.iter().filter(|(name, _)| name.to_lowercase().ends_with("walk"));
-    let clip = walks.map(|(_, clip)| clip).chain(&gltf.animations).next().expect("the model has a clip");
-    let ((graph, walk), scene) = (AnimationGraph::from_clip(clip.clone()), gltf.scenes[0].clone());
+    let gltf = app
+        .world()
+        .resource::<Assets<Gltf>>()
+        .get(&gltf)
+        .expect("it has loaded");
+    let walks = gltf
+        .named_animations
+        .iter()
+        .filter(|(name, _)| name.to_lowercase().ends_with("walk"));
+    let clip = walks
+        .map(|(_, clip)| clip)
+        .chain(&gltf.animations)
+        .next()
+        .expect("the model has a clip");
+    let ((graph, walk), scene) = (
+        AnimationGraph::from_clip(clip.clone()),
+        gltf.scenes[0].clone(),
+    );
 
     let world = app.world_mut();
     let graph = AnimationGraphHandle(world.add_asset(graph));
     world.spawn_batch((0..count).map(|_| WorldAssetRoot(scene.clone())));
     app.update();
     let world = app.world_mut();
-    let players: Vec<_> = world.query_filtered::<Entity, With<AnimationPlayer>>().iter(world).collect();
+    let players: Vec<_> = world
+        .query_filtered::<Entity, With<AnimationPlayer>>()
+        .iter(world)
+        .collect();
     assert!(players.len() >= count, "every instance has a player");
     for (index, &entity) in players.iter().enumerate() {
         let mut player = AnimationPlayer::default();
-        player.play(walk).repeat().seek_to((index as f32 * 0.618).fract());
+        player
+            .play(walk)
+            .repeat()
+            .seek_to((index as f32 * 0.618).fract());
         world.entity_mut(entity).insert((player, graph.clone()));
     }
     for _ in 0..5 {

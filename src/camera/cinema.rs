@@ -44,7 +44,11 @@ pub fn film(
         movement.position.extend(1.0) * weight
     });
     let sum: Vec3 = weighted.sum();
-    let subject = if sum.z > 0.0 { sum.xy() / sum.z } else { Vec2::NEG_Y * 10.0 };
+    let subject = if sum.z > 0.0 {
+        sum.xy() / sum.z
+    } else {
+        Vec2::NEG_Y * 10.0
+    };
 
     // A deeper herd needs a higher crane, or its front rank would hide it.
     let reach_m = crowd.map_or(0.0, |crowd| crowd.territory().reach_m(stats.frame.count)) / scale;
@@ -60,7 +64,11 @@ pub fn film(
 
     // The opening shot is a cut, which lasts until the first horses are there.
     let is_opening = time.elapsed_secs() < 1.5;
-    let share = if is_opening { 1.0 } else { 1.0 - (-EASE_PER_S * time.delta_secs()).exp() };
+    let share = if is_opening {
+        1.0
+    } else {
+        1.0 - (-EASE_PER_S * time.delta_secs()).exp()
+    };
     rig.focus = rig.focus.lerp(wanted.focus, share);
     rig.yaw_rad = rig.yaw_rad.lerp(wanted.yaw_rad, share);
     rig.pitch_rad = rig.pitch_rad.lerp(wanted.pitch_rad, share);

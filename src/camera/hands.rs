@@ -38,12 +38,16 @@ pub struct Pointer<'w, 's> {
 
 impl Pointer<'_, '_> {
     pub fn is_over_overlay(&self) -> bool {
-        self.egui.as_ref().is_some_and(|egui| egui.wants_any_pointer_input())
+        self.egui
+            .as_ref()
+            .is_some_and(|egui| egui.wants_any_pointer_input())
     }
 
     /// Whether keys are being typed into the overlay.
     pub fn is_typing(&self) -> bool {
-        self.egui.as_ref().is_some_and(|egui| egui.wants_keyboard_input())
+        self.egui
+            .as_ref()
+            .is_some_and(|egui| egui.wants_keyboard_input())
     }
 
     fn position(&self) -> Option<Vec2> {
@@ -53,7 +57,8 @@ impl Pointer<'_, '_> {
     /// The point of the ground under it.
     pub fn on_ground(&self) -> Option<Vec3> {
         let (camera, place) = self.camera.single().ok()?;
-        self.landscape.hit(camera.viewport_to_world(place, self.position()?).ok()?)
+        self.landscape
+            .hit(camera.viewport_to_world(place, self.position()?).ok()?)
     }
 }
 
@@ -72,9 +77,16 @@ pub fn take_keys(
         *director = Director::Cinema;
     }
     if keys.just_pressed(KeyCode::KeyF) {
-        let spot = pointer.on_ground().filter(|_| !pointer.is_over_overlay()).unwrap_or(rig.focus).xz();
+        let spot = pointer
+            .on_ground()
+            .filter(|_| !pointer.is_over_overlay())
+            .unwrap_or(rig.focus)
+            .xz();
         let distance = |movement: &Movement| movement.position.distance_squared(spot);
-        if let Some((horse, _)) = animals.iter().min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b))) {
+        if let Some((horse, _)) = animals
+            .iter()
+            .min_by(|(_, a), (_, b)| distance(a).total_cmp(&distance(b)))
+        {
             *director = Director::Follow(horse);
             rig.distance_m = 7.0 * steed.scale;
             rig.pitch_rad = 0.2;
@@ -106,7 +118,10 @@ pub fn take_pointer(
     };
     let (buttons, in_game) = (&pointer.buttons, *director == Director::Game);
     if buttons.get_just_pressed().len() > 0 && !pointer.is_over_overlay() {
-        *drag = Some(Drag { last: position, travel_px: 0.0 });
+        *drag = Some(Drag {
+            last: position,
+            travel_px: 0.0,
+        });
     }
     let mut moved = false;
     if let Some(Drag { last, travel_px }) = &mut *drag {
@@ -114,18 +129,33 @@ pub fn take_pointer(
         *travel_px += step.length();
         moved = *travel_px > CLICK_SLOP_PX;
         // In the game the left button rides.
-        let turner = if in_game { MouseButton::Right } else { MouseButton::Left };
+        let turner = if in_game {
+            MouseButton::Right
+        } else {
+            MouseButton::Left
+        };
         if moved && buttons.pressed(turner) {
             rig.yaw_rad = (rig.yaw_rad - step.x * TURN_RAD_PER_PX + PI).rem_euclid(TAU) - PI;
-            rig.pitch_rad = (rig.pitch_rad + step.y * TURN_RAD_PER_PX).clamp(PITCHES_RAD.0, PITCHES_RAD.1);
-        } else if moved && !in_game && buttons.any_pressed([MouseButton::Right, MouseButton::Middle]) {
+            rig.pitch_rad =
+                (rig.pitch_rad + step.y * TURN_RAD_PER_PX).clamp(PITCHES_RAD.0, PITCHES_RAD.1);
+        } else if moved
+            && !in_game
+            && buttons.any_pressed([MouseButton::Right, MouseButton::Middle])
+        {
             pan(&mut rig, step, &pointer.landscape);
             *director = Director::Free;
         }
         if !moved && !in_game && buttons.just_released(MouseButton::Left) {
             commands.spawn_batch(pointer.on_ground().map(|spot| {
-                let source = FearSource { radius_m: 16.0, strength: 1.0 };
-                (source, Transform::from_translation(spot), Startle(Timer::from_seconds(STARTLE_S, TimerMode::Once)))
+                let source = FearSource {
+                    radius_m: 16.0,
+                    strength: 1.0,
+                };
+                (
+                    source,
+                    Transform::from_translation(spot),
+                    Startle(Timer::from_seconds(STARTLE_S, TimerMode::Once)),
+                )
             }));
         }
     }
@@ -134,9 +164,12 @@ pub fn take_pointer(
     if scroll.delta.y != 0.0 && !pointer.is_over_overlay() {
         let lines = match scroll.unit {
             MouseScrollUnit::Line => scroll.delta.y,
-            MouseScrollUnit::Pixel => scroll.delta.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR,
+            MouseScrollUnit::Pixel => {
+                scroll.delta.y / MouseScrollUnit::SCROLL_UNIT_CONVERSION_FACTOR
+            }
         };
-        rig.distance_m = (rig.distance_m * ZOOM_PER_LINE.powf(lines)).clamp(DISTANCES_M.0, DISTANCES_M.1);
+        rig.distance_m =
+            (rig.distance_m * ZOOM_PER_LINE.powf(lines)).clamp(DISTANCES_M.0, DISTANCES_M.1);
         moved = true;
     }
     if moved && *director == Director::Cinema {
@@ -148,10 +181,15 @@ pub fn take_pointer(
 fn pan(rig: &mut Rig, step_px: Vec2, landscape: &Landscape) {
     let from = rig.focus.xz();
     let shift = rig.over_ground(Vec2::new(-step_px.x, step_px.y)) * rig.distance_m * PAN_PER_PX;
-    rig.focus += landscape.point((from + shift).clamp_length_max(ROAMING_M)) - landscape.point(from);
+    rig.focus +=
+        landscape.point((from + shift).clamp_length_max(ROAMING_M)) - landscape.point(from);
 }
 
-pub fn startle(mut commands: Commands, mut startles: Query<(Entity, &mut Startle)>, time: Res<Time>) {
+pub fn startle(
+    mut commands: Commands,
+    mut startles: Query<(Entity, &mut Startle)>,
+    time: Res<Time>,
+) {
     for (entity, mut startle) in &mut startles {
         if startle.0.tick(time.delta()).is_finished() {
             commands.entity(entity).despawn();

@@ -50,7 +50,12 @@ pub struct Rig {
 
 impl Rig {
     /// Far enough back for the near corners of the herd, and high enough for its rim.
-    const TRIPOD: Self = Self { focus: Vec3::new(0.0, 12.0, -20.0), yaw_rad: 0.0, pitch_rad: 0.09, distance_m: 85.0 };
+    const TRIPOD: Self = Self {
+        focus: Vec3::new(0.0, 12.0, -20.0),
+        yaw_rad: 0.0,
+        pitch_rad: 0.09,
+        distance_m: 85.0,
+    };
 
     fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw_rad, -self.pitch_rad, 0.0)
@@ -63,24 +68,40 @@ impl Rig {
 }
 
 pub fn body() -> impl Bundle {
-    let lens = PerspectiveProjection { near: NEAR_M, far: FAR_M, near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -NEAR_M), ..default() };
+    let lens = PerspectiveProjection {
+        near: NEAR_M,
+        far: FAR_M,
+        near_clip_plane: Vec4::new(0.0, 0.0, -1.0, -NEAR_M),
+        ..default()
+    };
     // Horses shy from a camera that is low and near.
-    (Camera3d::default(), Projection::Perspective(lens), Rig::TRIPOD, FearSource { radius_m: 0.0, strength: 0.6 })
+    (
+        Camera3d::default(),
+        Projection::Perspective(lens),
+        Rig::TRIPOD,
+        FearSource {
+            radius_m: 0.0,
+            strength: 0.6,
+        },
+    )
 }
 
 pub fn plugin(app: &mut App) {
     let is = |director| resource_equals::<Director>(director);
-    app.init_resource::<Director>().configure_sets(Update, MoveCamera.after(CrowdSystems::Steer)).add_systems(
-        Update,
-        (
-            (hands::take_keys, hands::take_pointer, hands::startle).run_if(not(is(Director::Tripod))),
-            cinema::film.run_if(is(Director::Cinema)),
-            follow,
-            place,
-        )
-            .chain()
-            .in_set(MoveCamera),
-    );
+    app.init_resource::<Director>()
+        .configure_sets(Update, MoveCamera.after(CrowdSystems::Steer))
+        .add_systems(
+            Update,
+            (
+                (hands::take_keys, hands::take_pointer, hands::startle)
+                    .run_if(not(is(Director::Tripod))),
+                cinema::film.run_if(is(Director::Cinema)),
+                follow,
+                place,
+            )
+                .chain()
+                .in_set(MoveCamera),
+        );
 }
 
 fn follow(
@@ -100,7 +121,8 @@ fn follow(
             return;
         };
         let focus = landscape.point(movement.position) + Vec3::Y * FOCUS_HEIGHT_M * steed.scale;
-        rig.focus.smooth_nudge(&focus, CATCH_UP_PER_S, time.delta_secs());
+        rig.focus
+            .smooth_nudge(&focus, CATCH_UP_PER_S, time.delta_secs());
     }
 }
 
@@ -117,5 +139,9 @@ fn place(
     *transform = Transform::from_translation(eye).looking_at(rig.focus, Vec3::Y);
     // A followed horse would run for ever.
     let is_felt = matches!(*director, Director::Cinema | Director::Free);
-    presence.radius_m = if is_felt { PERSONAL_SPACE_M * steed.scale } else { 0.0 };
+    presence.radius_m = if is_felt {
+        PERSONAL_SPACE_M * steed.scale
+    } else {
+        0.0
+    };
 }

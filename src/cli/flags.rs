@@ -107,7 +107,9 @@ pub struct TuningFlags {
 impl TuningFlags {
     pub fn tune(&self, mut tuning: Tuning) -> Tuning {
         tuning.target_fps = self.target_fps.unwrap_or(tuning.target_fps);
-        tuning.kernel = self.kernel.map_or(tuning.kernel, |kernel| kernel.name().into());
+        tuning.kernel = self
+            .kernel
+            .map_or(tuning.kernel, |kernel| kernel.name().into());
         tuning.skinning = self.skinning.unwrap_or(tuning.skinning);
         tuning.placement = self.placement.unwrap_or(tuning.placement);
         tuning.critical_placement = self.critical_placement.unwrap_or(tuning.critical_placement);

@@ -163,7 +163,9 @@ pub struct PlayArgs {
 
 /// A mistake that shows only once the flags are taken together. It exits like clap's own.
 pub fn bad_usage(message: impl Display) -> anyhow::Error {
-    Cli::command().error(ErrorKind::ArgumentConflict, message).into()
+    Cli::command()
+        .error(ErrorKind::ArgumentConflict, message)
+        .into()
 }
 
 #[cfg(test)]

@@ -16,7 +16,11 @@ where
     T: FromStr + PartialOrd + Display + Copy,
 {
     move |text| {
-        let value = text.trim().parse().ok().filter(|value| (least..=most).contains(value));
+        let value = text
+            .trim()
+            .parse()
+            .ok()
+            .filter(|value| (least..=most).contains(value));
         value.ok_or_else(|| format!("must be a number from {least} to {most}"))
     }
 }
@@ -31,14 +35,25 @@ pub fn percent(text: &str) -> Result<f64, String> {
 
 pub fn size(text: &str) -> Result<UVec2, String> {
     let side = |side| within(1, LONGEST_SIDE)(side).ok();
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.map(UVec2::from).ok_or_else(|| format!("must be WIDTHxHEIGHT, such as 1280x720, each from 1 to {LONGEST_SIDE}"))
+    let sides = text
+        .split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| side(width).zip(side(height)));
+    sides.map(UVec2::from).ok_or_else(|| {
+        format!("must be WIDTHxHEIGHT, such as 1280x720, each from 1 to {LONGEST_SIDE}")
+    })
 }
 
 /// `ROLE=VALUE`.
-pub fn for_role<T>(value: impl Fn(&str) -> Result<T, String> + Clone) -> impl Fn(&str) -> Result<(Role, T), String> + Clone {
+pub fn for_role<T>(
+    value: impl Fn(&str) -> Result<T, String> + Clone,
+) -> impl Fn(&str) -> Result<(Role, T), String> + Clone {
     move |text| {
-        let (role, rest) = text.split_once('=').ok_or("must be a role, `=` and its value, such as walk=…")?;
-        Ok((role.trim().parse().map_err(|error| format!("{error}"))?, value(rest)?))
+        let (role, rest) = text
+            .split_once('=')
+            .ok_or("must be a role, `=` and its value, such as walk=…")?;
+        Ok((
+            role.trim().parse().map_err(|error| format!("{error}"))?,
+            value(rest)?,
+        ))
     }
 }

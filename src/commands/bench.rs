@@ -15,7 +15,9 @@ const DEFAULT_FRAMES: u32 = 150;
 pub fn run(args: BenchArgs) -> Result<ExitCode> {
     let flags = &args.run;
     if flags.view.screenshot.is_some() && !args.scene {
-        return Err(bad_usage("--screenshot needs --scene: the CPU score draws nothing"));
+        return Err(bad_usage(
+            "--screenshot needs --scene: the CPU score draws nothing",
+        ));
     }
     let report = Report::prepare(flags)?;
     // Remembered settings play no part, so that a command always measures the same thing.
@@ -24,7 +26,11 @@ pub fn run(args: BenchArgs) -> Result<ExitCode> {
         Some(horses) => Plan::fixed(horses, args.frames.unwrap_or(DEFAULT_FRAMES)),
         None => Plan::search(ingredients.tuning.target_fps, effort(args.quick)),
     };
-    let conclusion = if args.scene { score::scene(&ingredients, &flags.view, plan) } else { score::cpu(&ingredients, plan) }?;
+    let conclusion = if args.scene {
+        score::scene(&ingredients, &flags.view, plan)
+    } else {
+        score::cpu(&ingredients, plan)
+    }?;
     if !flags.keeping.no_record {
         record(&conclusion.result);
     }

@@ -15,14 +15,28 @@ use crate::run::Ingredients;
 
 pub fn run(mut args: DemoArgs) -> Result<ExitCode> {
     show(&args, None)?.or_else(|why| {
-        let no_picture = if args.run.view.screenshot.take().is_some() { ", which takes no screenshot" } else { "" };
-        say(format_args!("{why}: running `horsepower bench` instead{no_picture}."));
-        bench::run(BenchArgs { scene: false, quick: args.seconds.is_some(), frames: None, run: args.run })
+        let no_picture = if args.run.view.screenshot.take().is_some() {
+            ", which takes no screenshot"
+        } else {
+            ""
+        };
+        say(format_args!(
+            "{why}: running `horsepower bench` instead{no_picture}."
+        ));
+        bench::run(BenchArgs {
+            scene: false,
+            quick: args.seconds.is_some(),
+            frames: None,
+            run: args.run,
+        })
     })
 }
 
 pub fn play(args: PlayArgs) -> Result<ExitCode> {
-    let start = Start { level: args.level - 1, autopilot: args.autopilot };
+    let start = Start {
+        level: args.level - 1,
+        autopilot: args.autopilot,
+    };
     show(&args.demo, Some(start))?.or_else(|why| bail!("{why}, so the game cannot be played"))
 }
 

@@ -45,10 +45,20 @@ struct Answer {
 
 impl Answer {
     /// `others` are the command's other outputs. Text gives way to any that is standard output.
-    fn new<'a>(json: Option<Output>, others: impl IntoIterator<Item = &'a Option<Output>>) -> Result<Self> {
-        let others = others.into_iter().flatten().filter(|output| output.is_stdout()).count();
+    fn new<'a>(
+        json: Option<Output>,
+        others: impl IntoIterator<Item = &'a Option<Output>>,
+    ) -> Result<Self> {
+        let others = others
+            .into_iter()
+            .flatten()
+            .filter(|output| output.is_stdout())
+            .count();
         match others + usize::from(json.as_ref().is_some_and(Output::is_stdout)) {
-            takers @ (0 | 1) => Ok(Self { json, stdout_is_taken: takers == 1 }),
+            takers @ (0 | 1) => Ok(Self {
+                json,
+                stdout_is_taken: takers == 1,
+            }),
             _ => Err(bad_usage("only one output can be `-`")),
         }
     }

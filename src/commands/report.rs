@@ -20,28 +20,43 @@ pub struct Report {
 impl Report {
     pub fn prepare(flags: &RunFlags) -> Result<Self> {
         if flags.trace.is_some() && !horsepower_profile::ENABLED {
-            return Err(bad_usage("--trace needs a build with the `profile` feature"));
+            return Err(bad_usage(
+                "--trace needs a build with the `profile` feature",
+            ));
         }
         let (frames_csv, trace) = (prepare(&flags.frames_csv)?, prepare(&flags.trace)?);
         let screenshot = prepare(&flags.view.screenshot)?;
         let answer = Answer::new(flags.json.prepare()?, [&frames_csv, &trace, &screenshot])?;
-        Ok(Self { answer, frames_csv, trace, screenshot })
+        Ok(Self {
+            answer,
+            frames_csv,
+            trace,
+            screenshot,
+        })
     }
 
     /// Tries every output, so that one that fails loses no other.
     pub fn write(self, conclusion: Conclusion) -> Result<ExitCode> {
-        let Conclusion { result, frames, trace, picture } = conclusion;
+        let Conclusion {
+            result,
+            frames,
+            trace,
+            picture,
+        } = conclusion;
         let written = [
             self.answer.give(&result),
-            self.frames_csv.map_or(Ok(()), |output| Ok(output.write(frames_csv(&frames))?)),
+            self.frames_csv
+                .map_or(Ok(()), |output| Ok(output.write(frames_csv(&frames))?)),
             self.trace.zip(trace).map_or(Ok(()), |(output, trace)| {
                 let mut json = Vec::new();
                 trace.write_chrome_json(&mut json)?;
                 Ok(output.write(json)?)
             }),
-            self.screenshot.zip(picture).map_or(Ok(()), |(output, picture)| {
-                Ok(output.write(picture.to_png().context("cannot make the screenshot")?)?)
-            }),
+            self.screenshot
+                .zip(picture)
+                .map_or(Ok(()), |(output, picture)| {
+                    Ok(output.write(picture.to_png().context("cannot make the screenshot")?)?)
+                }),
         ];
         written.into_iter().collect::<Result<()>>()?;
         Ok(result.outcome.exit_status().into())
@@ -53,6 +68,9 @@ pub fn record(result: &RunResult) {
     if result.score().is_some()
         && let Err(error) = Home::locate().and_then(|home| home.record(result))
     {
-        say(format_args!("warning: the score was not recorded: {:#}", anyhow::Error::from(error)));
+        say(format_args!(
+            "warning: the score was not recorded: {:#}",
+            anyhow::Error::from(error)
+        ));
     }
 }

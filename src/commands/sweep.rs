@@ -27,7 +27,10 @@ pub fn run(args: SweepArgs) -> Result<ExitCode> {
 
     let mut sweep = Sweep::new(&ingredients.topology);
     for (&threads, step) in thread_counts.iter().zip(1..) {
-        say(format_args!("{step} of {}: --threads {threads}", thread_counts.len()));
+        say(format_args!(
+            "{step} of {}: --threads {threads}",
+            thread_counts.len()
+        ));
         ingredients.tuning.threads = Some(threads);
         let plan = Plan::search(ingredients.tuning.target_fps, effort(args.quick));
         let result = score::cpu(&ingredients, plan)?.result;

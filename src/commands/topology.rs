@@ -21,7 +21,9 @@ struct Machine {
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.topology)?;
-        self.measurements.iter().try_for_each(|measurements| write!(f, "{measurements}"))
+        self.measurements
+            .iter()
+            .try_for_each(|measurements| write!(f, "{measurements}"))
     }
 }
 
@@ -29,13 +31,21 @@ pub fn run(args: TopologyArgs) -> Result<ExitCode> {
     let recording = prepare(&args.record)?;
     let answer = Answer::new(args.json.prepare()?, [&recording])?;
     let topology = match &args.from {
-        Some(file) => Topology::read_recording(file).with_context(|| format!("cannot use {}", file.display()))?,
+        Some(file) => Topology::read_recording(file)
+            .with_context(|| format!("cannot use {}", file.display()))?,
         None => Topology::detect(),
     };
     if let Some(recording) = recording {
         recording.write(Topology::record().context("cannot record this machine")?)?;
     }
-    let measurements = args.measure.then(measure).transpose().context("cannot measure this machine")?;
-    answer.give(&Machine { topology, measurements })?;
+    let measurements = args
+        .measure
+        .then(measure)
+        .transpose()
+        .context("cannot measure this machine")?;
+    answer.give(&Machine {
+        topology,
+        measurements,
+    })?;
     Ok(ExitCode::SUCCESS)
 }

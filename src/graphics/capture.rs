@@ -14,7 +14,11 @@ impl Picture {
     pub fn to_png(&self) -> anyhow::Result<Vec<u8>> {
         let mut png = Cursor::new(Vec::new());
         // A window's alpha is not opacity.
-        self.0.clone().try_into_dynamic()?.into_rgb8().write_to(&mut png, image::ImageFormat::Png)?;
+        self.0
+            .clone()
+            .try_into_dynamic()?
+            .into_rgb8()
+            .write_to(&mut png, image::ImageFormat::Png)?;
         Ok(png.into_inner())
     }
 }
@@ -35,7 +39,9 @@ impl Photographer {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Photographer>().add_systems(Update, shoot).add_observer(develop);
+    app.init_resource::<Photographer>()
+        .add_systems(Update, shoot)
+        .add_observer(develop);
 }
 
 fn shoot(

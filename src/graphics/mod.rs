@@ -50,38 +50,78 @@ pub struct Canvas {
 }
 
 /// Builds the app with the crowd's plugin, the scenery and a camera, but no herd yet.
-pub fn app(ingredients: &Ingredients, view: &ViewFlags, purpose: Purpose, offscreen: bool) -> Result<App, Unavailable> {
+pub fn app(
+    ingredients: &Ingredients,
+    view: &ViewFlags,
+    purpose: Purpose,
+    offscreen: bool,
+) -> Result<App, Unavailable> {
     let adapter = probe::adapter();
-    let software = adapter.as_ref().is_ok_and(|adapter| adapter.device_type == DeviceType::Cpu);
-    let size = view.size.unwrap_or(if software && purpose == Purpose::Watch { SOFTWARE_SIZE } else { SIZE });
+    let software = adapter
+        .as_ref()
+        .is_ok_and(|adapter| adapter.device_type == DeviceType::Cpu);
+    let size = view
+        .size
+        .unwrap_or(if software && purpose == Purpose::Watch {
+            SOFTWARE_SIZE
+        } else {
+            SIZE
+        });
     let adapter = adapter?;
     let window = (!offscreen).then(|| window(size, purpose, view.size.is_some()));
 
     let mut app = App::new();
     let plugins = DefaultPlugins
         .set(share_threads())
-        .set(WindowPlugin { primary_window: window, exit_condition: ExitCondition::DontExit, close_when_requested: purpose == Purpose::Score, ..default() })
+        .set(WindowPlugin {
+            primary_window: window,
+            exit_condition: ExitCondition::DontExit,
+            close_when_requested: purpose == Purpose::Score,
+            ..default()
+        })
         // A few dozen meshes gain nothing from GPU-driven batching.
-        .set(PbrPlugin { use_gpu_instance_buffer_builder: false, ..default() })
+        .set(PbrPlugin {
+            use_gpu_instance_buffer_builder: false,
+            ..default()
+        })
         .disable::<LogPlugin>()
         .disable::<TerminalCtrlCHandlerPlugin>();
     if offscreen {
-        app.add_plugins((plugins.disable::<WinitPlugin>(), ScheduleRunnerPlugin::default()));
+        app.add_plugins((
+            plugins.disable::<WinitPlugin>(),
+            ScheduleRunnerPlugin::default(),
+        ));
     } else {
         probe::with_display(|| app.add_plugins(plugins))?;
         // An unfocused window would otherwise be throttled, and the herd with it.
         app.insert_resource(WinitSettings::continuous());
     }
     // Logging can be set up only once, so it waits until the app is sure to run.
-    app.add_plugins(LogPlugin { level: bevy::log::Level::WARN, filter: "wgpu=error,bevy_render=error,bevy_winit=error".into(), ..default() });
+    app.add_plugins(LogPlugin {
+        level: bevy::log::Level::WARN,
+        filter: "wgpu=error,bevy_render=error,bevy_winit=error".into(),
+        ..default()
+    });
 
     ingredients.add_to(&mut app);
     app.world_mut().resource_mut::<CrowdSettings>().dust = DUST;
-    app.insert_resource(Preset::choose(ingredients.tuning.quality, adapter.device_type))
-        .insert_resource(Canvas { size, adapter: probe::describe(&adapter), device_type: adapter.device_type })
-        .add_plugins((scene::plugin, camera::plugin, preset::plugin, pipelines::plugin))
-        .add_systems(Startup, cluster_on_the_cpu)
-        .add_systems(Last, follow_size);
+    app.insert_resource(Preset::choose(
+        ingredients.tuning.quality,
+        adapter.device_type,
+    ))
+    .insert_resource(Canvas {
+        size,
+        adapter: probe::describe(&adapter),
+        device_type: adapter.device_type,
+    })
+    .add_plugins((
+        scene::plugin,
+        camera::plugin,
+        preset::plugin,
+        pipelines::plugin,
+    ))
+    .add_systems(Startup, cluster_on_the_cpu)
+    .add_systems(Last, follow_size);
     if view.screenshot.is_some() {
         app.add_plugins(capture::plugin);
     }
@@ -112,7 +152,13 @@ fn spawn_camera(world: &mut World, offscreen_size: Option<UVec2>) {
         RenderTarget::Image(world.add_asset(image).into())
     });
     // The valley has no light but the sun, so there is nothing to cluster.
-    world.spawn((camera::body(), target, scene::haze(), NoIndirectDrawing, ClusterConfig::None));
+    world.spawn((
+        camera::body(),
+        target,
+        scene::haze(),
+        NoIndirectDrawing,
+        ClusterConfig::None,
+    ));
 }
 
 fn cluster_on_the_cpu(mut clustering: ResMut<GlobalClusterSettings>) {
@@ -120,7 +166,10 @@ fn cluster_on_the_cpu(mut clustering: ResMut<GlobalClusterSettings>) {
 }
 
 fn follow_size(mut canvas: ResMut<Canvas>, camera: Single<&Camera, With<Camera3d>>) {
-    if let Some(size) = camera.physical_viewport_size().filter(|size| size.min_element() > 0) {
+    if let Some(size) = camera
+        .physical_viewport_size()
+        .filter(|size| size.min_element() > 0)
+    {
         canvas.size = size;
     }
 }

@@ -23,10 +23,19 @@ impl Pipelines {
 pub fn plugin(app: &mut App) {
     let pipelines = Pipelines::default();
     app.insert_resource(pipelines.clone());
-    app.sub_app_mut(RenderApp).insert_resource(pipelines).add_systems(Render, count.in_set(RenderSystems::Cleanup));
+    app.sub_app_mut(RenderApp)
+        .insert_resource(pipelines)
+        .add_systems(Render, count.in_set(RenderSystems::Cleanup));
 }
 
 fn count(pipelines: Res<Pipelines>, cache: Res<PipelineCache>) {
     let is_quiet = cache.waiting_pipelines().next().is_none();
-    pipelines.0.store(if is_quiet { pipelines.0.load(Relaxed).saturating_add(1) } else { 0 }, Relaxed);
+    pipelines.0.store(
+        if is_quiet {
+            pipelines.0.load(Relaxed).saturating_add(1)
+        } else {
+            0
+        },
+        Relaxed,
+    );
 }

@@ -60,15 +60,24 @@ impl Preset {
     fn shadows(self) -> Option<Shadows> {
         match self {
             Self::Low => None,
-            Self::Medium => Some(Shadows { reach_m: 80.0, cascades: 2 }),
-            Self::High => Some(Shadows { reach_m: 220.0, cascades: 4 }),
+            Self::Medium => Some(Shadows {
+                reach_m: 80.0,
+                cascades: 2,
+            }),
+            Self::High => Some(Shadows {
+                reach_m: 220.0,
+                cascades: 4,
+            }),
         }
     }
 }
 
 pub fn plugin(app: &mut App) {
     let follow = follow_tuning.run_if(resource_changed::<CrowdTuning>);
-    app.add_systems(PreUpdate, (follow, apply_preset.run_if(resource_changed::<Preset>)).chain());
+    app.add_systems(
+        PreUpdate,
+        (follow, apply_preset.run_if(resource_changed::<Preset>)).chain(),
+    );
 }
 
 fn follow_tuning(mut preset: ResMut<Preset>, mut tuning: ResMut<CrowdTuning>, canvas: Res<Canvas>) {
@@ -83,11 +92,19 @@ fn apply_preset(
     sun: Single<(Entity, &mut DirectionalLight)>,
     mut settings: ResMut<CrowdSettings>,
 ) {
-    let msaa = if *preset == Preset::High { Msaa::Sample4 } else { Msaa::Off };
+    let msaa = if *preset == Preset::High {
+        Msaa::Sample4
+    } else {
+        Msaa::Off
+    };
     // The palette is authored in display range, which this tone mapper leaves nearly alone.
     let (shading, tonemapping, dither) = match *preset {
         Preset::Low => (Shading::Simple, Tonemapping::None, DebandDither::Disabled),
-        _ => (Shading::Full, Tonemapping::KhronosPbrNeutral, DebandDither::Enabled),
+        _ => (
+            Shading::Full,
+            Tonemapping::KhronosPbrNeutral,
+            DebandDither::Enabled,
+        ),
     };
     commands.entity(*camera).insert((msaa, tonemapping, dither));
 

@@ -29,17 +29,27 @@ impl error::Error for Unavailable {}
 pub fn adapter() -> Result<AdapterInfo, Unavailable> {
     let settings = WgpuSettings::default();
     let backends = settings.backends.unwrap_or_default();
-    let instance = Instance::new(InstanceDescriptor { backends, ..InstanceDescriptor::new_without_display_handle() });
-    let options = RequestAdapterOptions { power_preference: settings.power_preference, ..Default::default() };
+    let instance = Instance::new(InstanceDescriptor {
+        backends,
+        ..InstanceDescriptor::new_without_display_handle()
+    });
+    let options = RequestAdapterOptions {
+        power_preference: settings.power_preference,
+        ..Default::default()
+    };
     let adapter = bevy::tasks::block_on(instance.request_adapter(&options));
-    adapter.map(|adapter| adapter.get_info()).map_err(|_| Unavailable::Adapter)
+    adapter
+        .map(|adapter| adapter.get_info())
+        .map_err(|_| Unavailable::Adapter)
 }
 
 pub fn describe(adapter: &AdapterInfo) -> Adapter {
     Adapter {
         name: adapter.name.clone(),
         backend: adapter.backend.to_string(),
-        driver: format!("{} {}", adapter.driver, adapter.driver_info).trim().into(),
+        driver: format!("{} {}", adapter.driver, adapter.driver_info)
+            .trim()
+            .into(),
         software: adapter.device_type == DeviceType::Cpu,
     }
 }

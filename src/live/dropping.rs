@@ -11,7 +11,11 @@ pub fn take_dropped_files(mut drops: MessageReader<FileDragAndDrop>, handoff: Re
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
             let file = path_buf.clone();
-            handoff.run("import model", move || Steed::load(Some(&file), default()), mount);
+            handoff.run(
+                "import model",
+                move || Steed::load(Some(&file), default()),
+                mount,
+            );
         }
     }
 }
@@ -43,7 +47,10 @@ mod tests {
             .insert_resource(Steed::load(None, default()).unwrap())
             .add_message::<FileDragAndDrop>()
             .add_systems(Update, take_dropped_files);
-        app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+        app.world_mut().write_message(FileDragAndDrop::DroppedFile {
+            window: Entity::PLACEHOLDER,
+            path_buf,
+        });
         app.update();
         app.world().resource::<CrowdPool>().wait_for_background();
         app.update();

@@ -26,11 +26,20 @@ pub struct Memory {
 impl Memory {
     /// Settings that cannot be read are no reason not to run.
     pub fn recall() -> Self {
-        let stored = Home::locate().and_then(|home| home.load_settings::<Tuning>()).unwrap_or_else(|error| {
-            say(format_args!("warning: using default settings: {:#}", anyhow::Error::from(error)));
-            None
-        });
-        Self { remembered: stored.unwrap_or_default(), seen: default(), changed_at: None }
+        let stored = Home::locate()
+            .and_then(|home| home.load_settings::<Tuning>())
+            .unwrap_or_else(|error| {
+                say(format_args!(
+                    "warning: using default settings: {:#}",
+                    anyhow::Error::from(error)
+                ));
+                None
+            });
+        Self {
+            remembered: stored.unwrap_or_default(),
+            seen: default(),
+            changed_at: None,
+        }
     }
 
     pub fn tuning(&self) -> &Tuning {
@@ -39,7 +48,8 @@ impl Memory {
 
     pub fn add_to(mut self, app: &mut App) {
         self.seen = Tuning::clone(app.world().resource::<CrowdTuning>());
-        app.insert_resource(self).add_systems(Last, remember.after(super::recent::Ends));
+        app.insert_resource(self)
+            .add_systems(Last, remember.after(super::recent::Ends));
     }
 }
 
@@ -50,19 +60,32 @@ fn remember(
     time: Res<Time<Real>>,
     ending: Res<Ending>,
 ) {
-    let Memory { remembered, seen, changed_at } = &mut *memory;
+    let Memory {
+        remembered,
+        seen,
+        changed_at,
+    } = &mut *memory;
     if *seen != **tuning {
         remembered.adopt_changes(seen, &tuning);
         seen.clone_from(&tuning);
         *changed_at = Some(time.elapsed());
     }
     let is_ending = !Ending::is_far_off(ending);
-    if changed_at.take_if(|at| is_ending || time.elapsed() - *at > SETTLE).is_some() {
+    if changed_at
+        .take_if(|at| is_ending || time.elapsed() - *at > SETTLE)
+        .is_some()
+    {
         let settings = remembered.clone();
         let save = move || Home::locate().and_then(|home| home.save_settings(&settings));
         handoff.run("save settings", save, |saved, world| {
             if let Err(error) = saved {
-                notify(world, format!("The settings were not saved: {:#}", anyhow::Error::from(error)));
+                notify(
+                    world,
+                    format!(
+                        "The settings were not saved: {:#}",
+                        anyhow::Error::from(error)
+                    ),
+                );
             }
         });
     }

@@ -50,16 +50,28 @@ pub fn app(
         app.add_plugins(EguiPlugin::default());
     }
     memory.add_to(&mut app);
-    recent::add_to(&mut app, length.or(view.offscreen.then_some(OFFSCREEN_LENGTH)));
+    recent::add_to(
+        &mut app,
+        length.or(view.offscreen.then_some(OFFSCREEN_LENGTH)),
+    );
     play::add_to(&mut app, game);
-    app.add_systems(PreUpdate, turn_out.run_if(resource_changed::<Landscape>.or_else(resource_changed::<Steed>)))
-        .add_systems(Update, dropping::take_dropped_files);
+    app.add_systems(
+        PreUpdate,
+        turn_out.run_if(resource_changed::<Landscape>.or_else(resource_changed::<Steed>)),
+    )
+    .add_systems(Update, dropping::take_dropped_files);
     Ok(app)
 }
 
 fn turn_out(world: &mut World) {
-    let (territory, seed) = (world.resource::<Landscape>().territory(), world.resource::<Heading>().seed);
-    world.resource::<Steed>().clone().turn_out(world, territory, seed);
+    let (territory, seed) = (
+        world.resource::<Landscape>().territory(),
+        world.resource::<Heading>().seed,
+    );
+    world
+        .resource::<Steed>()
+        .clone()
+        .turn_out(world, territory, seed);
 }
 
 /// Tells the user in the overlay or, without one, in the terminal.

@@ -38,25 +38,42 @@ pub fn lay_out(world: &mut World, level: &Level) {
     if world.resource::<Landscape>().0 != valley {
         world.insert_resource(Landscape(valley));
     }
-    let Materials { land, figure, water, .. } = world.resource::<Materials>();
+    let Materials {
+        land,
+        figure,
+        water,
+        ..
+    } = world.resource::<Materials>();
     let (land, figure, water) = (land.clone(), figure.clone(), water.clone());
     let mut shape = |mesh| (Mesh3d(world.add_asset(to_bevy(mesh))), OfRound);
     let (fences, rider) = (shape(paddock(level)), shape(rider()));
     let markers = [(false, shape(marker(LOOSE))), (true, shape(marker(PENNED)))];
-    let ponds = Some(ponds(level)).filter(|ponds| !ponds.indices.is_empty()).map(shape);
+    let ponds = Some(ponds(level))
+        .filter(|ponds| !ponds.indices.is_empty())
+        .map(shape);
 
     world.spawn((fences, land));
     world.spawn_batch(ponds.map(|ponds| (ponds, water, NotShadowCaster)));
     world.spawn((rider, figure.clone(), Rider));
     for horse in 0..level.horse_count() {
         for (penned, mesh) in markers.clone() {
-            world.spawn((mesh, figure.clone(), Marker { horse, penned }, NotShadowCaster));
+            world.spawn((
+                mesh,
+                figure.clone(),
+                Marker { horse, penned },
+                NotShadowCaster,
+            ));
         }
     }
 
     let focus = focus_for(world.resource(), world.resource());
     for mut rig in world.query::<&mut Rig>().iter_mut(world) {
-        *rig = Rig { focus, yaw_rad: 0.0, pitch_rad: 0.62, distance_m: 46.0 };
+        *rig = Rig {
+            focus,
+            yaw_rad: 0.0,
+            pitch_rad: 0.62,
+            distance_m: 46.0,
+        };
     }
 }
 
@@ -72,15 +89,22 @@ pub fn move_figures(
     // The rider leans into speed, and rises with each stride.
     let pace = (mount.speed_mps / 10.0).min(1.0);
     let rise_m = 0.05 * pace * (clips.get(round.mount)?.phases[1] * TAU).sin();
-    rider.translation = landscape.point(mount.position) + Vec3::Y * (SADDLE_M * mount.size + rise_m);
-    rider.rotation = Quat::from_rotation_y(mount.heading.x.atan2(mount.heading.y)) * Quat::from_rotation_x(0.3 * pace);
+    rider.translation =
+        landscape.point(mount.position) + Vec3::Y * (SADDLE_M * mount.size + rise_m);
+    rider.rotation = Quat::from_rotation_y(mount.heading.x.atan2(mount.heading.y))
+        * Quat::from_rotation_x(0.3 * pace);
 
     for (marker, mut transform, mut visibility) in &mut markers {
         let Some(horse) = round.game.horses().nth(marker.horse) else {
             continue;
         };
-        visibility.set_if_neq(if horse.penned == marker.penned { Visibility::Inherited } else { Visibility::Hidden });
-        transform.translation = landscape.point(horse.motion.position) + Vec3::Y * MARKER_M * horse.motion.size;
+        visibility.set_if_neq(if horse.penned == marker.penned {
+            Visibility::Inherited
+        } else {
+            Visibility::Hidden
+        });
+        transform.translation =
+            landscape.point(horse.motion.position) + Vec3::Y * MARKER_M * horse.motion.size;
         transform.rotate_y((1.0 + 8.0 * horse.fear) * time.delta_secs());
     }
     Ok(())
@@ -92,11 +116,23 @@ fn focus_for(round: &Round, landscape: &Landscape) -> Vec3 {
     const MOST_LEAD_M: f32 = 11.0;
     let rider = round.game.rider().motion.position;
     let loose = round.game.horses().filter(|horse| !horse.penned);
-    let sum: Vec3 = loose.map(|horse| (horse.motion.position - rider).extend(1.0)).sum();
-    landscape.point(rider + (sum.xy() / sum.z.max(1.0) * TOWARD_HORSES).clamp_length_max(MOST_LEAD_M))
+    let sum: Vec3 = loose
+        .map(|horse| (horse.motion.position - rider).extend(1.0))
+        .sum();
+    landscape
+        .point(rider + (sum.xy() / sum.z.max(1.0) * TOWARD_HORSES).clamp_length_max(MOST_LEAD_M))
 }
 
-pub fn follow_rider(mut rig: Single<&mut Rig>, round: Res<Round>, landscape: Res<Landscape>, time: Res<Time<Real>>) {
+pub fn follow_rider(
+    mut rig: Single<&mut Rig>,
+    round: Res<Round>,
+    landscape: Res<Landscape>,
+    time: Res<Time<Real>>,
+) {
     const CATCH_UP_PER_S: f32 = 2.5;
-    rig.focus.smooth_nudge(&focus_for(&round, &landscape), CATCH_UP_PER_S, time.delta_secs());
+    rig.focus.smooth_nudge(
+        &focus_for(&round, &landscape),
+        CATCH_UP_PER_S,
+        time.delta_secs(),
+    );
 }

@@ -36,7 +36,9 @@ pub fn add_to(app: &mut App, start: Option<Start>) {
             Update,
             (
                 reins::take_reins.before(CrowdSystems::Populate),
-                (field::move_figures, field::follow_rider).after(CrowdSystems::Steer).before(MoveCamera),
+                (field::move_figures, field::follow_rider)
+                    .after(CrowdSystems::Steer)
+                    .before(MoveCamera),
                 hud::keep_time.after(CrowdSystems::Steer),
             )
                 .run_if(playing),
@@ -52,10 +54,17 @@ pub fn add_to(app: &mut App, start: Option<Start>) {
 }
 
 fn press_play(mut commands: Commands, mut actions: MessageReader<OverlayAction>) {
-    if actions.read().any(|action| **action == Action::Button(PLAY)) {
+    if actions
+        .read()
+        .any(|action| **action == Action::Button(PLAY))
+    {
         commands.queue(|world: &mut World| {
             world.resource_mut::<CrowdOverlay>().set_visible(false);
-            Start { level: 0, autopilot: false }.begin(world);
+            Start {
+                level: 0,
+                autopilot: false,
+            }
+            .begin(world);
         });
     }
 }
@@ -64,7 +73,11 @@ impl Start {
     fn begin(self, world: &mut World) {
         clear(world);
         let level = Level::ALL[self.level];
-        let seat = if self.autopilot { Seat::Script(Box::new(Autopilot::new(level))) } else { Seat::Waiting };
+        let seat = if self.autopilot {
+            Seat::Script(Box::new(Autopilot::new(level)))
+        } else {
+            Seat::Waiting
+        };
         Round::begin(world, level, seat);
         field::lay_out(world, &level);
         hud::begin(world, self);
@@ -80,7 +93,10 @@ impl Start {
 }
 
 fn clear(world: &mut World) {
-    let leftovers: Vec<_> = world.query_filtered::<Entity, With<OfRound>>().iter(world).collect();
+    let leftovers: Vec<_> = world
+        .query_filtered::<Entity, With<OfRound>>()
+        .iter(world)
+        .collect();
     for entity in leftovers {
         world.despawn(entity);
     }

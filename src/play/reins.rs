@@ -41,14 +41,18 @@ pub fn take_reins(
         return commands.queue(move |world: &mut World| next.begin(world));
     }
 
-    let pressed_on_ground = pointer.buttons.just_pressed(MouseButton::Left) && !pointer.is_over_overlay();
+    let pressed_on_ground =
+        pointer.buttons.just_pressed(MouseButton::Left) && !pointer.is_over_overlay();
     *leading = pressed_on_ground || (*leading && pointer.buttons.pressed(MouseButton::Left));
     let sprint = keys.any_pressed([KeyCode::ShiftLeft, KeyCode::ShiftRight, KeyCode::Space]);
     let input = match leading.then(|| pointer.on_ground()).flatten() {
         Some(spot) => Input::toward(round.game.rider().motion.position, spot.xz(), sprint),
         None => {
             let held = WAYS.iter().filter(|(codes, _)| keys.any_pressed(*codes));
-            Input { direction: rig.over_ground(held.map(|(_, way)| way).sum()), sprint }
+            Input {
+                direction: rig.over_ground(held.map(|(_, way)| way).sum()),
+                sprint,
+            }
         }
     };
     match round.seat {

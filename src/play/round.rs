@@ -3,7 +3,9 @@
 //! The game's state is no component, so no system of the crowd can reach it.
 
 use bevy::prelude::*;
-use bevy_horsepower::{Animal, Clips, Coat, CoatColor, CrowdSystems, FearSource, Movement, Playback, Terrain};
+use bevy_horsepower::{
+    Animal, Clips, Coat, CoatColor, CrowdSystems, FearSource, Movement, Playback, Terrain,
+};
 use horsepower_game::{Game, Input, Level, Pilot};
 
 use super::OfRound;
@@ -28,20 +30,60 @@ impl Round {
     pub fn begin(world: &mut World, level: Level, seat: Seat) {
         use CoatColor::*;
         let game = Game::new(level);
-        let coats = [Palomino, Chestnut, Grey, Bay, Pinto, Dun].into_iter().cycle();
-        let horses = game.horses().zip(coats).zip(0..).map(|((horse, color), variation)| {
-            let clips = Clips(Playback { phases: [f32::from(variation) * 0.382; 2], ..default() });
-            world.spawn((Animal::new(0), Movement(horse.motion), Coat { color, variation }, clips, OfRound)).id()
-        });
+        let coats = [Palomino, Chestnut, Grey, Bay, Pinto, Dun]
+            .into_iter()
+            .cycle();
+        let horses = game
+            .horses()
+            .zip(coats)
+            .zip(0..)
+            .map(|((horse, color), variation)| {
+                let clips = Clips(Playback {
+                    phases: [f32::from(variation) * 0.382; 2],
+                    ..default()
+                });
+                world
+                    .spawn((
+                        Animal::new(0),
+                        Movement(horse.motion),
+                        Coat { color, variation },
+                        clips,
+                        OfRound,
+                    ))
+                    .id()
+            });
         let horses = horses.collect();
-        let unnoticed = FearSource { radius_m: 0.0, strength: 0.0 };
-        let mount = world.spawn((Animal::new(0), Coat { color: Black, variation: 5 }, unnoticed, OfRound)).id();
-        world.insert_resource(Self { game, seat, horses, mount });
+        let unnoticed = FearSource {
+            radius_m: 0.0,
+            strength: 0.0,
+        };
+        let mount = world
+            .spawn((
+                Animal::new(0),
+                Coat {
+                    color: Black,
+                    variation: 5,
+                },
+                unnoticed,
+                OfRound,
+            ))
+            .id();
+        world.insert_resource(Self {
+            game,
+            seat,
+            horses,
+            mount,
+        });
     }
 }
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, advance.run_if(resource_exists::<Round>).in_set(CrowdSystems::Steer));
+    app.add_systems(
+        Update,
+        advance
+            .run_if(resource_exists::<Round>)
+            .in_set(CrowdSystems::Steer),
+    );
 }
 
 fn advance(
@@ -51,18 +93,33 @@ fn advance(
     terrain: Res<Terrain>,
     time: Res<Time<Real>>,
 ) -> Result {
-    let Round { game, seat, horses, mount } = &mut *round;
+    let Round {
+        game,
+        seat,
+        horses,
+        mount,
+    } = &mut *round;
     match seat {
         Seat::Waiting => {}
         Seat::Player(input) => game.advance(time.delta(), *input),
         Seat::Script(pilot) => game.advance(time.delta(), &mut **pilot),
     }
-    for (&entity, figure) in horses.iter().zip(game.horses()).chain([(&*mount, game.rider())]) {
+    for (&entity, figure) in horses
+        .iter()
+        .zip(game.horses())
+        .chain([(&*mount, game.rider())])
+    {
         movements.get_mut(entity)?.0 = figure.motion;
     }
     let [threat] = game.threats();
-    *source.0 = FearSource { radius_m: threat.radius_m, strength: threat.strength };
-    source.1.translation = threat.position.extend(terrain.height(threat.position)).xzy();
+    *source.0 = FearSource {
+        radius_m: threat.radius_m,
+        strength: threat.strength,
+    };
+    source.1.translation = threat
+        .position
+        .extend(terrain.height(threat.position))
+        .xzy();
     Ok(())
 }
 
@@ -71,7 +128,9 @@ mod tests {
     use std::time::Duration;
 
     use bevy::time::TimeUpdateStrategy;
-    use bevy_horsepower::{CrowdPlugin, CrowdPool, CrowdSettings, CrowdStats, Headcount, Pool, PoolSettings, Territory};
+    use bevy_horsepower::{
+        CrowdPlugin, CrowdPool, CrowdSettings, CrowdStats, Headcount, Pool, PoolSettings, Territory,
+    };
     use horsepower_game::{Autopilot, Outcome, Recording};
     use horsepower_topology::Topology;
 
@@ -79,16 +138,31 @@ mod tests {
     use crate::steed::Steed;
 
     /// The ambient herd is turned out on the field itself, where it would show any influence.
-    fn replay(recording: &'static Recording, ambient: u32, threads: usize, fps: u32) -> (u64, Duration) {
+    fn replay(
+        recording: &'static Recording,
+        ambient: u32,
+        threads: usize,
+        fps: u32,
+    ) -> (u64, Duration) {
         let pool = Pool::new(Topology::detect(), PoolSettings::with_threads(threads)).unwrap();
         let mut app = App::new();
         app.insert_resource(CrowdPool::from(pool))
             .add_plugins((MinimalPlugins, TransformPlugin, CrowdPlugin, plugin))
             .insert_resource(Headcount::Fixed(ambient))
-            .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / fps));
+            .insert_resource(TimeUpdateStrategy::ManualDuration(
+                Duration::from_secs(1) / fps,
+            ));
         app.world_mut().resource_mut::<CrowdSettings>().gradual = false;
-        Steed::load(None, default()).unwrap().turn_out(app.world_mut(), Territory::disc(Vec2::ZERO), 1);
-        Round::begin(app.world_mut(), recording.level().unwrap(), Seat::Script(Box::new(recording)));
+        Steed::load(None, default()).unwrap().turn_out(
+            app.world_mut(),
+            Territory::disc(Vec2::ZERO),
+            1,
+        );
+        Round::begin(
+            app.world_mut(),
+            recording.level().unwrap(),
+            Seat::Script(Box::new(recording)),
+        );
         while app.world().resource::<Round>().game.outcome().is_none() {
             app.update();
         }
@@ -108,9 +182,14 @@ mod tests {
         let recording = Box::leak(Box::new(game.recording().clone()));
 
         // Every pair of values of any two of the three meets in one of these.
-        for (ambient, threads, fps) in [(0, 1, 30), (0, 4, 144), (20_000, 1, 144), (20_000, 4, 30)] {
+        for (ambient, threads, fps) in [(0, 1, 30), (0, 4, 144), (20_000, 1, 144), (20_000, 4, 30)]
+        {
             let replayed = replay(recording, ambient, threads, fps);
-            assert_eq!(replayed, (game.state_hash(), game.time()), "{ambient} horses, {threads} threads, {fps} fps");
+            assert_eq!(
+                replayed,
+                (game.state_hash(), game.time()),
+                "{ambient} horses, {threads} threads, {fps} fps"
+            );
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Sender};
 
 use anyhow::{Context, Result};
-use bevy::prelude::{App, AppExit, Update, MessageWriter, Res, ResMut, Resource};
+use bevy::prelude::{App, AppExit, MessageWriter, Res, ResMut, Resource, Update};
 use bevy_horsepower::{CrowdPool, CrowdProfiler};
 use horsepower_profile::Trace;
 use horsepower_records::{FrameSample, RunResult};
@@ -31,7 +31,12 @@ pub struct Ending {
 impl Ending {
     pub fn begin(&mut self, result: RunResult, frames: Vec<FrameSample>) {
         self.begun = true;
-        self.conclusion = Some(Conclusion { result, frames, trace: None, picture: None });
+        self.conclusion = Some(Conclusion {
+            result,
+            frames,
+            trace: None,
+            picture: None,
+        });
     }
 
     pub fn is_far_off(ending: Res<Self>) -> bool {
@@ -64,7 +69,11 @@ pub fn conclude(mut app: App) -> Result<Conclusion> {
     super::stay_on_one_thread(app.world_mut());
     app.insert_resource(Outbox(sender)).run();
     pool.wait_for_background();
-    receiver.try_recv().ok().context(if interrupted() { "interrupted" } else { "the run ended before it had a result" })
+    receiver.try_recv().ok().context(if interrupted() {
+        "interrupted"
+    } else {
+        "the run ended before it had a result"
+    })
 }
 
 pub(super) fn plugin(app: &mut App) {

@@ -5,7 +5,9 @@ use bevy::app::{TaskPoolOptions, TaskPoolPlugin, TaskPoolThreadAssignmentPolicy}
 use bevy::ecs::schedule::{Schedules, SingleThreadedExecutor};
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::{App, First, Res, Resource, World};
-use bevy_horsepower::{CrowdPlugin, CrowdPool, CrowdProfiler, CrowdSettings, CrowdStats, CrowdTuning, Overrides, Pool};
+use bevy_horsepower::{
+    CrowdPlugin, CrowdPool, CrowdProfiler, CrowdSettings, CrowdStats, CrowdTuning, Overrides, Pool,
+};
 use horsepower_overlay::Tuning;
 use horsepower_records::{FrameSample, Machine, Rendered, RunResult, Settings, Setup, Workload};
 use horsepower_topology::Topology;
@@ -33,7 +35,14 @@ pub struct Heading {
 impl Ingredients {
     pub fn gather(tuning: Tuning, herd: &HerdFlags) -> Result<Self> {
         let steed = Steed::load(herd.model.as_deref(), herd.overrides.overrides())?;
-        Ok(Self { tuning, topology: Topology::detect(), steed, seed: herd.seed, label: None, trace: false })
+        Ok(Self {
+            tuning,
+            topology: Topology::detect(),
+            steed,
+            seed: herd.seed,
+            label: None,
+            trace: false,
+        })
     }
 
     pub fn for_run(flags: &RunFlags, base: Tuning) -> Result<Self> {
@@ -41,23 +50,35 @@ impl Ingredients {
         let mut settings = gathered.tuning.pool_settings(&gathered.topology);
         settings.slow_worker = flags.tuning.slow_worker;
         settings.validate().map_err(bad_usage)?;
-        Ok(Self { label: flags.keeping.label.clone(), trace: flags.trace.is_some(), ..gathered })
+        Ok(Self {
+            label: flags.keeping.label.clone(),
+            trace: flags.trace.is_some(),
+            ..gathered
+        })
     }
 
     /// Adds the crowd's plugin and settings. The herd itself is the caller's to turn out.
     pub fn add_to(&self, app: &mut App) {
-        let pool = Pool::new(self.topology.clone(), self.tuning.pool_settings(&self.topology));
+        let pool = Pool::new(
+            self.topology.clone(),
+            self.tuning.pool_settings(&self.topology),
+        );
         let tuning = CrowdTuning::from(self.tuning.clone());
         let mut settings = CrowdSettings::default();
         tuning.configure(&mut settings);
-        app.insert_resource(CrowdPool::from(pool.expect("flags and stored settings are checked as they are read")))
-            .insert_resource(settings)
-            .insert_resource(tuning.headcount())
-            .insert_resource(tuning)
-            .insert_resource(self.steed.clone())
-            .insert_resource(Heading { seed: self.seed, label: self.label.clone() })
-            .add_plugins((CrowdPlugin, super::ending::plugin))
-            .add_systems(First, place_main_thread);
+        app.insert_resource(CrowdPool::from(
+            pool.expect("flags and stored settings are checked as they are read"),
+        ))
+        .insert_resource(settings)
+        .insert_resource(tuning.headcount())
+        .insert_resource(tuning)
+        .insert_resource(self.steed.clone())
+        .insert_resource(Heading {
+            seed: self.seed,
+            label: self.label.clone(),
+        })
+        .add_plugins((CrowdPlugin, super::ending::plugin))
+        .add_systems(First, place_main_thread);
         if self.trace {
             let mut profiler = CrowdProfiler::default();
             profiler.start_capture();
@@ -80,7 +101,12 @@ pub fn share_threads() -> TaskPoolPlugin {
         on_thread_spawn: None,
         on_thread_destroy: None,
     };
-    let task_pool_options = TaskPoolOptions { io: one(), async_compute: one(), compute: one(), ..Default::default() };
+    let task_pool_options = TaskPoolOptions {
+        io: one(),
+        async_compute: one(),
+        compute: one(),
+        ..Default::default()
+    };
     TaskPoolPlugin { task_pool_options }
 }
 
@@ -125,8 +151,11 @@ impl Witness<'_> {
         let mut result = make(self.setup(workload));
         let [horses_drawn, triangles_drawn] = drawn.map(|sum| sum as f64 / frames.max(1) as f64);
         result.label.clone_from(&self.heading.label);
-        result.rendered =
-            self.canvas.as_ref().map(|canvas| Rendered { horses_drawn, triangles_drawn, render_size: canvas.size.into() });
+        result.rendered = self.canvas.as_ref().map(|canvas| Rendered {
+            horses_drawn,
+            triangles_drawn,
+            render_size: canvas.size.into(),
+        });
         result
     }
 
@@ -145,7 +174,9 @@ impl Witness<'_> {
             settings = settings.tuning("spikes", tuning.spikes);
         }
         if let Some(preset) = &self.preset {
-            settings = settings.work("quality", preset.quality()).work("full_detail", tuning.full_detail);
+            settings = settings
+                .work("quality", preset.quality())
+                .work("full_detail", tuning.full_detail);
         }
         if self.steed.overrides != Overrides::default() {
             settings = settings.work("overrides", serde_json::json!(self.steed.overrides));

@@ -16,17 +16,29 @@ const PROGRESS_STEPS: u64 = 200;
 
 /// What to measure.
 pub enum Plan {
-    Fixed { horses: u32, frames: u32, warm_up: u32 },
+    Fixed {
+        horses: u32,
+        frames: u32,
+        warm_up: u32,
+    },
     Search(Box<ScoreSearch>),
 }
 
 impl Plan {
     pub fn fixed(horses: u32, frames: u32) -> Self {
-        Self::Fixed { horses, frames, warm_up: WARM_UP_FRAMES }
+        Self::Fixed {
+            horses,
+            frames,
+            warm_up: WARM_UP_FRAMES,
+        }
     }
 
     pub fn search(target_fps: f64, effort: Effort) -> Self {
-        Self::Search(Box::new(ScoreSearch::new(target_fps, effort, Headcount::MAX)))
+        Self::Search(Box::new(ScoreSearch::new(
+            target_fps,
+            effort,
+            Headcount::MAX,
+        )))
     }
 
     fn count(&self) -> u32 {
@@ -76,7 +88,8 @@ struct Meter {
 }
 
 pub fn add_meter(app: &mut App, workload: Workload, plan: Plan) {
-    let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}").expect("the template is valid");
+    let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}")
+        .expect("the template is valid");
     let meter = Meter {
         workload,
         plan,
@@ -87,10 +100,15 @@ pub fn add_meter(app: &mut App, workload: Workload, plan: Plan) {
         overflowed: false,
         progress: ProgressBar::new(PROGRESS_STEPS).with_style(style),
     };
-    app.insert_resource(meter).insert_resource(Headcount::Fixed(0)).add_systems(
-        Last,
-        (finish.run_if(Meter::is_done), measure).chain().run_if(Ending::is_far_off).after(CrowdSystems::Measure),
-    );
+    app.insert_resource(meter)
+        .insert_resource(Headcount::Fixed(0))
+        .add_systems(
+            Last,
+            (finish.run_if(Meter::is_done), measure)
+                .chain()
+                .run_if(Ending::is_far_off)
+                .after(CrowdSystems::Measure),
+        );
 }
 
 impl Meter {
@@ -110,10 +128,14 @@ impl Meter {
             self.overflowed |= stats.frame.cap.is_some_and(|cap| cap < stats.frame.count);
         }
         let (progress, is_over) = match &self.plan {
-            &Plan::Fixed { frames, .. } => (self.frames.len() as f64 / f64::from(frames), self.frames.len() == frames as usize),
+            &Plan::Fixed { frames, .. } => (
+                self.frames.len() as f64 / f64::from(frames),
+                self.frames.len() == frames as usize,
+            ),
             Plan::Search(search) => (search.progress(), search.finish().is_some()),
         };
-        self.progress.set_position((progress * PROGRESS_STEPS as f64) as u64);
+        self.progress
+            .set_position((progress * PROGRESS_STEPS as f64) as u64);
         if stats.frame.hidden {
             self.phase = Phase::Hidden;
         } else if is_over {
@@ -156,14 +178,28 @@ fn finish(world: &mut World) -> Result {
     Ok(world.run_system_cached_with(report, hash)?)
 }
 
-fn report(In(hash): In<Option<u64>>, mut meter: ResMut<Meter>, mut ending: ResMut<Ending>, witness: Witness) {
+fn report(
+    In(hash): In<Option<u64>>,
+    mut meter: ResMut<Meter>,
+    mut ending: ResMut<Ending>,
+    witness: Witness,
+) {
     meter.progress.finish_and_clear();
     let frames = std::mem::take(&mut meter.frames);
-    let mut result = witness.testify(meter.workload, frames.len(), meter.drawn, |setup| match &meter.plan {
-        _ if meter.phase == Phase::Hidden => RunResult::hidden(setup),
-        Plan::Fixed { horses, .. } => RunResult::fixed(setup, *horses, &frames),
-        Plan::Search(search) => RunResult::scored(setup, &search.finish().expect("the search is over"), &frames),
-    });
+    let mut result = witness.testify(
+        meter.workload,
+        frames.len(),
+        meter.drawn,
+        |setup| match &meter.plan {
+            _ if meter.phase == Phase::Hidden => RunResult::hidden(setup),
+            Plan::Fixed { horses, .. } => RunResult::fixed(setup, *horses, &frames),
+            Plan::Search(search) => RunResult::scored(
+                setup,
+                &search.finish().expect("the search is over"),
+                &frames,
+            ),
+        },
+    );
     result.state_hash = hash.map(|hash| format!("{hash:016x}"));
     if meter.overflowed {
         result.limited_by = Limit::Cap;

@@ -6,5 +6,7 @@ mod meter;
 pub mod score;
 
 pub use self::ending::{Conclusion, Ending, conclude, interrupted};
-pub use self::ingredients::{Heading, Ingredients, Witness, sample, share_threads, stay_on_one_thread};
+pub use self::ingredients::{
+    Heading, Ingredients, Witness, sample, share_threads, stay_on_one_thread,
+};
 pub use self::meter::Plan;

@@ -43,10 +43,18 @@ pub fn scene(ingredients: &Ingredients, view: &ViewFlags, plan: Plan) -> Result<
     measure(app, ingredients, territory, SCENE, plan)
 }
 
-fn measure(mut app: App, ingredients: &Ingredients, territory: Territory, workload: Workload, plan: Plan) -> Result<Conclusion> {
+fn measure(
+    mut app: App,
+    ingredients: &Ingredients,
+    territory: Territory,
+    workload: Workload,
+    plan: Plan,
+) -> Result<Conclusion> {
     app.insert_resource(TimeUpdateStrategy::ManualDuration(STEP));
     app.world_mut().resource_mut::<CrowdSettings>().gradual = false;
-    ingredients.steed.turn_out(app.world_mut(), territory, ingredients.seed);
+    ingredients
+        .steed
+        .turn_out(app.world_mut(), territory, ingredients.seed);
     add_meter(&mut app, workload, plan);
     conclude(app)
 }

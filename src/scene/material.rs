@@ -4,7 +4,9 @@ use bevy::asset::{RenderAssetUsages, embedded_asset};
 use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+};
 use bevy::shader::ShaderRef;
 use bevy_horsepower::{CrowdSettings, Daylight, Shading};
 
@@ -83,19 +85,37 @@ pub struct Materials {
 
 pub fn plugin(app: &mut App) {
     embedded_asset!(app, "scenery.wgsl");
-    app.add_plugins(MaterialPlugin::<Scenery>::default()).add_systems(
-        Update,
-        follow_lighting.run_if(resource_changed::<Daylight>.or_else(resource_changed::<CrowdSettings>)),
-    );
+    app.add_plugins(MaterialPlugin::<Scenery>::default())
+        .add_systems(
+            Update,
+            follow_lighting
+                .run_if(resource_changed::<Daylight>.or_else(resource_changed::<CrowdSettings>)),
+        );
     let mut assets = app.world_mut().resource_mut::<Assets<Scenery>>();
-    let [land, figure, water, sky] = [Surface::Land, Surface::Figure, Surface::Water, Surface::Sky].map(|surface| {
-        let variant = Variant { surface, shading: Shading::Simple };
-        MeshMaterial3d(assets.add(Scenery { daylight: default(), variant }))
+    let [land, figure, water, sky] = [Surface::Land, Surface::Figure, Surface::Water, Surface::Sky]
+        .map(|surface| {
+            let variant = Variant {
+                surface,
+                shading: Shading::Simple,
+            };
+            MeshMaterial3d(assets.add(Scenery {
+                daylight: default(),
+                variant,
+            }))
+        });
+    app.insert_resource(Materials {
+        land,
+        figure,
+        water,
+        sky,
     });
-    app.insert_resource(Materials { land, figure, water, sky });
 }
 
-fn follow_lighting(daylight: Res<Daylight>, settings: Res<CrowdSettings>, mut materials: ResMut<Assets<Scenery>>) {
+fn follow_lighting(
+    daylight: Res<Daylight>,
+    settings: Res<CrowdSettings>,
+    mut materials: ResMut<Assets<Scenery>>,
+) {
     for (_, material) in materials.iter_mut() {
         material.daylight = *daylight;
         material.variant.shading = settings.shading;
@@ -105,9 +125,12 @@ fn follow_lighting(daylight: Res<Daylight>, settings: Res<CrowdSettings>, mut ma
 /// The mesh as Bevy takes it. The shader takes all but figures to be in world space.
 pub fn to_bevy(mesh: horsepower_valley::Mesh) -> Mesh {
     let colors: Vec<Vec4> = mesh.colors.iter().map(|color| color.extend(1.0)).collect();
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
-        .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-        .with_inserted_indices(Indices::U32(mesh.indices))
+    Mesh::new(
+        PrimitiveTopology::TriangleList,
+        RenderAssetUsages::RENDER_WORLD,
+    )
+    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
+    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
+    .with_inserted_indices(Indices::U32(mesh.indices))
 }

@@ -69,7 +69,10 @@ pub fn plugin(app: &mut App) {
             ..default()
         })
         .add_systems(Startup, spawn_backdrop)
-        .add_systems(PreUpdate, share_ground.run_if(resource_changed::<Landscape>))
+        .add_systems(
+            PreUpdate,
+            share_ground.run_if(resource_changed::<Landscape>),
+        )
         .add_systems(Update, tiles::refit_tiles.after(crate::camera::MoveCamera));
 }
 
@@ -77,10 +80,18 @@ fn share_ground(landscape: Res<Landscape>, mut terrain: ResMut<Terrain>) {
     *terrain = Terrain::new(*landscape);
 }
 
-fn spawn_backdrop(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, materials: Res<Materials>) {
+fn spawn_backdrop(
+    mut commands: Commands,
+    mut meshes: ResMut<Assets<Mesh>>,
+    materials: Res<Materials>,
+) {
     let mut add = |mesh| (Mesh3d(meshes.add(to_bevy(mesh))), NotShadowCaster);
     // The shader centres the sky on the eye, so its bounds mean nothing.
-    commands.spawn((add(horsepower_valley::sky()), materials.sky.clone(), NoFrustumCulling));
+    commands.spawn((
+        add(horsepower_valley::sky()),
+        materials.sky.clone(),
+        NoFrustumCulling,
+    ));
     commands.spawn((add(horsepower_valley::mountains()), materials.land.clone()));
     commands.spawn((add(horsepower_valley::lakes()), materials.water.clone()));
     commands.spawn((

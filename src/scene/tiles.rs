@@ -42,7 +42,10 @@ pub fn refit_tiles(
     handoff: Res<Handoff>,
 ) {
     let eye = camera.translation;
-    let recipe = Recipe { valley: landscape.0, detail: preset.scenery() };
+    let recipe = Recipe {
+        valley: landscape.0,
+        detail: preset.scenery(),
+    };
     let last = tiles.ordered;
     let last_eye = last.filter(|(last, _)| *last == recipe).map(|(_, eye)| eye);
     if tiles.building || last_eye.is_some_and(|last| last.distance(eye) < REFIT_AFTER_M) {
@@ -51,7 +54,12 @@ pub fn refit_tiles(
     tiles.ordered = Some((recipe, eye));
     tiles.building = true;
 
-    let reusable = tiles.shown.keys().copied().filter(|_| last_eye.is_some()).collect();
+    let reusable = tiles
+        .shown
+        .keys()
+        .copied()
+        .filter(|_| last_eye.is_some())
+        .collect();
     let build = move || Refit::build(recipe, eye, &reusable);
     if last.is_none() {
         // The first frame should already have its ground.
@@ -63,8 +71,9 @@ pub fn refit_tiles(
 
 impl Refit {
     fn build(recipe: Recipe, eye: Vec3, reusable: &HashSet<Tile>) -> Self {
-        let (kept, missing): (Vec<_>, Vec<_>) =
-            Tile::around(eye).into_iter().partition(|tile| reusable.contains(tile));
+        let (kept, missing): (Vec<_>, Vec<_>) = Tile::around(eye)
+            .into_iter()
+            .partition(|tile| reusable.contains(tile));
         let mesh = |tile| (tile, to_bevy(recipe.valley.tile_mesh(tile, recipe.detail)));
         Self {
             kept: kept.into_iter().collect(),
@@ -80,7 +89,9 @@ impl Refit {
             }
             for (tile, mesh) in self.added {
                 let mesh = Mesh3d(world.add_asset(mesh));
-                tiles.shown.insert(tile, world.spawn((mesh, land.clone())).id());
+                tiles
+                    .shown
+                    .insert(tile, world.spawn((mesh, land.clone())).id());
             }
             tiles.building = false;
         });

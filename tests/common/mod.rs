@@ -19,7 +19,10 @@ impl Desk {
 
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_horsepower"));
-        command.args(args.split_whitespace()).current_dir(self.0.path()).env("HORSEPOWER_HOME", self.path("home"));
+        command
+            .args(args.split_whitespace())
+            .current_dir(self.0.path())
+            .env("HORSEPOWER_HOME", self.path("home"));
         command
     }
 
@@ -30,7 +33,11 @@ impl Desk {
 }
 
 pub fn json_of(output: Output) -> Value {
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     serde_json::from_slice(&output.stdout).unwrap()
 }
 
@@ -38,5 +45,11 @@ pub fn json_of(output: Output) -> Value {
 #[cfg(unix)]
 pub fn interrupt(child: &Child) {
     let kill = format!("kill -INT {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", &kill])
+            .status()
+            .unwrap()
+            .success()
+    );
 }

@@ -18,25 +18,49 @@ use bevy_horsepower::{Crowd, CrowdPlugin, CrowdStats, Headcount, Territory};
 /// An app whose camera looks at a small field, and the camera's entity.
 fn stage(size: UVec2) -> (App, Entity) {
     let plugins = DefaultPlugins
-        .set(WindowPlugin { primary_window: None, exit_condition: ExitCondition::DontExit, ..default() })
-        .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
+        .set(WindowPlugin {
+            primary_window: None,
+            exit_condition: ExitCondition::DontExit,
+            ..default()
+        })
+        .set(RenderPlugin {
+            synchronous_pipeline_compilation: true,
+            ..default()
+        })
         .disable::<WinitPlugin>()
         .disable::<LogPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, CrowdPlugin))
         .insert_resource(Headcount::Fixed(14))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(std::time::Duration::from_secs(1) / 30));
+        .insert_resource(TimeUpdateStrategy::ManualDuration(
+            std::time::Duration::from_secs(1) / 30,
+        ));
     app.finish();
     app.cleanup();
 
     let world = app.world_mut();
     world.resource_mut::<GlobalClusterSettings>().gpu_clustering = None;
     let horse = world.load_asset("horse.glb");
-    world.insert_resource(Crowd::new(horse, Territory::rect(Vec2::splat(-8.0), Vec2::splat(8.0))));
+    world.insert_resource(Crowd::new(
+        horse,
+        Territory::rect(Vec2::splat(-8.0), Vec2::splat(8.0)),
+    ));
     let view = Transform::from_xyz(0.0, 6.0, 15.0).looking_at(Vec3::ZERO, Vec3::Y);
     world.spawn((DirectionalLight::default(), view));
-    let image = world.add_asset(Image::new_target_texture(size.x, size.y, TextureFormat::Rgba8UnormSrgb, None));
-    let camera = world.spawn((Camera3d::default(), RenderTarget::Image(image.into()), Msaa::Off, view)).id();
+    let image = world.add_asset(Image::new_target_texture(
+        size.x,
+        size.y,
+        TextureFormat::Rgba8UnormSrgb,
+        None,
+    ));
+    let camera = world
+        .spawn((
+            Camera3d::default(),
+            RenderTarget::Image(image.into()),
+            Msaa::Off,
+            view,
+        ))
+        .id();
     while app.world().resource::<CrowdStats>().drawn.animals == 0 {
         app.update();
     }

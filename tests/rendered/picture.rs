@@ -15,9 +15,11 @@ fn photograph(app: &mut App, camera: Entity) -> Vec<u8> {
     (0..SETTLING_FRAMES).for_each(|_| app.update());
     let (sender, receiver) = mpsc::channel();
     let target = app.world().get::<RenderTarget>(camera).unwrap().clone();
-    app.world_mut().spawn(Screenshot(target)).observe(move |captured: On<ScreenshotCaptured>| {
-        sender.send(captured.image.data.clone().unwrap()).unwrap();
-    });
+    app.world_mut()
+        .spawn(Screenshot(target))
+        .observe(move |captured: On<ScreenshotCaptured>| {
+            sender.send(captured.image.data.clone().unwrap()).unwrap();
+        });
     loop {
         app.update();
         if let Ok(pixels) = receiver.try_recv() {
@@ -48,17 +50,28 @@ fn both_skinning_modes_and_every_kernel_draw_the_same_picture() {
             let mut settings = app.world_mut().resource_mut::<CrowdSettings>();
             (settings.kernel, settings.skinning) = (kernel, skinning);
             let differing = differing_pixels(&first, &photograph(&mut app, camera));
-            assert!(differing * 100 < covered, "{kernel}, {skinning:?}: {differing} of {covered} pixels differ");
+            assert!(
+                differing * 100 < covered,
+                "{kernel}, {skinning:?}: {differing} of {covered} pixels differ"
+            );
         }
     }
 
-    app.world_mut().entity_mut(camera).insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
+    app.world_mut()
+        .entity_mut(camera)
+        .insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
     let differing = differing_pixels(&first, &photograph(&mut app, camera));
-    assert!(differing * 100 < covered, "with prepasses, {differing} of {covered} pixels differ");
+    assert!(
+        differing * 100 < covered,
+        "with prepasses, {differing} of {covered} pixels differ"
+    );
 
     let few = app.world().resource::<CrowdStats>().drawn;
     app.insert_resource(Headcount::Fixed(1400));
     (0..3).for_each(|_| app.update());
     let many = app.world().resource::<CrowdStats>().drawn;
-    assert!(many.animals > 50 * few.animals && many.draw_calls <= 16, "{many:?}");
+    assert!(
+        many.animals > 50 * few.animals && many.draw_calls <= 16,
+        "{many:?}"
+    );
 }

@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use std::{fs, process, thread};
 
 use bevy::prelude::*;
-use bevy_horsepower::{Crowd, CrowdPool, CrowdSettings, CrowdStats, Headcount, Kernel, PoolSettings, Shading, Skinning};
+use bevy_horsepower::{
+    Crowd, CrowdPool, CrowdSettings, CrowdStats, Headcount, Kernel, PoolSettings, Shading, Skinning,
+};
 use horsepower_topology::Placement;
 use rand::prelude::*;
 use rand::rngs::SmallRng;
@@ -16,18 +18,29 @@ const MOST_ANIMALS: u32 = 8_000;
 
 fn resident_kib() -> u64 {
     let status = fs::read_to_string("/proc/self/status").unwrap();
-    let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap();
+    let line = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmRSS:"))
+        .unwrap();
     line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
 fn change_something(world: &mut World, rng: &mut SmallRng) {
     let mut settings = world.resource::<CrowdSettings>().clone();
     match rng.random_range(0..8) {
-        0 => world.insert_resource(Headcount::Fixed(rng.random_range(0..MOST_ANIMALS) >> rng.random_range(0..8))),
-        1 => world.insert_resource(Headcount::frame_rate(rng.random_range(5.0..60.0)).between(0, MOST_ANIMALS)),
+        0 => world.insert_resource(Headcount::Fixed(
+            rng.random_range(0..MOST_ANIMALS) >> rng.random_range(0..8),
+        )),
+        1 => world.insert_resource(
+            Headcount::frame_rate(rng.random_range(5.0..60.0)).between(0, MOST_ANIMALS),
+        ),
         2 | 3 => {
             let placement = *Placement::ALL.choose(rng).unwrap();
-            let pool = PoolSettings { placement, spikes: rng.random(), ..PoolSettings::with_threads(rng.random_range(1..=16)) };
+            let pool = PoolSettings {
+                placement,
+                spikes: rng.random(),
+                ..PoolSettings::with_threads(rng.random_range(1..=16))
+            };
             world.resource::<CrowdPool>().apply(pool).unwrap();
         }
         4 => settings.kernel = Kernel::available().choose(rng).unwrap(),
@@ -75,5 +88,8 @@ fn soak() {
         *peak_kib = resident_kib().max(*peak_kib);
     }
     println!("{frames} frames; the most memory in each half was {peaks_kib:?} KiB");
-    assert!(peaks_kib[1] < peaks_kib[0] + peaks_kib[0] / 20, "memory grew");
+    assert!(
+        peaks_kib[1] < peaks_kib[0] + peaks_kib[0] / 20,
+        "memory grew"
+    );
 }

@@ -26,7 +26,10 @@ impl Animal {
     /// steered or removed. `species` counts the [`Crowd`](crate::Crowd)'s species from 0; an animal
     /// of none of them is not drawn.
     pub fn new(species: u8) -> Self {
-        Self { id: Self::OWNED_BY_GAME, species }
+        Self {
+            id: Self::OWNED_BY_GAME,
+            species,
+        }
     }
 
     pub(crate) fn ambient(id: u32, species: u8) -> Self {
@@ -45,7 +48,9 @@ impl Animal {
 }
 
 /// Where an animal is and how it moves. The herd's writes do not trigger change detection.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, TransparentWrapper)]
+#[derive(
+    Component, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut, TransparentWrapper,
+)]
 #[repr(transparent)]
 pub struct Movement(pub Motion);
 
@@ -94,9 +99,13 @@ impl Coat {
     pub(crate) fn drawn(bits: u64) -> Self {
         use CoatColor::*;
         const BAG: [CoatColor; 16] = [
-            Bay, Bay, Bay, Bay, Bay, Chestnut, Chestnut, Chestnut, Black, Black, Grey, Grey, Palomino, Dun, Pinto, Pinto,
+            Bay, Bay, Bay, Bay, Bay, Chestnut, Chestnut, Chestnut, Black, Black, Grey, Grey,
+            Palomino, Dun, Pinto, Pinto,
         ];
         let [lot, variation, ..] = bits.to_le_bytes();
-        Self { color: BAG[usize::from(lot) % BAG.len()], variation }
+        Self {
+            color: BAG[usize::from(lot) % BAG.len()],
+            variation,
+        }
     }
 }

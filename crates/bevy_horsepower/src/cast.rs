@@ -42,21 +42,42 @@ pub(crate) fn recast(
     };
     *outdated |= crowd.is_changed();
     for event in model_events.read() {
-        *outdated |= crowd.species.iter().any(|(model, _)| event.is_modified(model));
+        *outdated |= crowd
+            .species
+            .iter()
+            .any(|(model, _)| event.is_modified(model));
     }
-    if !*outdated || !crowd.species.iter().all(|(model, _)| models.contains(model)) {
+    if !*outdated
+        || !crowd
+            .species
+            .iter()
+            .all(|(model, _)| models.contains(model))
+    {
         return;
     }
     *outdated = false;
 
-    let loaded = crowd.species.iter().filter_map(|(model, _)| models.get(model));
+    let loaded = crowd
+        .species
+        .iter()
+        .filter_map(|(model, _)| models.get(model));
     let species: Vec<_> = loaded
-        .map(|model| Species { model: model.clone(), repertoire: Repertoire::of(model) })
+        .map(|model| Species {
+            model: model.clone(),
+            repertoire: Repertoire::of(model),
+        })
         .collect();
     let shares = crowd.species.iter().map(|&(_, share)| share);
     let breeds = species.iter().map(Species::breed).zip(shares);
-    commands.insert_resource(Herding(Herd::new(crowd.seed, crowd.territory.clone(), breeds)));
-    commands.insert_resource(Cast { species, seed: crowd.seed });
+    commands.insert_resource(Herding(Herd::new(
+        crowd.seed,
+        crowd.territory.clone(),
+        breeds,
+    )));
+    commands.insert_resource(Cast {
+        species,
+        seed: crowd.seed,
+    });
     commands.queue(Roster::dismiss_all);
 }
 
@@ -75,7 +96,11 @@ impl Species {
     fn breed(&self) -> Breed {
         let natural = Breed::from_height(self.model.height_m() * Self::SHOULDER_SHARE);
         let gaits = [Gait::Walk, Gait::Trot, Gait::Canter, Gait::Gallop];
-        let speeds = gaits.map(|gait| self.repertoire.own_speed_mps(gait).unwrap_or(natural.speed_mps(gait)));
+        let speeds = gaits.map(|gait| {
+            self.repertoire
+                .own_speed_mps(gait)
+                .unwrap_or(natural.speed_mps(gait))
+        });
         natural.with_length(self.length_m()).with_speeds(speeds)
     }
 }

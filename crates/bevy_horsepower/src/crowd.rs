@@ -25,7 +25,12 @@ impl Crowd {
 
     /// A herd of one species, with a share of 1.
     pub fn new(model: Handle<CrowdModel>, territory: Territory) -> Self {
-        Self { species: vec![(model, 1.0)], territory, seed: 0, herds: true }
+        Self {
+            species: vec![(model, 1.0)],
+            territory,
+            seed: 0,
+            herds: true,
+        }
     }
 
     /// Adds a species. Bands are divided between species in proportion to their shares; one with a
@@ -36,7 +41,11 @@ impl Crowd {
     /// Past [`MAX_SPECIES`](Self::MAX_SPECIES).
     #[must_use]
     pub fn with_species(mut self, model: Handle<CrowdModel>, share: f32) -> Self {
-        assert!(self.species.len() < Self::MAX_SPECIES, "a crowd holds at most {} species", Self::MAX_SPECIES);
+        assert!(
+            self.species.len() < Self::MAX_SPECIES,
+            "a crowd holds at most {} species",
+            Self::MAX_SPECIES
+        );
         self.species.push((model, share));
         self
     }
@@ -51,7 +60,10 @@ impl Crowd {
     /// writes their [`Movement`](crate::Movement) in [`CrowdSystems::Steer`](crate::CrowdSystems::Steer).
     #[must_use]
     pub fn with_own_behaviour(self) -> Self {
-        Self { herds: false, ..self }
+        Self {
+            herds: false,
+            ..self
+        }
     }
 
     /// Where the animals live.
@@ -98,7 +110,11 @@ impl Headcount {
     }
 
     fn filling(budget: Budget) -> Self {
-        Self::Adaptive(Goal { budget, min: 8, max: Self::MAX })
+        Self::Adaptive(Goal {
+            budget,
+            min: 8,
+            max: Self::MAX,
+        })
     }
 }
 

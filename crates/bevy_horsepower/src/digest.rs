@@ -30,6 +30,8 @@ fn digest(full_detail: FullDetail, animals: Query<(&Mind, &Movement)>) -> Option
         let seed = xxh3_64(cast_slice(&mind.0.state_words()));
         add(xxh3_64_with_seed(cast_slice(&movement.state_words()), seed));
     }
-    full_detail.animate(|output| add(xxh3_64(cast_slice(output)))).ok()?;
+    full_detail
+        .animate(|output| add(xxh3_64(cast_slice(output))))
+        .ok()?;
     Some(sum.into_inner())
 }

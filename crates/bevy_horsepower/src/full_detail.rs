@@ -84,29 +84,45 @@ impl FullDetail<'_, '_> {
         let lanes = kernel.lanes();
         let animate = |bench: &mut Workbench, animals: &[Animal], clips: &[Clips]| {
             for (index, species) in self.cast.species.iter().enumerate() {
-                let own = animals.iter().zip(clips).filter(|(animal, _)| usize::from(animal.species()) == index);
+                let own = animals
+                    .iter()
+                    .zip(clips)
+                    .filter(|(animal, _)| usize::from(animal.species()) == index);
                 let block: Block = own.map(|(_, clips)| clips.0).collect();
                 if !block.is_empty() {
-                    let output = bench.output.words(product.block_words(&species.model.levels()[0], kernel));
-                    product.write(bench.animator.pose(kernel, &species.model, 0, &block), output);
+                    let output = bench
+                        .output
+                        .words(product.block_words(&species.model.levels()[0], kernel));
+                    product.write(
+                        bench.animator.pose(kernel, &species.model, 0, &block),
+                        output,
+                    );
                     consume(output);
                 }
             }
         };
         for table in self.animals.contiguous_iter()? {
-            self.pool.for_each_mut(&ANIMATE, Chunked::new(table, lanes), |_, (animals, clips)| {
-                self.workbenches.with(|bench| {
-                    for (animals, clips) in animals.chunks(lanes).zip(clips.chunks(lanes)) {
-                        animate(bench, animals, clips);
-                    }
-                });
-            });
+            self.pool.for_each_mut(
+                &ANIMATE,
+                Chunked::new(table, lanes),
+                |_, (animals, clips)| {
+                    self.workbenches.with(|bench| {
+                        for (animals, clips) in animals.chunks(lanes).zip(clips.chunks(lanes)) {
+                            animate(bench, animals, clips);
+                        }
+                    });
+                },
+            );
         }
         Ok(())
     }
 }
 
-pub(crate) fn animate_in_full(_main_thread: NonSendMarker, mut timings: ResMut<Timings>, full_detail: FullDetail) -> Result {
+pub(crate) fn animate_in_full(
+    _main_thread: NonSendMarker,
+    mut timings: ResMut<Timings>,
+    full_detail: FullDetail,
+) -> Result {
     let _timer = timings.animate.time("full detail");
     // Nothing reads the output, and the compiler must not notice.
     full_detail.animate(|output| {

@@ -123,12 +123,17 @@ struct Drain;
 pub(crate) fn plugin(app: &mut App) {
     let pool = app.world().resource::<CrowdPool>().clone();
     let mut drain_schedule = Schedule::new(Drain);
-    drain_schedule.set_executor(SingleThreadedExecutor::new()).add_systems(drain);
-    app.insert_resource(Handoff { pool, inbox: default() })
-        .init_resource::<HopLog>()
-        .init_resource::<SpentThisFrame>()
-        .add_schedule(drain_schedule)
-        .add_systems(First, begin_frame);
+    drain_schedule
+        .set_executor(SingleThreadedExecutor::new())
+        .add_systems(drain);
+    app.insert_resource(Handoff {
+        pool,
+        inbox: default(),
+    })
+    .init_resource::<HopLog>()
+    .init_resource::<SpentThisFrame>()
+    .add_schedule(drain_schedule)
+    .add_systems(First, begin_frame);
 
     let mut order = app.world_mut().resource_mut::<MainScheduleOrder>();
     order.insert_after(First, Drain);
@@ -158,7 +163,10 @@ fn drain(world: &mut World) {
         log.push_back(Hop {
             name: next.name,
             delay: started - next.posted,
-            frames: inbox.frame.load(Ordering::Relaxed).wrapping_sub(next.posted_frame),
+            frames: inbox
+                .frame
+                .load(Ordering::Relaxed)
+                .wrapping_sub(next.posted_frame),
         });
         (next.run)(world);
         world.resource_mut::<SpentThisFrame>().0 += started.elapsed();

@@ -64,18 +64,20 @@ pub use crowd::{Crowd, Headcount};
 pub use digest::state_hash;
 pub use ground::{FearSource, Ground, Terrain};
 pub use handoff::{Handoff, Hop, HopLog};
-pub use horsepower_anim::{Creature, Facing, ImportError, Kernel, Model, Overrides, Playback, Role};
+pub use horsepower_anim::{
+    Creature, Facing, ImportError, Kernel, Model, Overrides, Playback, Role,
+};
 pub use horsepower_budget::{Budget, Frame, Goal, Limit, Shortfall};
 pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};
 #[cfg(feature = "egui")]
 pub use horsepower_overlay::{Action, Panel, Quality, Tuning, View};
-pub use horsepower_topology::Topology;
 pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
+pub use horsepower_topology::Topology;
 pub use model::CrowdModel;
 #[cfg(feature = "egui")]
 pub use overlay::{CrowdOverlay, CrowdOverlayPlugin, CrowdTuning, OverlayAction};
-pub use profiler::CrowdProfiler;
 pub use plugin::{CrowdPlugin, CrowdSystems};
+pub use profiler::CrowdProfiler;
 #[cfg(feature = "render")]
 pub use render::Daylight;
 pub use settings::{CrowdSettings, Shading, Skinning};

@@ -62,12 +62,17 @@ impl AssetLoader for CrowdModelLoader {
             Some(contents) => contents.clone().map_err(io::Error::other),
             None => Err(io::ErrorKind::NotFound.into()),
         };
-        let name = path.path().file_stem().unwrap_or_default().to_string_lossy();
+        let name = path
+            .path()
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
         let model = Model::from_bytes(&name, &bytes, read_external)?;
         Ok(Creature::new(&model, overrides)?.into())
     }
 }
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_asset::<CrowdModel>().init_asset_loader::<CrowdModelLoader>();
+    app.init_asset::<CrowdModel>()
+        .init_asset_loader::<CrowdModelLoader>();
 }

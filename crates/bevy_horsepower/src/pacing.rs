@@ -81,7 +81,11 @@ impl Pacer {
         *frames += 1;
         if *frames == LIMIT_FRAMES {
             let overflows = stats.frame.cap.is_some_and(|cap| cap < stats.frame.count);
-            stats.limit = if overflows { Limit::Cap } else { Limit::of(sum) };
+            stats.limit = if overflows {
+                Limit::Cap
+            } else {
+                Limit::of(sum)
+            };
             self.fixed = default();
         }
     }
@@ -99,14 +103,18 @@ pub(crate) fn plugin(app: &mut App) {
         })
         .add_systems(
             Last,
-            (publish_timings, weigh, pace.run_if(resource_exists::<Cast>)).chain().in_set(CrowdSystems::Measure),
+            (publish_timings, weigh, pace.run_if(resource_exists::<Cast>))
+                .chain()
+                .in_set(CrowdSystems::Measure),
         );
 }
 
 /// Between the main schedules an app with a renderer waits for it, and extracts.
 #[cfg(feature = "render")]
 pub(crate) fn time_gap_between_frames(pacer: Res<Pacer>, mut timings: ResMut<Timings>) {
-    timings.render_wait.0 += pacer.last_end.map_or(Duration::ZERO, |(end, _)| end.elapsed());
+    timings.render_wait.0 += pacer
+        .last_end
+        .map_or(Duration::ZERO, |(end, _)| end.elapsed());
 }
 
 fn publish_timings(
@@ -118,7 +126,10 @@ fn publish_timings(
 ) {
     let timings = std::mem::take(&mut *timings);
     let (now, parallel) = (Instant::now(), pool.parallel_time());
-    let (began, parallel_before) = pacer.last_end.replace((now, parallel)).unwrap_or((now, parallel));
+    let (began, parallel_before) = pacer
+        .last_end
+        .replace((now, parallel))
+        .unwrap_or((now, parallel));
     stats.frame = Frame {
         count: roster.staying(),
         total: now - began,
@@ -148,9 +159,13 @@ fn weigh(
     /// And an entity's place in its table, its archetype and the world's index.
     const ENTITY_BYTES: usize = 48;
     let animal = components.component_id::<Animal>();
-    let with_animals = archetypes.iter().filter(|archetype| animal.is_some_and(|id| archetype.contains(id)));
+    let with_animals = archetypes
+        .iter()
+        .filter(|archetype| animal.is_some_and(|id| archetype.contains(id)));
     let table_bytes = with_animals.map(|archetype| {
-        let infos = archetype.iter_components().filter_map(|id| components.get_info(id));
+        let infos = archetype
+            .iter_components()
+            .filter_map(|id| components.get_info(id));
         let row_bytes: usize = infos.map(|info| info.layout().size() + TICK_BYTES).sum();
         (row_bytes + ENTITY_BYTES) * archetype.len() as usize
     });

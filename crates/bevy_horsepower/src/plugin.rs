@@ -5,7 +5,8 @@ use bevy::prelude::*;
 use crate::cast::{Cast, recast};
 use crate::roster::{Roster, populate};
 use crate::{
-    Crowd, CrowdPool, CrowdSettings, Headcount, Terrain, full_detail, handoff, model, pacing, profiler, steering, stride,
+    Crowd, CrowdPool, CrowdSettings, Headcount, Terrain, full_detail, handoff, model, pacing,
+    profiler, steering, stride,
 };
 
 /// Runs the [`Crowd`], once there is one. Add it after `DefaultPlugins` or `MinimalPlugins`.
@@ -42,16 +43,32 @@ impl Plugin for CrowdPlugin {
             .init_resource::<Terrain>()
             .init_resource::<Roster>()
             .init_resource::<full_detail::Workbenches>()
-            .add_plugins((model::plugin, pacing::plugin, profiler::plugin, handoff::plugin))
-            .configure_sets(Update, (CrowdSystems::Populate, CrowdSystems::Steer).chain())
-            .add_systems(Update, (recast, populate).chain().in_set(CrowdSystems::Populate))
+            .add_plugins((
+                model::plugin,
+                pacing::plugin,
+                profiler::plugin,
+                handoff::plugin,
+            ))
+            .configure_sets(
+                Update,
+                (CrowdSystems::Populate, CrowdSystems::Steer).chain(),
+            )
             .add_systems(
                 Update,
-                steering::steer.run_if(has_cast.and_then(Crowd::herds)).in_set(CrowdSystems::Steer),
+                (recast, populate).chain().in_set(CrowdSystems::Populate),
+            )
+            .add_systems(
+                Update,
+                steering::steer
+                    .run_if(has_cast.and_then(Crowd::herds))
+                    .in_set(CrowdSystems::Steer),
             )
             .add_systems(
                 PostUpdate,
-                (stride::stride, full_detail::animate_in_full.run_if(CrowdSettings::wants_full_detail))
+                (
+                    stride::stride,
+                    full_detail::animate_in_full.run_if(CrowdSettings::wants_full_detail),
+                )
                     .chain()
                     .run_if(has_cast)
                     .in_set(CrowdSystems::Animate),

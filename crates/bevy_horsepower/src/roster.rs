@@ -56,9 +56,12 @@ impl Roster {
     /// How many animals must exist for the recent leavers to shrink away. Only a few get the time:
     /// a herd that sheds many is in a hurry.
     fn with_leavers(&mut self, now: Duration) -> u32 {
-        self.peaks.retain(|&(held, count)| count > self.staying && now.saturating_sub(held) < FADE);
+        self.peaks
+            .retain(|&(held, count)| count > self.staying && now.saturating_sub(held) < FADE);
         self.peaks.push_back((now, self.staying));
-        self.peaks[0].1.min(self.staying + (self.staying / 8).clamp(16, 256))
+        self.peaks[0]
+            .1
+            .min(self.staying + (self.staying / 8).clamp(16, 256))
     }
 
     fn despawn_from(&mut self, first_id: u32, world: &mut World) {
@@ -69,22 +72,39 @@ impl Roster {
         }
     }
 
-    fn prepare(&mut self, ids: Range<u32>, world: &World) -> impl Iterator<Item = Newcomer> + use<'_> {
+    fn prepare(
+        &mut self,
+        ids: Range<u32>,
+        world: &World,
+    ) -> impl Iterator<Item = Newcomer> + use<'_> {
         static SPAWN: Stage = Stage::new("spawn");
         let (herd, terrain) = (world.resource::<Herding>(), world.resource::<Terrain>());
         let seed = world.resource::<Cast>().seed;
         self.newcomers.resize(ids.len(), None);
-        world.resource::<CrowdPool>().for_each_mut(&SPAWN, &mut self.newcomers, |first, slots| {
-            for (slot, id) in slots.iter_mut().zip(ids.start + first as u32..) {
-                let (mind, motion) = herd.spawn(id, terrain);
-                let bits = xxh3_64_with_seed(&id.to_le_bytes(), seed);
-                let phase = (bits >> 40) as f32 / (1 << 24) as f32;
-                let clips = Clips(Playback { phases: [phase; 2], ..default() });
-                let animal = Animal::ambient(id, herd.species_of(id) as u8);
-                *slot = Some((animal, Mind(mind), Movement(motion), clips, Coat::drawn(bits)));
-            }
-        });
-        self.newcomers.drain(..).map(|slot| slot.expect("the pool visits every item"))
+        world
+            .resource::<CrowdPool>()
+            .for_each_mut(&SPAWN, &mut self.newcomers, |first, slots| {
+                for (slot, id) in slots.iter_mut().zip(ids.start + first as u32..) {
+                    let (mind, motion) = herd.spawn(id, terrain);
+                    let bits = xxh3_64_with_seed(&id.to_le_bytes(), seed);
+                    let phase = (bits >> 40) as f32 / (1 << 24) as f32;
+                    let clips = Clips(Playback {
+                        phases: [phase; 2],
+                        ..default()
+                    });
+                    let animal = Animal::ambient(id, herd.species_of(id) as u8);
+                    *slot = Some((
+                        animal,
+                        Mind(mind),
+                        Movement(motion),
+                        clips,
+                        Coat::drawn(bits),
+                    ));
+                }
+            });
+        self.newcomers
+            .drain(..)
+            .map(|slot| slot.expect("the pool visits every item"))
     }
 
     fn spawn_up_to(&mut self, count: u32, world: &mut World) {
@@ -113,7 +133,11 @@ pub(crate) fn populate(world: &mut World, minds: &mut QueryState<&Mind>) -> Resu
     }
     let mut spawning = Stopwatch::default();
     let timer = spawning.time("populate");
-    let alive: usize = minds.query(world).contiguous_iter()?.map(<[Mind]>::len).sum();
+    let alive: usize = minds
+        .query(world)
+        .contiguous_iter()?
+        .map(<[Mind]>::len)
+        .sum();
     let gradual = world.resource::<CrowdSettings>().gradual;
     let now = world.resource::<Time<Real>>().elapsed();
 
@@ -122,13 +146,23 @@ pub(crate) fn populate(world: &mut World, minds: &mut QueryState<&Mind>) -> Resu
         roster.replace_missing(world);
     }
     roster.staying = match *world.resource::<Headcount>() {
-        Headcount::Fixed(count) if gradual => count.clamp(roster.staying.saturating_sub(BATCH), roster.staying + BATCH),
+        Headcount::Fixed(count) if gradual => {
+            count.clamp(roster.staying.saturating_sub(BATCH), roster.staying + BATCH)
+        }
         Headcount::Fixed(count) => count,
         // The controller spreads its own changes.
-        Headcount::Adaptive(goal) => world.resource::<Pacer>().wanted().max(goal.min).min(goal.max),
+        Headcount::Adaptive(goal) => world
+            .resource::<Pacer>()
+            .wanted()
+            .max(goal.min)
+            .min(goal.max),
     }
     .min(Headcount::MAX);
-    let count = if gradual { roster.with_leavers(now) } else { roster.staying };
+    let count = if gradual {
+        roster.with_leavers(now)
+    } else {
+        roster.staying
+    };
     roster.despawn_from(count.min(roster.len()), world);
     roster.spawn_up_to(roster.staying, world);
     *world.resource_mut::<Roster>() = roster;

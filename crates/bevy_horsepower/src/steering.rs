@@ -37,26 +37,49 @@ pub(crate) fn steer(
     let _timer = timings.herd.time("steer");
 
     threats.clear();
-    threats.extend(sources.iter().filter_map(|(source, place)| source.threat(place.translation(), &terrain)));
+    threats.extend(
+        sources
+            .iter()
+            .filter_map(|(source, place)| source.threat(place.translation(), &terrain)),
+    );
 
     let tables: Tables<_> = (animals.contiguous_iter()?)
         .map(|(minds, movements)| (Mind::peel_slice(minds), Movement::peel_slice(movements)))
         .collect();
-    herd.survey(&Staged(&pool, &GRID), tables.iter().copied(), time.delta_secs());
+    herd.survey(
+        &Staged(&pool, &GRID),
+        tables.iter().copied(),
+        time.delta_secs(),
+    );
     drop(tables);
 
     #[cfg(feature = "render")]
-    let watched = |at, within_m| views.as_ref().is_some_and(|views| views.watch(at, within_m));
+    let watched = |at, within_m| {
+        views
+            .as_ref()
+            .is_some_and(|views| views.watch(at, within_m))
+    };
     #[cfg(not(feature = "render"))]
     let watched = |_, _| false;
     let (herd, terrain, threats) = (&*herd, &*terrain, &threats[..]);
     for (minds, movements) in animals.contiguous_iter_mut()? {
-        let table = (Mind::peel_slice_mut(column(minds)), Movement::peel_slice_mut(column(movements)));
-        pool.for_each_mut(&HERD, table, |_, (minds, motions)| match settings.attention_m {
-            None => herd.advance(minds, motions, terrain, threats),
-            Some(attention_m) => herd.advance_sparingly(minds, motions, terrain, threats, |_, motion| {
-                if watched(motion.position, attention_m) { 1 } else { UNWATCHED_INTERVAL }
-            }),
+        let table = (
+            Mind::peel_slice_mut(column(minds)),
+            Movement::peel_slice_mut(column(movements)),
+        );
+        pool.for_each_mut(&HERD, table, |_, (minds, motions)| {
+            match settings.attention_m {
+                None => herd.advance(minds, motions, terrain, threats),
+                Some(attention_m) => {
+                    herd.advance_sparingly(minds, motions, terrain, threats, |_, motion| {
+                        if watched(motion.position, attention_m) {
+                            1
+                        } else {
+                            UNWATCHED_INTERVAL
+                        }
+                    })
+                }
+            }
         });
     }
     Ok(())

@@ -54,15 +54,27 @@ impl Repertoire {
         Self(ROLES.map(|(gait, role)| {
             let clip = creature.clip_for(role);
             let cycle = creature.cycle(clip);
-            let stride_m = if gait >= Gait::Walk { cycle.speed_mps * cycle.seconds } else { 0.0 };
-            Step { clip, seconds: cycle.seconds, stride_m }
+            let stride_m = if gait >= Gait::Walk {
+                cycle.speed_mps * cycle.seconds
+            } else {
+                0.0
+            };
+            Step {
+                clip,
+                seconds: cycle.seconds,
+                stride_m,
+            }
         }))
     }
 
     /// The speed of a gait's clip, if it travels and no other gait shares it.
     pub fn own_speed_mps(&self, gait: Gait) -> Option<f32> {
         let step = self.step(gait);
-        let users = self.0.iter().filter(|other| other.clip == step.clip).count();
+        let users = self
+            .0
+            .iter()
+            .filter(|other| other.clip == step.clip)
+            .count();
         (users == 1 && step.stride_m > 0.0).then(|| step.stride_m / step.seconds)
     }
 
@@ -87,7 +99,8 @@ impl Repertoire {
         let steps = [self.step(*from), self.step(*to)];
         // Two gaits share one stride length, and so stay in phase.
         let travelling = steps.iter().all(|step| step.stride_m > 0.0);
-        let shared_m = travelling.then(|| steps[0].stride_m.lerp(steps[1].stride_m, playback.blend));
+        let shared_m =
+            travelling.then(|| steps[0].stride_m.lerp(steps[1].stride_m, playback.blend));
         for (phase, step) in playback.phases.iter_mut().zip(steps) {
             let cycles_per_s = match shared_m.unwrap_or(step.stride_m) {
                 0.0 => step.seconds.recip(),
@@ -115,7 +128,9 @@ pub(crate) fn stride(
     for (animals, movements, blends, clips) in animals.contiguous_iter_mut()? {
         let table = (animals, movements, column(blends), column(clips));
         pool.for_each_mut(&STRIDE, table, |_, (animals, movements, blends, clips)| {
-            for (((animal, movement), blend), clips) in animals.iter().zip(movements).zip(blends).zip(clips) {
+            for (((animal, movement), blend), clips) in
+                animals.iter().zip(movements).zip(blends).zip(clips)
+            {
                 if let Some(species) = cast.species.get(usize::from(animal.species())) {
                     species.repertoire.advance(blend, clips, movement, dt_s);
                 }
@@ -143,7 +158,14 @@ mod tests {
     fn play(legs: &[(Gait, f32, usize)]) -> Vec<Playback> {
         let (mut blend, mut playback) = (GaitBlend::default(), Playback::default());
         let frames = legs.iter().flat_map(|&(gait, speed_mps, frames)| {
-            std::iter::repeat_n(Motion { gait, speed_mps, ..default() }, frames)
+            std::iter::repeat_n(
+                Motion {
+                    gait,
+                    speed_mps,
+                    ..default()
+                },
+                frames,
+            )
         });
         frames
             .map(|motion| {
@@ -155,7 +177,12 @@ mod tests {
 
     #[test]
     fn roles_are_listed_in_the_order_of_gaits() {
-        assert!(ROLES.iter().enumerate().all(|(index, &(gait, _))| gait as usize == index));
+        assert!(
+            ROLES
+                .iter()
+                .enumerate()
+                .all(|(index, &(gait, _))| gait as usize == index)
+        );
     }
 
     #[test]
@@ -169,14 +196,28 @@ mod tests {
         let frames = play(&[(Gait::Walk, 1.5, 20), (Gait::Trot, 3.0, 20)]);
         assert_eq!(frames[20].clips, [Gait::Walk as u32, Gait::Trot as u32]);
         assert!(frames[20].blend < 0.2 && frames[39].blend == 1.0);
-        assert!(frames.iter().all(|frame| frame.phases[0] == frame.phases[1]));
+        assert!(
+            frames
+                .iter()
+                .all(|frame| frame.phases[0] == frame.phases[1])
+        );
     }
 
     #[test]
     fn no_clip_leaves_while_it_still_shows() {
-        let frames = play(&[(Gait::Idle, 0.0, 5), (Gait::Graze, 0.0, 5), (Gait::Gallop, 9.0, 20)]);
-        for pair in frames.windows(2).filter(|pair| pair[0].clips != pair[1].clips) {
-            assert!(pair[0].blend == 1.0 || pair[0].clips[0] == pair[0].clips[1], "{pair:?}");
+        let frames = play(&[
+            (Gait::Idle, 0.0, 5),
+            (Gait::Graze, 0.0, 5),
+            (Gait::Gallop, 9.0, 20),
+        ]);
+        for pair in frames
+            .windows(2)
+            .filter(|pair| pair[0].clips != pair[1].clips)
+        {
+            assert!(
+                pair[0].blend == 1.0 || pair[0].clips[0] == pair[0].clips[1],
+                "{pair:?}"
+            );
             assert_eq!(pair[0].clips[1], pair[1].clips[0]);
         }
         assert_eq!(frames[29].clips[1], Gait::Gallop as u32);

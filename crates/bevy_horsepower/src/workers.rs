@@ -24,7 +24,9 @@ impl Default for CrowdPool {
     fn default() -> Self {
         let topology = Topology::detect();
         let settings = Settings::for_topology(&topology);
-        Pool::new(topology, settings).expect("a machine's own settings are within the limits").into()
+        Pool::new(topology, settings)
+            .expect("a machine's own settings are within the limits")
+            .into()
     }
 }
 

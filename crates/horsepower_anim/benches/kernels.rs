@@ -45,8 +45,17 @@ struct Bench {
 
 impl Bench {
     fn time(&mut self, kernel: Kernel, work: Work) -> Duration {
-        let Self { creature, herd, animator, output } = self;
-        let level = if let Work::CoarsestLevel = work { creature.levels().len() - 1 } else { 0 };
+        let Self {
+            creature,
+            herd,
+            animator,
+            output,
+        } = self;
+        let level = if let Work::CoarsestLevel = work {
+            creature.levels().len() - 1
+        } else {
+            0
+        };
         let words = creature.levels()[level].block_words(kernel);
         let floats = creature.levels()[level].block_floats(kernel);
         let mut skin = |posed: &horsepower_anim::Posed| {
@@ -73,27 +82,42 @@ impl Bench {
 
     /// Only storing the packed output, into the same buffer.
     fn time_stores(&mut self, kernel: Kernel) -> Duration {
-        let words = self.output.words(self.creature.levels()[0].block_words(kernel));
+        let words = self
+            .output
+            .words(self.creature.levels()[0].block_words(kernel));
         timed(|| (0..ANIMALS / kernel.lanes()).for_each(|_| fill(words)))
     }
 
     /// Skinning into, and only storing into, memory that is not in any cache.
     fn time_main_memory(&mut self, kernel: Kernel, memory: &mut [u32]) -> [Duration; 2] {
         let words = self.creature.levels()[0].block_words(kernel);
-        let posed = self.animator.pose(kernel, &self.creature, 0, &self.herd[..kernel.lanes()]);
+        let posed = self
+            .animator
+            .pose(kernel, &self.creature, 0, &self.herd[..kernel.lanes()]);
         let blocks = (memory.len() / words) as f64;
-        let skin = timed(|| memory.chunks_exact_mut(words).for_each(|out| posed.skin(out)));
+        let skin = timed(|| {
+            memory
+                .chunks_exact_mut(words)
+                .for_each(|out| posed.skin(out))
+        });
         let store = timed(|| memory.chunks_exact_mut(words).for_each(fill));
         [skin, store].map(|time| time.mul_f64((ANIMALS / kernel.lanes()) as f64 / blocks))
     }
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let path = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let path = std::env::args()
+        .skip(1)
+        .find(|argument| !argument.starts_with('-'));
     let model = Model::open(path.as_deref().unwrap_or(HORSE))?;
     let creature = Creature::new(&model, &Overrides::default())?;
     let herd = random_herd(&creature);
-    let mut bench = Bench { creature, herd, animator: Animator::default(), output: Scratch::default() };
+    let mut bench = Bench {
+        creature,
+        herd,
+        animator: Animator::default(),
+        output: Scratch::default(),
+    };
     let (vertices, influences) = (model.vertex_count(), model.mean_influences());
     // Blending takes 12 for each influence after the first, and a position and a normal 9 each.
     let multiply_adds = (vertices * ANIMALS) as f32 * (18.0 + 12.0 * (influences - 1.0));
@@ -113,19 +137,31 @@ fn main() -> Result<(), Box<dyn Error>> {
         let arithmetic = time_multiply_adds(multiply_adds as usize);
         let stores = bench.time_stores(best);
         let [far_skin, far_stores] = bench.time_main_memory(best, memory);
-        for (times, time) in limits.iter_mut().zip([arithmetic, stores, far_skin, far_stores]) {
+        for (times, time) in limits
+            .iter_mut()
+            .zip([arithmetic, stores, far_skin, far_stores])
+        {
             times.push(time);
         }
     }
 
     let (name, joints) = (model.name(), model.joint_count());
-    println!("{name}: {vertices} vertices, {joints} joints, {influences:.2} influences, one thread");
+    println!(
+        "{name}: {vertices} vertices, {joints} joints, {influences:.2} influences, one thread"
+    );
     println!("\nNanoseconds an animal, and speed against the reference (whose output is f32)");
-    println!("{:10}{}", "", COLUMNS.map(|(_, title)| format!("{title:>18}")).concat());
+    println!(
+        "{:10}{}",
+        "",
+        COLUMNS.map(|(_, title)| format!("{title:>18}")).concat()
+    );
     let medians: Vec<_> = times.into_iter().map(|row| row.map(median_ns)).collect();
     let reference = medians[kernels.len() - 1];
     for (kernel, row) in kernels.iter().zip(&medians) {
-        let cells = row.iter().zip(reference).map(|(ns, base)| format!("{ns:11.0} {:5.1}x", base / ns));
+        let cells = row
+            .iter()
+            .zip(reference)
+            .map(|(ns, base)| format!("{ns:11.0} {:5.1}x", base / ns));
         println!("{kernel:10}{}", cells.collect::<String>());
     }
 
@@ -133,13 +169,24 @@ fn main() -> Result<(), Box<dyn Error>> {
     let [arithmetic, stores, far_skin, far_stores] = limits.map(median_ns);
     println!("\nNanoseconds a vertex with {best}, and the share of each limit that is reached");
     for (title, actual, limit) in [
-        ("f32 skinning, against f32 multiply-adds alone", float, arithmetic),
-        ("packed (16-bit) skinning, against the same", packed, arithmetic),
+        (
+            "f32 skinning, against f32 multiply-adds alone",
+            float,
+            arithmetic,
+        ),
+        (
+            "packed (16-bit) skinning, against the same",
+            packed,
+            arithmetic,
+        ),
         ("packed skinning, against its stores alone", packed, stores),
         ("the same, into main memory", far_skin, far_stores),
     ] {
         let [actual, limit] = [actual, limit].map(|ns| ns / vertices as f64);
-        println!("{title:48}{actual:6.3} against {limit:5.3} {:4.0}%", 100.0 * limit / actual);
+        println!(
+            "{title:48}{actual:6.3} against {limit:5.3} {:4.0}%",
+            100.0 * limit / actual
+        );
     }
     Ok(())
 }
@@ -148,7 +195,8 @@ fn main() -> Result<(), Box<dyn Error>> {
 fn random_herd(creature: &Creature) -> Vec<Playback> {
     let mut random = SmallRng::seed_from_u64(1);
     let mut playback = || Playback {
-        clips: [(); 2].map(|()| creature.clip_for(Role::ALL[random.random_range(..Role::ALL.len())])),
+        clips: [(); 2]
+            .map(|()| creature.clip_for(Role::ALL[random.random_range(..Role::ALL.len())])),
         phases: [random.random(), random.random()],
         blend: random.random(),
     };

@@ -68,7 +68,8 @@ fn false_counts_are_refused_before_memory_is_taken() {
             "nodes": [{"mesh": 0, "skin": 0}],
         })
         .to_string();
-        let refuse = || assert!(Model::from_bytes("", text.as_bytes(), |_| unreachable!()).is_err());
+        let refuse =
+            || assert!(Model::from_bytes("", text.as_bytes(), |_| unreachable!()).is_err());
         assert!(bytes_allocated(refuse) < 100_000);
     }
 }

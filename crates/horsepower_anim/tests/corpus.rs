@@ -19,8 +19,13 @@ fn folder() -> PathBuf {
 /// Every model in the corpus's list, and whether the list gives it joints.
 fn listed() -> Vec<(PathBuf, bool)> {
     let list = std::fs::read_to_string(folder().join("SOURCES.tsv")).unwrap();
-    let rows = list.lines().skip(1).map(|line| line.split('\t').collect::<Vec<_>>());
-    let files: Vec<_> = rows.map(|row| (folder().join(row[0]), row[6] != "0")).collect();
+    let rows = list
+        .lines()
+        .skip(1)
+        .map(|line| line.split('\t').collect::<Vec<_>>());
+    let files: Vec<_> = rows
+        .map(|row| (folder().join(row[0]), row[6] != "0"))
+        .collect();
     assert!(files.len() >= 27);
     files
 }
@@ -31,12 +36,19 @@ fn every_clip_is_posed_by_the_rules() {
     let kernels: Vec<_> = Kernel::available().collect();
     for (path, is_skinned) in listed() {
         if !is_skinned {
-            assert!(matches!(Model::open(&path), Err(ImportError::NoSkin)), "{path:?}");
+            assert!(
+                matches!(Model::open(&path), Err(ImportError::NoSkin)),
+                "{path:?}"
+            );
             continue;
         }
         let model = Model::open(&path).unwrap();
         let oracle = Oracle::new(&std::fs::read(&path).unwrap(), path.parent().unwrap());
-        let clips = model.clips().iter().enumerate().map(|(n, clip)| (Some(n), clip.seconds));
+        let clips = model
+            .clips()
+            .iter()
+            .enumerate()
+            .map(|(n, clip)| (Some(n), clip.seconds));
         let mut worst = 0.0_f64;
         for (clip, seconds) in clips.chain([(None, 0.0)]) {
             let phases = [0.0, 0.013, 0.19, 0.333, 0.5, 0.617, 0.871, 1.0, 1.5];
@@ -57,11 +69,16 @@ fn every_model_runs_as_a_creature() {
         let model = Model::open(&path).unwrap();
         let creature = Creature::new(&model, &Overrides::default()).unwrap();
         let clips = 0..=model.clips().len() as u32;
-        let animals: Vec<_> = clips.flat_map(|clip| [0.2, 0.7].map(|at| playing(clip, at))).collect();
+        let animals: Vec<_> = clips
+            .flat_map(|clip| [0.2, 0.7].map(|at| playing(clip, at)))
+            .collect();
         for level in 0..creature.levels().len() {
             let (metres, degrees) = worst_errors(&creature, level, &animals);
             let steps = metres / creature.unpack_scale();
-            assert!(steps < 8.0 && degrees < 1.0, "{path:?}: {steps} steps, {degrees}°");
+            assert!(
+                steps < 8.0 && degrees < 1.0,
+                "{path:?}: {steps} steps, {degrees}°"
+            );
             if level == 0 {
                 println!("{}: {:.2} mm, {degrees:.3}°", model.name(), 1000.0 * metres);
             }
@@ -75,7 +92,10 @@ fn the_animals_are_ready_to_herd() {
     for (file, [idle, graze, walk, gallop]) in [
         ("Quaternius_Horse.glb", ["Idle", "Eating", "Walk", "Gallop"]),
         ("Quaternius_Stag.glb", ["Idle", "Eating", "Walk", "Gallop"]),
-        ("Quaternius_CubeWorld_Horse.gltf", ["Idle", "Idle_Eating", "Walk", "Run"]),
+        (
+            "Quaternius_CubeWorld_Horse.gltf",
+            ["Idle", "Idle_Eating", "Walk", "Run"],
+        ),
         ("Fox.glb", ["Survey", "Survey", "Walk", "Run"]),
     ] {
         let model = Model::open(folder().join(file)).unwrap();
@@ -84,15 +104,29 @@ fn the_animals_are_ready_to_herd() {
         let clips = [idle, graze, walk, gallop].map(|name| model.find_clip(name).unwrap() as u32);
         assert_eq!(roles.map(|role| creature.clip_for(role)), clips, "{file}");
         let report = creature.report();
-        assert_eq!((report.facing, report.facing_from), (Facing::PositiveZ, Origin::Feet), "{file}");
+        assert_eq!(
+            (report.facing, report.facing_from),
+            (Facing::PositiveZ, Origin::Feet),
+            "{file}"
+        );
         let [.., walk, gallop] = clips.map(|clip| creature.cycle(clip).speed_mps);
-        assert!(walk > 0.3 && gallop > walk, "{file}: {walk} and {gallop} m/s");
+        assert!(
+            walk > 0.3 && gallop > walk,
+            "{file}: {walk} and {gallop} m/s"
+        );
 
         let last = creature.levels().len() - 1;
         let triangles = creature.levels()[last].indices().len() / 3;
         assert!((40..=60).contains(&triangles), "{file}: {triangles}");
-        let [full, far] = [0, last].map(|level| extent(&reference(&creature, level, playing(clips[0], 0.0))));
-        assert!(full.0.y.abs() < 1e-3 && (full.1.y - creature.height_m()).abs() < 1e-3, "{file}");
-        assert!(far.0.y < 0.05 * creature.height_m(), "{file} has lost its legs");
+        let [full, far] =
+            [0, last].map(|level| extent(&reference(&creature, level, playing(clips[0], 0.0))));
+        assert!(
+            full.0.y.abs() < 1e-3 && (full.1.y - creature.height_m()).abs() < 1e-3,
+            "{file}"
+        );
+        assert!(
+            far.0.y < 0.05 * creature.height_m(),
+            "{file} has lost its legs"
+        );
     }
 }

@@ -137,12 +137,22 @@ impl Routine<'_> {
                 self.animal.dice.in_disc() * Vec2::new(0.4, 0.15) * self.breed.length_m();
         }
         let (axis, guide_mps) = (leader.band_axis(), guide.speed_mps());
-        let (looseness, eagerness) = if self.animal.is_foal { (0.4, 2.0) } else { (1.0, 1.0) };
-        let place = guide.position + axis.rotate(self.animal.place * CLOSED_RANKS + self.animal.goal * looseness);
+        let (looseness, eagerness) = if self.animal.is_foal {
+            (0.4, 2.0)
+        } else {
+            (1.0, 1.0)
+        };
+        let place = guide.position
+            + axis.rotate(self.animal.place * CLOSED_RANKS + self.animal.goal * looseness);
         let to_place = place - self.motion.position;
-        let mut wanted_mps = (to_place * (CATCH_UP_PER_S * eagerness)).clamp_length_max(self.breed.speed_mps(Gait::Trot) + 0.3 * guide_mps);
+        let mut wanted_mps = (to_place * (CATCH_UP_PER_S * eagerness))
+            .clamp_length_max(self.breed.speed_mps(Gait::Trot) + 0.3 * guide_mps);
         if leader.is_under_way() {
-            let way = if self.animal.is_foal { guide.heading() } else { axis };
+            let way = if self.animal.is_foal {
+                guide.heading()
+            } else {
+                axis
+            };
             let mut along_mps = guide_mps;
             let lost_m = LOST * self.breed.length_m();
             if to_place.length_squared() < lost_m * lost_m {
@@ -153,8 +163,7 @@ impl Routine<'_> {
             wanted_mps += way * along_mps;
         }
         let flow_mps = self.motion.heading.rotate(senses.flow_mps);
-        let course =
-            (wanted_mps + 0.2 * flow_mps.clamp_length_max(guide_mps)).normalize_or_zero();
+        let course = (wanted_mps + 0.2 * flow_mps.clamp_length_max(guide_mps)).normalize_or_zero();
         course
             * at_most(
                 wanted_mps.length(),
@@ -178,8 +187,10 @@ impl Routine<'_> {
                 self.animal.place = station.axis;
             }
             self.choose_pastime(if is_home { target } else { position });
-            self.animal.patience_s =
-                at_most(self.animal.patience_s, at_least(station.rest_s - MUSTER_S, 0.2 * REPLAN_S));
+            self.animal.patience_s = at_most(
+                self.animal.patience_s,
+                at_least(station.rest_s - MUSTER_S, 0.2 * REPLAN_S),
+            );
             return;
         }
         let (waypoint, fastest) = match home {
@@ -201,7 +212,10 @@ impl Routine<'_> {
             }
             Home::Spot { .. } => (target, Gait::Trot),
         };
-        let speed_mps = at_most(target.distance(position) / LOOK_AHEAD_S, 1.05 * breed.speed_mps(fastest));
+        let speed_mps = at_most(
+            target.distance(position) / LOOK_AHEAD_S,
+            1.05 * breed.speed_mps(fastest),
+        );
         self.animal.goal = if is_home && station.rest_s > 0.0 {
             station.axis * (0.4 * breed.speed_mps(Gait::Walk))
         } else {

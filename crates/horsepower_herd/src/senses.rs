@@ -10,7 +10,9 @@ use glam::Vec2;
 use crate::{
     Motion,
     compass::{AHEAD, Blocked, SECTORS_PER_QUARTER},
-    grid::Window, math::at_most, sighting::Sightings,
+    grid::Window,
+    math::at_most,
+    sighting::Sightings,
 };
 
 /// A body is a line with a thickness; both are shares of its length.
@@ -63,10 +65,21 @@ impl Senses {
     }
 
     #[inline(always)]
-    pub(crate) fn of<S: Simd>(simd: S, motion: &Motion, length_m: f32, windows: &[&Window; 3], longest_m: f32) -> Self {
+    pub(crate) fn of<S: Simd>(
+        simd: S,
+        motion: &Motion,
+        length_m: f32,
+        windows: &[&Window; 3],
+        longest_m: f32,
+    ) -> Self {
         let mut tally = Tally::new(simd);
         for window in windows {
-            tally.add(simd, motion, length_m, Sightings::unpack(simd, window, longest_m));
+            tally.add(
+                simd,
+                motion,
+                length_m,
+                Sightings::unpack(simd, window, longest_m),
+            );
         }
         tally.total()
     }
@@ -100,7 +113,13 @@ impl<S: Simd> Tally<S> {
 
     #[inline(always)]
     fn add(&mut self, simd: S, me: &Motion, my_length: f32, others: Sightings<S>) {
-        let Sightings { position: [x, y], heading: [heading_x, heading_y], speed_mps: speed, fear, length_m: length } = others;
+        let Sightings {
+            position: [x, y],
+            heading: [heading_x, heading_y],
+            speed_mps: speed,
+            fear,
+            length_m: length,
+        } = others;
         let zero = f32x8::splat(simd, 0.0);
         let (ahead, aside) = in_frame(me.heading, x - me.position.x, y - me.position.y);
         let (facing_ahead, facing_aside) = in_frame(me.heading, heading_x, heading_y);

@@ -28,16 +28,24 @@ pub(crate) struct Sighting {
 
 impl Sighting {
     /// Further away than anything is noticed, and small enough to square.
-    pub(crate) const NOBODY: Self = Self { position: Vec2::splat(1e12), axes: 0, traits: 0 };
+    pub(crate) const NOBODY: Self = Self {
+        position: Vec2::splat(1e12),
+        axes: 0,
+        traits: 0,
+    };
 
     /// `length` is a share of the longest breed's.
     #[inline]
     pub(crate) fn of(animal: &Animal, motion: &Motion, length: f32) -> Self {
         let axis = |part: f32| nearest_bits(part * STEPS_PER_AXIS) & 0xff;
-        let field = |steps: f32, most: u16| nearest_bits(within(steps, 0.0, most.into())) & u32::from(most);
+        let field =
+            |steps: f32, most: u16| nearest_bits(within(steps, 0.0, most.into())) & u32::from(most);
         Self {
             position: motion.position,
-            axes: axis(motion.heading.x) | axis(motion.heading.y) << 8 | axis(animal.place.x) << 16 | axis(animal.place.y) << 24,
+            axes: axis(motion.heading.x)
+                | axis(motion.heading.y) << 8
+                | axis(animal.place.x) << 16
+                | axis(animal.place.y) << 24,
             traits: u32::from(animal.activity.is_under_way())
                 | field(motion.speed_mps * STEPS_PER_MPS, 0x7fff) << 1
                 | field(animal.fear * STEPS_PER_FEAR, 0xff) << 16
@@ -97,7 +105,10 @@ impl<S: Simd> Sightings<S> {
         let length: u32x8<S> = traits.cast_unsigned() >> 24;
         Self {
             position: [x.bitcast(), y.bitcast()],
-            heading: [scale(axes << 24 >> 24, 1.0 / STEPS_PER_AXIS), scale(axes << 16 >> 24, 1.0 / STEPS_PER_AXIS)],
+            heading: [
+                scale(axes << 24 >> 24, 1.0 / STEPS_PER_AXIS),
+                scale(axes << 16 >> 24, 1.0 / STEPS_PER_AXIS),
+            ],
             speed_mps: scale(traits & 0xfffe, 0.5 / STEPS_PER_MPS),
             fear: scale((traits >> 16) & 0xff, 1.0 / STEPS_PER_FEAR),
             length_m: scale(length.cast_signed(), longest_m * (1.0 / STEPS_PER_LENGTH)),

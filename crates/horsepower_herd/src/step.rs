@@ -9,8 +9,17 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Herd, Motion, Threat, band::DEPTH, body, breed::breed_of, fear, grid::{self, Grid},
-    land::Lookout, math::at_most, routine::Routine, senses::Senses, setting::Setting,
+    Animal, Breed, Herd, Motion, Threat,
+    band::DEPTH,
+    body,
+    breed::breed_of,
+    fear,
+    grid::{self, Grid},
+    land::Lookout,
+    math::at_most,
+    routine::Routine,
+    senses::Senses,
+    setting::Setting,
     sighting::Kin,
 };
 
@@ -126,10 +135,13 @@ impl Step<'_> {
         thinkers: &[Thinker],
         senses: &mut [Senses; N],
     ) {
-        let length_m = |row: usize| breed_of(self.breeds, &animals[row]).length_m() * motions[row].size;
+        let length_m =
+            |row: usize| breed_of(self.breeds, &animals[row]).length_m() * motions[row].size;
         let mut neighbourhoods = [[&grid::EMPTY; 3]; N];
         for (&Thinker { row, .. }, windows) in thinkers.iter().zip(&mut neighbourhoods) {
-            *windows = self.grid.windows(Senses::focus(&motions[row], length_m(row)));
+            *windows = self
+                .grid
+                .windows(Senses::focus(&motions[row], length_m(row)));
         }
         // Touching them all first lets their cache misses overlap.
         for window in neighbourhoods[..thinkers.len()].as_flattened() {

@@ -69,13 +69,19 @@ impl Buffer {
             "count": items.len(),
             "type": kind,
         }));
-        self.bytes.extend_from_slice(bytemuck::cast_slice(items.as_flattened()));
+        self.bytes
+            .extend_from_slice(bytemuck::cast_slice(items.as_flattened()));
         self.views[view]["byteLength"] = (self.bytes.len() - self.view_start).into();
         self.accessors.len() - 1
     }
 
-    fn attribute<T: Component, const N: usize>(&mut self, skin: &Skin, value: impl Fn(&Vertex) -> [T; N]) -> usize {
-        self.begin_view(Some(VERTEX_BUFFER)).push(skin.vertices.iter().map(value))
+    fn attribute<T: Component, const N: usize>(
+        &mut self,
+        skin: &Skin,
+        value: impl Fn(&Vertex) -> [T; N],
+    ) -> usize {
+        self.begin_view(Some(VERTEX_BUFFER))
+            .push(skin.vertices.iter().map(value))
     }
 
     fn set_bounds(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
@@ -86,17 +92,32 @@ impl Buffer {
     fn primitive(&mut self, skin: &Skin) -> Value {
         let positions = self.attribute(skin, |v| v.position.as_vec3().to_array());
         let points = || skin.vertices.iter().map(|v| v.position.as_vec3());
-        self.set_bounds(positions, &points().fold(Vec3::MAX, Vec3::min).to_array(), &points().fold(Vec3::MIN, Vec3::max).to_array());
+        self.set_bounds(
+            positions,
+            &points().fold(Vec3::MAX, Vec3::min).to_array(),
+            &points().fold(Vec3::MIN, Vec3::max).to_array(),
+        );
         let normals = self.attribute(skin, |v| v.normal.as_vec3().to_array());
         // Eight bits of linear colour would be too coarse for the dark points.
-        let colours = self.attribute(skin, |v| v.paint.colour.extend(v.openness).to_array().map(|x| (x * 65535.0).round() as u16));
-        let coat = self.attribute(skin, |Vertex { paint, .. }| [paint.points, paint.hair, paint.marking, paint.fixed].map(|x| (x * 255.0).round() as u8));
+        let colours = self.attribute(skin, |v| {
+            v.paint
+                .colour
+                .extend(v.openness)
+                .to_array()
+                .map(|x| (x * 65535.0).round() as u16)
+        });
+        let coat = self.attribute(skin, |Vertex { paint, .. }| {
+            [paint.points, paint.hair, paint.marking, paint.fixed]
+                .map(|x| (x * 255.0).round() as u8)
+        });
         let joints = self.attribute(skin, |v| v.influences.joints.map(|joint| joint as u8));
         let weights = self.attribute(skin, |v| v.influences.weights);
         for accessor in [colours, coat, weights] {
             self.accessors[accessor]["normalized"] = true.into();
         }
-        let indices = self.begin_view(Some(INDEX_BUFFER)).push(skin.triangles.as_flattened().iter().map(|&v| [v as u16]));
+        let indices = self
+            .begin_view(Some(INDEX_BUFFER))
+            .push(skin.triangles.as_flattened().iter().map(|&v| [v as u16]));
         json!({
             "attributes": {
                 "POSITION": positions,
@@ -113,20 +134,31 @@ impl Buffer {
 
     fn animation(&mut self, clip: &Clip) -> Value {
         let last = clip.keys.len() - 1;
-        let times = self.begin_view(None).push((0..=last).map(|key| [(key as f64 / last as f64 * clip.seconds) as f32]));
+        let times = self
+            .begin_view(None)
+            .push((0..=last).map(|key| [(key as f64 / last as f64 * clip.seconds) as f32]));
         self.set_bounds(times, &[0.0], &[clip.seconds as f32]);
-        let root = clip.keys.iter().map(|pose| (skeleton::offset(BODY) + pose.shift).as_vec3().to_array());
+        let root = clip
+            .keys
+            .iter()
+            .map(|pose| (skeleton::offset(BODY) + pose.shift).as_vec3().to_array());
         let mut tracks = vec![(BODY, "translation", self.push(root))];
         // Still joints get a track too, so that a player that changes clips leaves none behind.
         for joint in 0..JOINT_COUNT {
-            let rotations = clip.keys.iter().map(|pose| pose.rotations[joint].to_array().map(|x| x as f32));
+            let rotations = clip
+                .keys
+                .iter()
+                .map(|pose| pose.rotations[joint].to_array().map(|x| x as f32));
             tracks.push((joint, "rotation", self.push(rotations)));
         }
         let (samplers, channels): (Vec<_>, Vec<_>) = tracks
             .into_iter()
             .enumerate()
             .map(|(sampler, (node, path, output))| {
-                (json!({"input": times, "output": output}), json!({"sampler": sampler, "target": {"node": node, "path": path}}))
+                (
+                    json!({"input": times, "output": output}),
+                    json!({"sampler": sampler, "target": {"node": node, "path": path}}),
+                )
             })
             .unzip();
         json!({"name": clip.name, "samplers": samplers, "channels": channels, "extras": {"speed_mps": clip.speed_mps}})
@@ -135,7 +167,9 @@ impl Buffer {
 
 fn joint_node(joint: usize) -> Value {
     let mut node = json!({"name": skeleton::name(joint), "translation": skeleton::offset(joint).as_vec3().to_array()});
-    let children: Vec<_> = (0..JOINT_COUNT).filter(|&child| skeleton::parent(child) == Some(joint)).collect();
+    let children: Vec<_> = (0..JOINT_COUNT)
+        .filter(|&child| skeleton::parent(child) == Some(joint))
+        .collect();
     if !children.is_empty() {
         node["children"] = children.into();
     }
@@ -145,10 +179,15 @@ fn joint_node(joint: usize) -> Value {
 pub fn encode(skin: &Skin, clips: &[Clip]) -> anyhow::Result<Vec<u8>> {
     let mut buffer = Buffer::default();
     let primitive = buffer.primitive(skin);
-    let inverse_binds = (0..JOINT_COUNT).map(|joint| Mat4::from_translation(-skeleton::rest_position(joint).as_vec3()).to_cols_array());
+    let inverse_binds = (0..JOINT_COUNT).map(|joint| {
+        Mat4::from_translation(-skeleton::rest_position(joint).as_vec3()).to_cols_array()
+    });
     let inverse_binds = buffer.begin_view(None).push(inverse_binds);
     let animations: Vec<_> = clips.iter().map(|clip| buffer.animation(clip)).collect();
-    let nodes: Vec<_> = (0..JOINT_COUNT).map(joint_node).chain([json!({"name": "horse", "mesh": 0, "skin": 0})]).collect();
+    let nodes: Vec<_> = (0..JOINT_COUNT)
+        .map(joint_node)
+        .chain([json!({"name": "horse", "mesh": 0, "skin": 0})])
+        .collect();
     let mut document = json!({
         "asset": {"version": "2.0", "generator": "horsepower_sculpt"},
         "scene": 0,
@@ -166,7 +205,11 @@ pub fn encode(skin: &Skin, clips: &[Clip]) -> anyhow::Result<Vec<u8>> {
     document.sort_all_objects();
     let glb = Glb {
         // `to_vec` works out the length.
-        header: Header { magic: *b"glTF", version: 2, length: 0 },
+        header: Header {
+            magic: *b"glTF",
+            version: 2,
+            length: 0,
+        },
         json: Cow::Owned(serde_json::to_vec(&document)?),
         bin: Some(Cow::Owned(buffer.bytes)),
     };

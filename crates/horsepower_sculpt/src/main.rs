@@ -30,7 +30,8 @@ fn main() -> Result<()> {
     let horse = Horse::read(&glb)?;
     write_png(&options.gaits, &preview::gait_sheet(&horse)?)?;
     if let Some(folder) = &options.sheets {
-        fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
         for (name, sheet) in preview::contact_sheets(&horse)? {
             write_png(&folder.join(name).with_extension("png"), &sheet)?;
         }
@@ -40,7 +41,11 @@ fn main() -> Result<()> {
 
 fn write_png(path: &Path, picture: &RgbImage) -> Result<()> {
     let mut png = Vec::new();
-    picture.write_with_encoder(PngEncoder::new_with_quality(&mut png, CompressionType::Best, FilterType::Adaptive))?;
+    picture.write_with_encoder(PngEncoder::new_with_quality(
+        &mut png,
+        CompressionType::Best,
+        FilterType::Adaptive,
+    ))?;
     write(path, &png)
 }
 

@@ -55,14 +55,34 @@ const JOINTS: [(&str, Option<JointId>, DVec3); 32] = [
     ("shoulder_blade", Some(CHEST), DVec3::new(0.10, 1.42, 0.45)),
     ("upper_arm", Some(FORELEG[0]), DVec3::new(0.15, 1.14, 0.66)),
     ("forearm", Some(FORELEG[1]), DVec3::new(0.16, 0.91, 0.49)),
-    ("fore_cannon", Some(FORELEG[2]), DVec3::new(0.14, 0.46, 0.495)),
-    ("fore_pastern", Some(FORELEG[3]), DVec3::new(0.14, 0.162, 0.495)),
+    (
+        "fore_cannon",
+        Some(FORELEG[2]),
+        DVec3::new(0.14, 0.46, 0.495),
+    ),
+    (
+        "fore_pastern",
+        Some(FORELEG[3]),
+        DVec3::new(0.14, 0.162, 0.495),
+    ),
     ("fore_hoof", Some(FORELEG[4]), DVec3::new(0.14, 0.07, 0.546)),
     ("thigh", Some(PELVIS), DVec3::new(0.15, 1.29, -0.57)),
     ("gaskin", Some(HIND_LEG[0]), DVec3::new(0.18, 0.96, -0.44)),
-    ("hind_cannon", Some(HIND_LEG[1]), DVec3::new(0.15, 0.55, -0.705)),
-    ("hind_pastern", Some(HIND_LEG[2]), DVec3::new(0.15, 0.165, -0.712)),
-    ("hind_hoof", Some(HIND_LEG[3]), DVec3::new(0.15, 0.07, -0.664)),
+    (
+        "hind_cannon",
+        Some(HIND_LEG[1]),
+        DVec3::new(0.15, 0.55, -0.705),
+    ),
+    (
+        "hind_pastern",
+        Some(HIND_LEG[2]),
+        DVec3::new(0.15, 0.165, -0.712),
+    ),
+    (
+        "hind_hoof",
+        Some(HIND_LEG[3]),
+        DVec3::new(0.15, 0.07, -0.664),
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,7 +94,11 @@ pub enum Side {
 impl Side {
     /// This side's counterpart of a middle or left joint.
     pub fn of(self, joint: JointId) -> JointId {
-        if self == Self::Right && joint >= FIRST_PAIRED { joint + PAIRS } else { joint }
+        if self == Self::Right && joint >= FIRST_PAIRED {
+            joint + PAIRS
+        } else {
+            joint
+        }
     }
 
     /// 1 on the left, -1 on the right.
@@ -84,7 +108,11 @@ impl Side {
 }
 
 fn split(joint: JointId) -> (Side, JointId) {
-    if joint < JOINTS.len() { (Side::Left, joint) } else { (Side::Right, joint - PAIRS) }
+    if joint < JOINTS.len() {
+        (Side::Left, joint)
+    } else {
+        (Side::Right, joint - PAIRS)
+    }
 }
 
 pub fn name(joint: JointId) -> String {

@@ -41,12 +41,18 @@ pub fn sky() -> Mesh {
     }
     mesh.sheet(0, COLUMNS + 1, ELEVATIONS.len() as u32);
 
-    add_glow(&mut mesh, TO_SUN * 0.96, Vec2::splat(0.05), Vec3::new(3.0, 2.6, 1.9));
+    add_glow(
+        &mut mesh,
+        TO_SUN * 0.96,
+        Vec2::splat(0.05),
+        Vec3::new(3.0, 2.6, 1.9),
+    );
     let mut dice = Dice::at(IVec2::ZERO, 60);
     for cloud in 0..34 {
         let turns = (cloud as f32 + dice.roll()) / 34.0;
         let elevation = 0.17 + 0.4 * dice.roll().powi(2);
-        let size = Vec2::new(dice.between(0.08, 0.17), dice.between(0.008, 0.016)) * (0.6 + 2.0 * elevation);
+        let size = Vec2::new(dice.between(0.08, 0.17), dice.between(0.008, 0.016))
+            * (0.6 + 2.0 * elevation);
         let way = direction(turns, elevation);
         let color = sky_color(way).lerp(Vec3::new(1.0, 0.9, 0.8), 0.85);
         add_glow(&mut mesh, way * (0.95 - 0.002 * cloud as f32), size, color);
@@ -72,7 +78,13 @@ fn add_glow(mesh: &mut Mesh, centre: Vec3, half_size: Vec2, color: Vec3) {
 pub fn mountains() -> Mesh {
     const COLUMNS: u32 = 200;
     /// Each row's distance from the origin, and its share of the full height.
-    const ROWS: [(f32, f32); 5] = [(12e3, 0.0), (13.2e3, 0.45), (14.2e3, 0.66), (15.1e3, 0.84), (16e3, 1.0)];
+    const ROWS: [(f32, f32); 5] = [
+        (12e3, 0.0),
+        (13.2e3, 0.45),
+        (14.2e3, 0.66),
+        (15.1e3, 0.84),
+        (16e3, 1.0),
+    ];
     const ROCK: Vec3 = Vec3::new(0.1, 0.115, 0.17);
     const SNOW: Vec3 = Vec3::new(0.85, 0.85, 0.9);
 
@@ -82,7 +94,8 @@ pub fn mountains() -> Mesh {
         let turns = (column as f32 + dice.between(-0.35, 0.35)) / COLUMNS as f32;
         let at = around(-turns) * (distance_m + dice.between(-330.0, 330.0));
         let ridges = 1.0 - swell(at, 2300.0, 62).abs();
-        let peak_m = 1500.0 + 1150.0 * ridges + 650.0 * swell(at, 5200.0, 63) + dice.between(-120.0, 120.0);
+        let peak_m =
+            1500.0 + 1150.0 * ridges + 650.0 * swell(at, 5200.0, 63) + dice.between(-120.0, 120.0);
         Vec3::new(at.x, share * peak_m, at.y)
     };
     let mut mesh = Mesh::default();
@@ -116,7 +129,11 @@ fn add_water(mesh: &mut Mesh, centre: Vec3, radius_m: f32) {
     let first = mesh.vertex(centre, Vec3::Y, Vec3::new(0.03, 0.13, 0.25));
     for spoke in 0..SPOKES {
         let way = around(spoke as f32 / SPOKES as f32) * radius_m;
-        mesh.vertex(centre + Vec3::new(way.x, 0.0, way.y), Vec3::Y, Vec3::new(0.12, 0.3, 0.33));
+        mesh.vertex(
+            centre + Vec3::new(way.x, 0.0, way.y),
+            Vec3::Y,
+            Vec3::new(0.12, 0.3, 0.33),
+        );
     }
     mesh.fan(first);
 }

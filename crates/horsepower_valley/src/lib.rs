@@ -74,7 +74,11 @@ impl Valley {
     fn field_clearance(&self, at: Vec2) -> Option<Clearance> {
         let beyond = at.abs() - self.field?;
         let outside = beyond.max(Vec2::ZERO);
-        let nearest_side = if beyond.x > beyond.y { Vec2::X } else { Vec2::Y };
+        let nearest_side = if beyond.x > beyond.y {
+            Vec2::X
+        } else {
+            Vec2::Y
+        };
         Some(Clearance {
             distance_m: outside.length() + beyond.max_element().min(0.0),
             away: outside.normalize_or(nearest_side) * at.signum(),

@@ -32,14 +32,26 @@ pub fn paddock(level: &Level) -> Mesh {
     for post in [level.gate.start, level.gate.end] {
         add_flagpole(&mut mesh, post);
     }
-    for &Obstacle { kind, centre, radius_m } in level.obstacles {
+    for &Obstacle {
+        kind,
+        centre,
+        radius_m,
+    } in level.obstacles
+    {
         let dice = Dice::at(centre.as_ivec2(), 70);
-        let prop = |kind, radius_m| Prop { kind, at: centre, radius_m, dice };
+        let prop = |kind, radius_m| Prop {
+            kind,
+            at: centre,
+            radius_m,
+            dice,
+        };
         match kind {
             ObstacleKind::Pond => add_disc(&mut mesh, centre, radius_m + 0.7, LIFT_M, [SAND; 2]),
             ObstacleKind::Rock => prop(Kind::Rock, radius_m).add_to(&mut mesh, Fineness::Near),
             // A small crown, which hides little of the game.
-            ObstacleKind::Tree => prop(Kind::Broadleaf, 0.6 * radius_m).add_to(&mut mesh, Fineness::Near),
+            ObstacleKind::Tree => {
+                prop(Kind::Broadleaf, 0.6 * radius_m).add_to(&mut mesh, Fineness::Near)
+            }
         }
     }
     mesh
@@ -48,8 +60,18 @@ pub fn paddock(level: &Level) -> Mesh {
 /// The water of a level's ponds; it is empty if there are none.
 pub fn ponds(level: &Level) -> Mesh {
     let mut mesh = Mesh::default();
-    for pond in level.obstacles.iter().filter(|obstacle| obstacle.kind == ObstacleKind::Pond) {
-        add_disc(&mut mesh, pond.centre, pond.radius_m, 1.6 * LIFT_M, [DEEP, SHALLOW]);
+    for pond in level
+        .obstacles
+        .iter()
+        .filter(|obstacle| obstacle.kind == ObstacleKind::Pond)
+    {
+        add_disc(
+            &mut mesh,
+            pond.centre,
+            pond.radius_m,
+            1.6 * LIFT_M,
+            [DEEP, SHALLOW],
+        );
     }
     mesh
 }
@@ -63,7 +85,11 @@ fn add_disc(mesh: &mut Mesh, centre: Vec2, radius_m: f32, lift_m: f32, [middle, 
         let share = ring as f32 / RINGS as f32;
         for spoke in 0..=SPOKES {
             let at = centre + around(spoke as f32 / SPOKES as f32) * radius_m * share;
-            mesh.vertex(relief::on_ground(at) + Vec3::Y * lift_m, Vec3::Y, middle.lerp(rim, share * share));
+            mesh.vertex(
+                relief::on_ground(at) + Vec3::Y * lift_m,
+                Vec3::Y,
+                middle.lerp(rim, share * share),
+            );
         }
     }
     mesh.sheet(first, SPOKES + 1, RINGS + 1);
@@ -75,9 +101,14 @@ fn add_bedding(mesh: &mut Mesh, pen: Rect) {
     let mut dice = Dice::at(IVec2::ZERO, 71);
     for row in (0..=SQUARES).rev() {
         for column in 0..=SQUARES {
-            let at = pen.min + (pen.max - pen.min) * Vec2::new(column as f32, row as f32) / SQUARES as f32;
+            let at = pen.min
+                + (pen.max - pen.min) * Vec2::new(column as f32, row as f32) / SQUARES as f32;
             let color = STRAW * dice.between(0.85, 1.1);
-            mesh.vertex(relief::on_ground(at) + Vec3::Y * LIFT_M, relief::normal(at, 2.0), color);
+            mesh.vertex(
+                relief::on_ground(at) + Vec3::Y * LIFT_M,
+                relief::normal(at, 2.0),
+                color,
+            );
         }
     }
     mesh.sheet(first, SQUARES + 1, SQUARES + 1);
@@ -90,7 +121,12 @@ fn add_fence(mesh: &mut Mesh, Segment { start, end }: Segment) {
         let (here, next) = (foot(post), foot(post + 1));
         mesh.beam(here - Vec3::Y * 0.2, here + Vec3::Y * 1.4, 0.11, WOOD * 0.6);
         for height_m in RAIL_HEIGHTS_M {
-            mesh.beam(here + Vec3::Y * height_m, next + Vec3::Y * height_m, 0.07, WOOD);
+            mesh.beam(
+                here + Vec3::Y * height_m,
+                next + Vec3::Y * height_m,
+                0.07,
+                WOOD,
+            );
         }
     }
 }
@@ -99,7 +135,10 @@ fn add_flagpole(mesh: &mut Mesh, at: Vec2) {
     let foot = relief::on_ground(at);
     let top = foot + Vec3::Y * 4.6;
     mesh.beam(foot - Vec3::Y * 0.2, top, 0.13, WOOD * 1.4);
-    mesh.facet([top, top - Vec3::Y * 1.2, top + Vec3::new(2.0, -0.6, 0.5)], FLAG);
+    mesh.facet(
+        [top, top - Vec3::Y * 1.2, top + Vec3::new(2.0, -0.6, 0.5)],
+        FLAG,
+    );
 }
 
 #[cfg(test)]
@@ -114,7 +153,11 @@ mod tests {
             let mesh = paddock(&level);
             assert!(!mesh.indices.is_empty());
             for position in mesh.positions {
-                assert!(position.xz().abs().cmple(level.half_size_m + 3.0).all(), "{}", level.name);
+                assert!(
+                    position.xz().abs().cmple(level.half_size_m + 3.0).all(),
+                    "{}",
+                    level.name
+                );
                 assert!(relief::shore_distance_m(position.xz()) > 0.0);
             }
         }

@@ -13,7 +13,8 @@ const SAND: Vec3 = Vec3::new(0.42, 0.34, 0.19);
 
 /// The ground's colour, without the patches that vertices `spacing_m` apart are too coarse for.
 pub(crate) fn ground(at: Vec2, spacing_m: f32) -> Vec3 {
-    let patches = |size_m: f32, layer| swell(at, size_m, layer) * ramp(0.4, 1.4, size_m / spacing_m);
+    let patches =
+        |size_m: f32, layer| swell(at, size_m, layer) * ramp(0.4, 1.4, size_m / spacing_m);
     let dryness = 0.12
         + 0.3 * patches(5.0, 20)
         + 0.45 * patches(17.0, 21)

@@ -65,7 +65,13 @@ impl Prop {
         let color = LEAF.lerp(LEAF_TURNING, self.dice.roll().powi(3));
         let heart = foot + Vec3::Y * 5.6 * size;
         if fineness == Fineness::Far {
-            return self.lump(mesh, heart - Vec3::Y * 2.0 * size, 4.6 * size, color, fineness);
+            return self.lump(
+                mesh,
+                heart - Vec3::Y * 2.0 * size,
+                4.6 * size,
+                color,
+                fineness,
+            );
         }
         let trunk = [(0.55 * size, -0.4), (0.26 * size, 4.5 * size)];
         mesh.lathe(foot, &trunk, 4, || Vec3::ZERO, |_| BARK);
@@ -81,7 +87,6 @@ impl Prop {
         }
     }
 
-
     fn conifer(&mut self, mesh: &mut Mesh, foot: Vec3, fineness: Fineness) {
         let (tiers, sides) = match fineness {
             Fineness::Near => (4, 7),
@@ -93,7 +98,13 @@ impl Prop {
         let height_m = self.dice.between(11.0, 16.0) * size;
         let lowest_m = if fineness == Fineness::Far { -1.0 } else { 1.9 };
         if fineness != Fineness::Far {
-            mesh.lathe(foot, &[(0.5 * size, -0.5), (0.0, 6.0)], 3, || Vec3::ZERO, |_| BARK);
+            mesh.lathe(
+                foot,
+                &[(0.5 * size, -0.5), (0.0, 6.0)],
+                3,
+                || Vec3::ZERO,
+                |_| BARK,
+            );
         }
         for tier in 0..tiers {
             let share = tier as f32 / tiers as f32;
@@ -106,13 +117,32 @@ impl Prop {
     }
 
     /// A rough ball, darker underneath.
-    fn lump(&mut self, mesh: &mut Mesh, centre: Vec3, radius_m: f32, color: Vec3, fineness: Fineness) {
+    fn lump(
+        &mut self,
+        mesh: &mut Mesh,
+        centre: Vec3,
+        radius_m: f32,
+        color: Vec3,
+        fineness: Fineness,
+    ) {
         let (profile, sides): (&[(f32, f32)], u32) = match fineness {
-            Fineness::Near => (&[(0.0, -0.7), (0.8, -0.45), (1.0, 0.05), (0.68, 0.58), (0.0, 0.82)], 7),
+            Fineness::Near => (
+                &[
+                    (0.0, -0.7),
+                    (0.8, -0.45),
+                    (1.0, 0.05),
+                    (0.68, 0.58),
+                    (0.0, 0.82),
+                ],
+                7,
+            ),
             Fineness::Middle => (&[(0.0, -0.7), (0.98, -0.3), (0.8, 0.45), (0.0, 0.82)], 5),
             Fineness::Far => (&[(0.95, -0.6), (0.8, 0.45), (0.0, 0.9)], 4),
         };
-        let profile: Vec<_> = profile.iter().map(|(r, y)| (r * radius_m, y * radius_m)).collect();
+        let profile: Vec<_> = profile
+            .iter()
+            .map(|(r, y)| (r * radius_m, y * radius_m))
+            .collect();
         let shade = |at: Vec3| color * (0.9 + 0.45 * (at.y - centre.y) / radius_m);
         mesh.lathe(centre, &profile, sides, || roughness(&mut self.dice), shade);
     }
@@ -146,7 +176,8 @@ pub(crate) fn add_tuft(mesh: &mut Mesh, at: Vec2, spacing_m: f32, dice: &mut Dic
         let outward = Vec3::new(way.x, 0.0, way.y);
         let across = Vec3::Y.cross(outward) * 0.045;
         let root = foot + outward * 0.05;
-        let tip = root + (Vec3::Y + outward * dice.between(0.2, 0.6)) * height_m * dice.between(0.7, 1.0);
+        let tip =
+            root + (Vec3::Y + outward * dice.between(0.2, 0.6)) * height_m * dice.between(0.7, 1.0);
         let corners = [
             mesh.vertex(root - across, normal, color * 0.62),
             mesh.vertex(root + across, normal, color * 0.62),

@@ -93,7 +93,9 @@ pub(crate) fn height(at: Vec2) -> f32 {
         let ridges = 1.0 + 0.3 * swell(at, 170.0, 4) + 0.35 * swell(at, 520.0, 5);
         ground_m += ridges * slope_m / (1.0 + slope_m / 260.0);
     }
-    LAKES.iter().fold(ground_m, |ground_m, lake| lake.carve(at, ground_m))
+    LAKES
+        .iter()
+        .fold(ground_m, |ground_m, lake| lake.carve(at, ground_m))
 }
 
 /// The point of the ground above or below `at`.

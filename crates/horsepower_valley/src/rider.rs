@@ -13,12 +13,23 @@ const HAT: Vec3 = vec3(0.72, 0.58, 0.3);
 /// A rider astride a horse, with the saddle at the origin.
 pub fn rider() -> Mesh {
     let mut mesh = Mesh::default();
-    let mut turned = |profile: &[(f32, f32)], color| mesh.lathe(Vec3::ZERO, profile, 8, || Vec3::ZERO, |_| color);
+    let mut turned = |profile: &[(f32, f32)], color| {
+        mesh.lathe(Vec3::ZERO, profile, 8, || Vec3::ZERO, |_| color)
+    };
     turned(&[(0.3, -0.14), (0.24, 0.03), (0.0, 0.04)], LEATHER);
     turned(&[(0.2, 0.0), (0.16, 0.2)], BREECHES);
     turned(&[(0.17, 0.18), (0.22, 0.55), (0.06, 0.64)], SHIRT);
     turned(&[(0.05, 0.62), (0.115, 0.72), (0.11, 0.86)], SKIN);
-    turned(&[(0.0, 0.83), (0.29, 0.85), (0.12, 0.87), (0.1, 0.98), (0.0, 0.99)], HAT);
+    turned(
+        &[
+            (0.0, 0.83),
+            (0.29, 0.85),
+            (0.12, 0.87),
+            (0.1, 0.98),
+            (0.0, 0.99),
+        ],
+        HAT,
+    );
     for side in [-1.0, 1.0] {
         let at = |x: f32, y, z| vec3(side * x, y, z);
         mesh.beam(at(0.1, 0.08, 0.0), at(0.33, -0.24, 0.26), 0.095, BREECHES);
@@ -32,6 +43,12 @@ pub fn rider() -> Mesh {
 /// A diamond that hangs over a marked horse, with its point at the origin.
 pub fn marker(color: Vec3) -> Mesh {
     let mut mesh = Mesh::default();
-    mesh.lathe(Vec3::ZERO, &[(0.0, 0.0), (0.34, 0.62), (0.0, 0.86)], 4, || Vec3::ZERO, |_| color);
+    mesh.lathe(
+        Vec3::ZERO,
+        &[(0.0, 0.0), (0.34, 0.62), (0.0, 0.86)],
+        4,
+        || Vec3::ZERO,
+        |_| color,
+    );
     mesh
 }

@@ -52,12 +52,18 @@ impl Valley {
             (Kind::Rock, dice.between(0.6, MAX_RADIUS_M))
         } else if draw < tree_cover(at) {
             let conifer = dice.roll() < ramp(-40.0, 70.0, relief::flank_m(at));
-            let kind = if conifer { Kind::Conifer } else { Kind::Broadleaf };
+            let kind = if conifer {
+                Kind::Conifer
+            } else {
+                Kind::Broadleaf
+            };
             (kind, dice.between(0.8, 1.3))
         } else {
             return None;
         };
-        let beside_field = self.field_clearance(at).is_some_and(|field| field.distance_m < 12.0);
+        let beside_field = self
+            .field_clearance(at)
+            .is_some_and(|field| field.distance_m < 12.0);
         (relief::shore_distance_m(at) > 2.0 && !beside_field).then_some(Prop {
             kind,
             at,

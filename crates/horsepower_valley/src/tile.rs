@@ -145,7 +145,12 @@ fn ground(tile: Tile, squares: u32) -> Mesh {
     mesh.sheet(0, across, across);
 
     // A skirt hangs from each edge and hides the cracks between tiles of different sizes.
-    for (start, stride) in [(0, 1), (0, across), (squares, across), (squares * across, 1)] {
+    for (start, stride) in [
+        (0, 1),
+        (0, across),
+        (squares, across),
+        (squares * across, 1),
+    ] {
         let first = mesh.next_index();
         for drop_m in [0.25 * spacing_m, 0.0] {
             for step in 0..across {
@@ -166,7 +171,10 @@ mod tests {
     #[test]
     fn tiles_cover_the_valley_once_from_any_eye() {
         for eye in [Vec3::Y, Vec3::new(900.0, 300.0, -4000.0), Vec3::splat(1e5)] {
-            let area: u64 = Tile::around(eye).iter().map(|tile| 1 << (2 * tile.level)).sum();
+            let area: u64 = Tile::around(eye)
+                .iter()
+                .map(|tile| 1 << (2 * tile.level))
+                .sum();
             assert_eq!(area, 4 << (2 * TOP_LEVEL));
         }
     }

@@ -42,20 +42,32 @@ impl Plugin for CrowdOverlayPlugin {
             .add_systems(PostStartup, |world: &mut World| {
                 world.init_resource::<CrowdTuning>();
             })
-            .add_systems(EguiPrimaryContextPass, (readings::read_gauges, show).chain());
+            .add_systems(
+                EguiPrimaryContextPass,
+                (readings::read_gauges, show).chain(),
+            );
     }
 }
 
 fn show(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<PrimaryEguiContext>>) {
     profile_scope!("overlay");
-    let Ok(ctx) = contexts.single_mut(world).map(|mut context| context.get_mut().clone()) else {
+    let Ok(ctx) = contexts
+        .single_mut(world)
+        .map(|mut context| context.get_mut().clone())
+    else {
         return;
     };
     let actions = world.resource_scope(|world, mut overlay: Mut<CrowdOverlay>| {
         world.resource_scope(|world, gauges: Mut<Gauges>| {
             world.resource_scope(|world, profiler: Mut<CrowdProfiler>| {
                 world.resource_scope(|world, mut tuning: Mut<CrowdTuning>| {
-                    overlay.show(&ctx, &gauges, &profiler, tuning.bypass_change_detection(), world)
+                    overlay.show(
+                        &ctx,
+                        &gauges,
+                        &profiler,
+                        tuning.bypass_change_detection(),
+                        world,
+                    )
                 })
             })
         })
@@ -73,7 +85,10 @@ fn show(world: &mut World, contexts: &mut QueryState<&mut EguiContext, With<Prim
 fn save_trace(world: &World) {
     let trace = world.resource::<CrowdProfiler>().recent().clone();
     let write = move || {
-        let milliseconds = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
+        let milliseconds = SystemTime::UNIX_EPOCH
+            .elapsed()
+            .unwrap_or_default()
+            .as_millis();
         let name = format!("horsepower-trace-{milliseconds}.json");
         match File::create_new(&name).and_then(|file| trace.write_chrome_json(file)) {
             Ok(()) => format!("Saved {name} in the working folder"),

@@ -40,6 +40,10 @@ pub(super) fn read_gauges(
     readings.kernel = settings.kernel.name();
     readings.quality = tuning.quality_in_force;
     readings.hops.clear();
-    readings.hops.extend(hops.iter().map(|hop| Hop { name: hop.name, delay: hop.delay, frames: hop.frames }));
+    readings.hops.extend(hops.iter().map(|hop| Hop {
+        name: hop.name,
+        delay: hop.delay,
+        frames: hop.frames,
+    }));
     readings.read_pool(&pool);
 }

@@ -23,13 +23,21 @@ pub struct CrowdTuning {
 
 impl From<Tuning> for CrowdTuning {
     fn from(tuning: Tuning) -> Self {
-        Self { quality_in_force: tuning.quality, enacted: tuning.clone(), tuning, goal: None }
+        Self {
+            quality_in_force: tuning.quality,
+            enacted: tuning.clone(),
+            tuning,
+            goal: None,
+        }
     }
 }
 
 impl FromWorld for CrowdTuning {
     fn from_world(world: &mut World) -> Self {
-        let (pool, settings) = (world.resource::<CrowdPool>().settings(), world.resource::<CrowdSettings>());
+        let (pool, settings) = (
+            world.resource::<CrowdPool>().settings(),
+            world.resource::<CrowdSettings>(),
+        );
         let mut tuning = Tuning::default();
         tuning.threads = Some(pool.threads);
         tuning.placement = pool.placement;
@@ -44,7 +52,10 @@ impl FromWorld for CrowdTuning {
         }
         match *world.resource() {
             Headcount::Fixed(count) => tuning.fixed_count = Some(count),
-            Headcount::Adaptive(Goal { budget: Budget::FrameRate(fps), .. }) => tuning.target_fps = fps,
+            Headcount::Adaptive(Goal {
+                budget: Budget::FrameRate(fps),
+                ..
+            }) => tuning.target_fps = fps,
             Headcount::Adaptive(_) => {}
         }
         tuning.into()
@@ -65,7 +76,9 @@ impl CrowdTuning {
 
     /// The fixed count, or else the target frame rate.
     pub fn headcount(&self) -> Headcount {
-        let adaptive = self.goal.map_or(Headcount::frame_rate(self.target_fps), Headcount::Adaptive);
+        let adaptive = self
+            .goal
+            .map_or(Headcount::frame_rate(self.target_fps), Headcount::Adaptive);
         self.fixed_count.map_or(adaptive, Headcount::Fixed)
     }
 

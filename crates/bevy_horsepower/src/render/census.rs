@@ -58,7 +58,13 @@ pub(super) struct Census {
 
 impl Default for Census {
     fn default() -> Self {
-        Self { bins: default(), outlines: default(), rows: default(), tolerance_px: 2.0, tallies: default() }
+        Self {
+            bins: default(),
+            outlines: default(),
+            rows: default(),
+            tolerance_px: 2.0,
+            tallies: default(),
+        }
     }
 }
 
@@ -66,7 +72,12 @@ impl Census {
     /// The bins that hold any animals, finest first within a species, each with its rows.
     pub fn bins(&self) -> impl Iterator<Item = (&Bin, &[AtomicU32])> + Clone {
         (self.bins.iter())
-            .map(|bin| (bin, &self.rows[bin.first as usize..][..bin.count.load(Relaxed) as usize]))
+            .map(|bin| {
+                (
+                    bin,
+                    &self.rows[bin.first as usize..][..bin.count.load(Relaxed) as usize],
+                )
+            })
             .filter(|(_, rows)| !rows.is_empty())
     }
 
@@ -102,7 +113,11 @@ impl Census {
             for bin in footings.iter().filter_map(|footing| footing.bin) {
                 tally[usize::from(bin)] += 1;
             }
-            for (next, bin) in tally.iter_mut().zip(&self.bins).filter(|(count, _)| **count > 0) {
+            for (next, bin) in tally
+                .iter_mut()
+                .zip(&self.bins)
+                .filter(|(count, _)| **count > 0)
+            {
                 *next = bin.count.fetch_add(*next, Relaxed);
             }
             for footing in footings {
@@ -129,14 +144,16 @@ impl Census {
     fn steer_tolerance(&mut self, cast: &Cast, triangle_budget: u32) {
         let spent = self.bins().map(|(bin, rows)| {
             let levels = cast.species[bin.species].model.levels();
-            let extra = levels[bin.level].indices().len() - levels[levels.len() - 1].indices().len();
+            let extra =
+                levels[bin.level].indices().len() - levels[levels.len() - 1].indices().len();
             (extra / 3 * rows.len()) as f32
         });
         let excess = (spent.sum::<f32>() + 1.0) / (triangle_budget as f32 + 1.0);
         if !(BUDGET_SLACK.recip()..BUDGET_SLACK).contains(&excess) {
             // Triangles go roughly with the inverse square of the tolerance; this closes half the gap.
             let factor = excess.powf(0.25).clamp(0.8, 2.0);
-            self.tolerance_px = (self.tolerance_px * factor).clamp(TOLERANCES_PX.0, TOLERANCES_PX.1);
+            self.tolerance_px =
+                (self.tolerance_px * factor).clamp(TOLERANCES_PX.0, TOLERANCES_PX.1);
         }
     }
 }
@@ -157,7 +174,11 @@ impl Inspector<'_> {
         let centre = footing.point(at) + Vec3::Y * 0.5 * outline.height_m * movement.size;
         let casts_shadows = |distance_m| distance_m < self.shadow_distance_m;
         let sight = self.views.sight(centre, |distance_m| {
-            let shadow_m = if casts_shadows(distance_m) { SHADOW_LENGTH } else { 1.0 } * outline.height_m;
+            let shadow_m = if casts_shadows(distance_m) {
+                SHADOW_LENGTH
+            } else {
+                1.0
+            } * outline.height_m;
             (outline.radius_m + shadow_m) * movement.size
         })?;
         let tolerance_m = self.census.tolerance_px / (sight.pixels_per_m * movement.size);
@@ -189,21 +210,39 @@ pub(super) fn take_census(
         *bin.count.get_mut() = 0;
     }
 
-    let fade = if settings.gradual { time.delta().div_duration_f32(FADE) } else { 1.0 };
+    let fade = if settings.gradual {
+        time.delta().div_duration_f32(FADE)
+    } else {
+        1.0
+    };
     let (staying, ground_moved) = (roster.staying(), terrain.is_changed());
-    let inspector =
-        Inspector { census: &census, views: &views, terrain: &terrain, shadow_distance_m: settings.shadow_distance_m };
+    let inspector = Inspector {
+        census: &census,
+        views: &views,
+        terrain: &terrain,
+        shadow_distance_m: settings.shadow_distance_m,
+    };
     for (animals, movements, footings) in animals.contiguous_iter_mut()? {
-        pool.for_each_mut(&CULL, (animals, movements, column(footings)), |_, (animals, movements, footings)| {
-            for ((animal, movement), footing) in animals.iter().zip(movements).zip(&mut *footings) {
-                if ground_moved {
-                    footing.forget_ground();
+        pool.for_each_mut(
+            &CULL,
+            (animals, movements, column(footings)),
+            |_, (animals, movements, footings)| {
+                for ((animal, movement), footing) in
+                    animals.iter().zip(movements).zip(&mut *footings)
+                {
+                    if ground_moved {
+                        footing.forget_ground();
+                    }
+                    footing.fade(
+                        animal
+                            .id()
+                            .map_or(1.0, |id| if id < staying { fade } else { -fade }),
+                    );
+                    footing.bin = inspector.bin_for(animal, movement, footing);
                 }
-                footing.fade(animal.id().map_or(1.0, |id| if id < staying { fade } else { -fade }));
-                footing.bin = inspector.bin_for(animal, movement, footing);
-            }
-            inspector.census.rank(footings);
-        });
+                inspector.census.rank(footings);
+            },
+        );
     }
 
     census.make_room();
@@ -213,7 +252,8 @@ pub(super) fn take_census(
         pool.for_each_mut(&SORT, footings, |first, footings| {
             for (footing, row) in footings.iter().zip(table_start + first..) {
                 if let Some(bin) = footing.bin {
-                    rows[(bins[usize::from(bin)].first + footing.rank) as usize].store(row as u32, Relaxed);
+                    rows[(bins[usize::from(bin)].first + footing.rank) as usize]
+                        .store(row as u32, Relaxed);
                 }
             }
         });

@@ -20,18 +20,31 @@ pub struct Daylight {
 pub(super) fn gather_daylight(
     mut daylight: ResMut<Daylight>,
     suns: Query<(&DirectionalLight, &GlobalTransform)>,
-    cameras: Query<(&Camera, Option<&Exposure>, Option<&AmbientLight>, Option<&DistanceFog>), With<Camera3d>>,
+    cameras: Query<
+        (
+            &Camera,
+            Option<&Exposure>,
+            Option<&AmbientLight>,
+            Option<&DistanceFog>,
+        ),
+        With<Camera3d>,
+    >,
     global_ambient: Res<GlobalAmbientLight>,
 ) {
-    let Some((_, exposure, ambient, fog)) = cameras.iter().find(|(camera, ..)| camera.is_active) else {
+    let Some((_, exposure, ambient, fog)) = cameras.iter().find(|(camera, ..)| camera.is_active)
+    else {
         return;
     };
     let exposure = exposure.copied().unwrap_or_default().exposure();
     let exposed = |color: Color, strength: f32| color.to_linear().to_vec3() * strength * exposure;
-    let sun = suns.iter().max_by(|(a, _), (b, _)| a.illuminance.total_cmp(&b.illuminance));
+    let sun = suns
+        .iter()
+        .max_by(|(a, _), (b, _)| a.illuminance.total_cmp(&b.illuminance));
     daylight.set_if_neq(Daylight {
         to_sun: sun.map_or(Vec3::Y, |(_, place)| *place.back()),
-        sun: sun.map_or(Vec3::ZERO, |(sun, _)| exposed(sun.color, sun.illuminance / std::f32::consts::PI)),
+        sun: sun.map_or(Vec3::ZERO, |(sun, _)| {
+            exposed(sun.color, sun.illuminance / std::f32::consts::PI)
+        }),
         ambient: match ambient {
             Some(ambient) => exposed(ambient.color, ambient.brightness),
             None => exposed(global_ambient.color, global_ambient.brightness),

@@ -9,14 +9,16 @@ use bevy::ecs::system::SystemParamItem;
 use bevy::ecs::system::lifetimeless::SRes;
 use bevy::material::labels::DrawFunctionLabel;
 use bevy::pbr::{
-    MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction, MainPassTransparentDrawFunction, PreparedMaterial,
-    PrepassOpaqueDrawFunction, SetMaterialBindGroup, SetMeshViewBindGroup, SetMeshViewBindingArrayBindGroup,
-    SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup, Shadow, ShadowsDrawFunction,
+    MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction, MainPassTransparentDrawFunction,
+    PreparedMaterial, PrepassOpaqueDrawFunction, SetMaterialBindGroup, SetMeshViewBindGroup,
+    SetMeshViewBindingArrayBindGroup, SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup,
+    Shadow, ShadowsDrawFunction,
 };
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
 use bevy::render::render_phase::{
-    AddRenderCommand, DrawFunctions, PhaseItem, RenderCommand, RenderCommandResult, SetItemPipeline, TrackedRenderPass,
+    AddRenderCommand, DrawFunctions, PhaseItem, RenderCommand, RenderCommandResult,
+    SetItemPipeline, TrackedRenderPass,
 };
 use bevy::render::render_resource::IndexFormat;
 use bevy::render::{Render, RenderApp, RenderSystems};
@@ -29,9 +31,20 @@ use super::wardrobe::{MOST_PUFFS, Wardrobe};
 const QUAD_INDICES: u32 = 6;
 
 type SetMaterial = SetMaterialBindGroup<MATERIAL_BIND_GROUP_INDEX>;
-type MainPass = (SetItemPipeline, SetMeshViewBindGroup<0>, SetMeshViewBindingArrayBindGroup<1>, SetMaterial, DrawBins<false>);
-type DepthPass<const SHADOWS: bool> =
-    (SetItemPipeline, SetPrepassViewBindGroup<0>, SetPrepassViewEmptyBindGroup<1>, SetMaterial, DrawBins<SHADOWS>);
+type MainPass = (
+    SetItemPipeline,
+    SetMeshViewBindGroup<0>,
+    SetMeshViewBindingArrayBindGroup<1>,
+    SetMaterial,
+    DrawBins<false>,
+);
+type DepthPass<const SHADOWS: bool> = (
+    SetItemPipeline,
+    SetPrepassViewBindGroup<0>,
+    SetPrepassViewEmptyBindGroup<1>,
+    SetMaterial,
+    DrawBins<SHADOWS>,
+);
 
 /// Draws a stand-in's part of each of its species' bins; for `SHADOWS`, of the near bins only.
 struct DrawBins<const SHADOWS: bool>;
@@ -53,7 +66,11 @@ impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHAD
         };
         pass.set_bind_group(FRAME_GROUP, &bound.group, &[]);
         let (wardrobe, stand_in) = (wardrobe.into_inner(), item.main_entity().id());
-        for draw in parcel.draws.iter().filter(|draw| draw.casts_shadows || !SHADOWS) {
+        for draw in parcel
+            .draws
+            .iter()
+            .filter(|draw| draw.casts_shadows || !SHADOWS)
+        {
             let costume = &wardrobe[draw.species];
             let mesh = &costume.levels[draw.level];
             let (indices, index_count) = if stand_in == costume.body {
@@ -101,14 +118,29 @@ fn substitute_draw_functions(
     shadow: Res<DrawFunctions<Shadow>>,
 ) {
     let ours = [TypeId::of::<Body>(), TypeId::of::<Decal>()];
-    for (_, material) in materials.iter_mut().filter(|(id, _)| ours.contains(&id.type_id())) {
+    for (_, material) in materials
+        .iter_mut()
+        .filter(|(id, _)| ours.contains(&id.type_id()))
+    {
         if let Some(properties) = Arc::get_mut(&mut material.properties) {
             properties.draw_functions.clear();
             properties.draw_functions.extend([
-                (MainPassOpaqueDrawFunction.intern(), opaque.read().id::<MainPass>()),
-                (MainPassTransparentDrawFunction.intern(), transparent.read().id::<MainPass>()),
-                (PrepassOpaqueDrawFunction.intern(), prepass.read().id::<DepthPass<false>>()),
-                (ShadowsDrawFunction.intern(), shadow.read().id::<DepthPass<true>>()),
+                (
+                    MainPassOpaqueDrawFunction.intern(),
+                    opaque.read().id::<MainPass>(),
+                ),
+                (
+                    MainPassTransparentDrawFunction.intern(),
+                    transparent.read().id::<MainPass>(),
+                ),
+                (
+                    PrepassOpaqueDrawFunction.intern(),
+                    prepass.read().id::<DepthPass<false>>(),
+                ),
+                (
+                    ShadowsDrawFunction.intern(),
+                    shadow.read().id::<DepthPass<true>>(),
+                ),
             ]);
         }
     }

@@ -23,7 +23,13 @@ use crate::steering::Tables;
 use crate::{Animal, Clips, Coat, CrowdPool, CrowdSettings, Drawn, Movement};
 
 /// The census and the fill must meet the same tables, so both queries carry this filter.
-pub(super) type Drawable = (With<Animal>, With<Movement>, With<Footing>, With<Clips>, With<Coat>);
+pub(super) type Drawable = (
+    With<Animal>,
+    With<Movement>,
+    With<Footing>,
+    With<Clips>,
+    With<Coat>,
+);
 
 /// The herd stops growing when it fills this share of the largest buffer, since the view may widen.
 const SAFE_FILL: f64 = 0.9;
@@ -44,7 +50,8 @@ struct Slot<'a> {
 
 impl Slot<'_> {
     fn block_words(&self) -> usize {
-        self.product.block_words(&self.creature.levels()[self.bin.level], self.kernel)
+        self.product
+            .block_words(&self.creature.levels()[self.bin.level], self.kernel)
     }
 
     fn instance_words(&self) -> usize {
@@ -58,25 +65,51 @@ impl Slot<'_> {
     /// Drops the animals that would end past `limit_words`.
     fn truncate(&mut self, limit_words: usize) {
         let lanes = self.kernel.lanes();
-        let blocks = limit_words.saturating_sub(self.first_word) / (self.block_words() + lanes * Instance::WORDS);
+        let blocks = limit_words.saturating_sub(self.first_word)
+            / (self.block_words() + lanes * Instance::WORDS);
         self.rows = &self.rows[..self.rows.len().min(blocks * lanes)];
     }
 
-    fn fill(&self, words: &mut [u32], tables: &[(usize, Table)], pool: &CrowdPool, workbenches: &Workbenches) {
+    fn fill(
+        &self,
+        words: &mut [u32],
+        tables: &[(usize, Table)],
+        pool: &CrowdPool,
+        workbenches: &Workbenches,
+    ) {
         let (lanes, block_words) = (self.kernel.lanes(), self.block_words());
-        let (instances, blocks) = words[self.first_word..][..self.words()].split_at_mut(self.instance_words());
+        let (instances, blocks) =
+            words[self.first_word..][..self.words()].split_at_mut(self.instance_words());
         let instances: &mut [Instance] = bytemuck::cast_slice_mut(instances);
         let blocks_start = self.first_word + self.instance_words();
-        let items = (Chunked::new((self.rows, instances), lanes), Chunked::new(blocks, block_words));
-        pool.for_each_mut(&self.bin.stage, items, |first, ((rows, instances), blocks)| {
-            let outputs = instances.chunks_mut(lanes).zip(blocks.chunks_mut(block_words));
-            workbenches.with(|bench| {
-                for ((rows, (instances, words)), block) in rows.chunks(lanes).zip(outputs).zip(first..) {
-                    let block_start = blocks_start + block * block_words;
-                    self.fill_block(&mut bench.animator, tables, rows, block_start, instances, words);
-                }
-            });
-        });
+        let items = (
+            Chunked::new((self.rows, instances), lanes),
+            Chunked::new(blocks, block_words),
+        );
+        pool.for_each_mut(
+            &self.bin.stage,
+            items,
+            |first, ((rows, instances), blocks)| {
+                let outputs = instances
+                    .chunks_mut(lanes)
+                    .zip(blocks.chunks_mut(block_words));
+                workbenches.with(|bench| {
+                    for ((rows, (instances, words)), block) in
+                        rows.chunks(lanes).zip(outputs).zip(first..)
+                    {
+                        let block_start = blocks_start + block * block_words;
+                        self.fill_block(
+                            &mut bench.animator,
+                            tables,
+                            rows,
+                            block_start,
+                            instances,
+                            words,
+                        );
+                    }
+                });
+            },
+        );
     }
 
     fn fill_block(
@@ -91,13 +124,21 @@ impl Slot<'_> {
         let mut block = Block::new();
         for (lane, (row, instance)) in rows.iter().zip(instances).enumerate() {
             let row = row.load(Relaxed) as usize;
-            let (start, (movements, footings, clips, coats)) = tables[tables.partition_point(|(start, _)| *start <= row) - 1];
+            let (start, (movements, footings, clips, coats)) =
+                tables[tables.partition_point(|(start, _)| *start <= row) - 1];
             let row = row - start;
-            let seat = Seat { block_start, lane, lanes: self.kernel.lanes() };
+            let seat = Seat {
+                block_start,
+                lane,
+                lanes: self.kernel.lanes(),
+            };
             *instance = Instance::new(&movements[row], &footings[row], coats[row], seat);
             block.push(clips[row].0);
         }
-        self.product.write(animator.pose(self.kernel, self.creature, self.bin.level, &block), words);
+        self.product.write(
+            animator.pose(self.kernel, self.creature, self.bin.level, &block),
+            words,
+        );
     }
 
     fn draw(&self) -> Draw {
@@ -121,7 +162,14 @@ fn slots<'a>(
     let (kernel, product) = (settings.kernel, Product::for_gpu(settings.skinning));
     let slots = census.bins().scan(0, move |next_word, (bin, rows)| {
         let creature = &cast.species[bin.species].model;
-        let mut slot = Slot { bin, rows, creature, kernel, product, first_word: *next_word };
+        let mut slot = Slot {
+            bin,
+            rows,
+            creature,
+            kernel,
+            product,
+            first_word: *next_word,
+        };
         slot.truncate(limit_words);
         *next_word += slot.words();
         Some(slot)
@@ -147,7 +195,8 @@ pub(super) fn fill(
     let slots = |limit_words| slots(&census, &cast, &settings, limit_words);
     let words = |limit_words| slots(limit_words).map(|slot| slot.words()).sum::<usize>();
     let fullness = words(usize::MAX) as f64 / limit_words as f64;
-    timings.cap = (fullness > 0.5).then(|| (f64::from(roster.staying()) * SAFE_FILL / fullness) as u32);
+    timings.cap =
+        (fullness > 0.5).then(|| (f64::from(roster.staying()) * SAFE_FILL / fullness) as u32);
 
     // A buffer goes round even when it is empty, since that is what paces an app without a window.
     let bytes = (words(limit_words).max(Instance::WORDS) * WORD_BYTES) as u64;
@@ -163,24 +212,35 @@ pub(super) fn fill(
         tables.push((start, table));
         start += table.0.len();
     }
-    staging.fill(|words| slots(limit_words).for_each(|slot| slot.fill(words, &tables, &pool, &workbenches)));
+    staging.fill(|words| {
+        slots(limit_words).for_each(|slot| slot.fill(words, &tables, &pool, &workbenches))
+    });
     drop(timer);
 
     parcel.staging = Some(staging);
     parcel.draws.clear();
-    parcel.draws.extend(slots(limit_words).map(|slot| slot.draw()));
+    parcel
+        .draws
+        .extend(slots(limit_words).map(|slot| slot.draw()));
     timings.upload = parcel.last_upload;
     timings.drawn = tally(&parcel.draws, &cast, &settings, bytes);
     Ok(())
 }
 
 fn tally(draws: &[Draw], cast: &Cast, settings: &CrowdSettings, upload_bytes: u64) -> Drawn {
-    let mut drawn = Drawn { upload_bytes, ..default() };
+    let mut drawn = Drawn {
+        upload_bytes,
+        ..default()
+    };
     for draw in draws {
-        let triangles = cast.species[draw.species].model.levels()[draw.level].indices().len() as u64 / 3;
+        let triangles = cast.species[draw.species].model.levels()[draw.level]
+            .indices()
+            .len() as u64
+            / 3;
         drawn.animals += draw.instances;
         drawn.triangles += u64::from(draw.instances) * triangles;
-        drawn.draw_calls += 1 + u32::from(!draw.casts_shadows) + u32::from(!settings.dust.is_fully_transparent());
+        drawn.draw_calls +=
+            1 + u32::from(!draw.casts_shadows) + u32::from(!settings.dust.is_fully_transparent());
     }
     drawn
 }

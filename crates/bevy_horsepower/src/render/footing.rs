@@ -32,7 +32,15 @@ pub(super) struct Footing {
 
 impl Default for Footing {
     fn default() -> Self {
-        Self { measured_at: Vec2::NAN, height: 0.0, slope: Vec2::ZERO, presence: 0.0, level: 0, bin: None, rank: 0 }
+        Self {
+            measured_at: Vec2::NAN,
+            height: 0.0,
+            slope: Vec2::ZERO,
+            presence: 0.0,
+            level: 0,
+            bin: None,
+            rank: 0,
+        }
     }
 }
 
@@ -52,12 +60,17 @@ impl Footing {
         let [left, right, ahead] = corners.map(|corner| terrain.height(at + corner * reach_m));
         self.measured_at = at;
         self.height = (left + right + ahead) / 3.0;
-        self.slope = Vec2::new((right - left) / 2.0, (ahead - left.midpoint(right)) / 1.5) / reach_m;
+        self.slope =
+            Vec2::new((right - left) / 2.0, (ahead - left.midpoint(right)) / 1.5) / reach_m;
     }
 
     /// The point of the ground at (x, z).
     pub fn point(&self, at: Vec2) -> Vec3 {
-        Vec3::new(at.x, self.height + self.slope.dot(at - self.measured_at), at.y)
+        Vec3::new(
+            at.x,
+            self.height + self.slope.dot(at - self.measured_at),
+            at.y,
+        )
     }
 
     pub fn fade(&mut self, change: f32) {
@@ -75,7 +88,10 @@ impl Footing {
         while level > 0 && errors_m[level] > tolerance_m * HYSTERESIS {
             level -= 1;
         }
-        while errors_m.get(level + 1).is_some_and(|error_m| error_m * HYSTERESIS < tolerance_m) {
+        while errors_m
+            .get(level + 1)
+            .is_some_and(|error_m| error_m * HYSTERESIS < tolerance_m)
+        {
             level += 1;
         }
         self.level = level as u8;

@@ -4,9 +4,12 @@ use std::mem::offset_of;
 
 use bevy::mesh::VertexBufferLayout;
 use bevy::prelude::*;
-use bevy::render::render_resource::binding_types::{storage_buffer_read_only_sized, uniform_buffer};
+use bevy::render::render_resource::binding_types::{
+    storage_buffer_read_only_sized, uniform_buffer,
+};
 use bevy::render::render_resource::{
-    BindGroupLayoutDescriptor, BindGroupLayoutEntries, ShaderStages, VertexAttribute, VertexFormat, VertexStepMode,
+    BindGroupLayoutDescriptor, BindGroupLayoutEntries, ShaderStages, VertexAttribute, VertexFormat,
+    VertexStepMode,
 };
 use bytemuck::{Pod, Zeroable};
 use horsepower_anim::Vertex;
@@ -43,20 +46,31 @@ impl Instance {
     pub fn new(motion: &Motion, footing: &Footing, coat: Coat, seat: Seat) -> Self {
         let Motion { heading, .. } = motion;
         let signed = [heading.x, heading.y, footing.slope.x, footing.slope.y];
-        let unsigned = [motion.size * footing.growth() / 16.0, motion.speed_mps / 64.0];
+        let unsigned = [
+            motion.size * footing.growth() / 16.0,
+            motion.speed_mps / 64.0,
+        ];
         Self {
             position: footing.point(motion.position),
             block_start: seat.block_start as u32,
             // The casts saturate.
             heading_and_slope: signed.map(|value| (value * f32::from(i16::MAX)) as i16),
             size_and_speed: unsigned.map(|value| (value * f32::from(u16::MAX)) as u16),
-            lane_and_coat: [seat.lane as u8, seat.lanes as u8, coat.color as u8, coat.variation],
+            lane_and_coat: [
+                seat.lane as u8,
+                seat.lanes as u8,
+                coat.color as u8,
+                coat.variation,
+            ],
         }
     }
 
     pub fn layout() -> VertexBufferLayout {
         use VertexFormat::*;
-        VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4])
+        VertexBufferLayout::from_vertex_formats(
+            VertexStepMode::Instance,
+            [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4],
+        )
     }
 }
 
@@ -81,7 +95,11 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
         step_mode: VertexStepMode::Vertex,
         attributes: (attributes.into_iter().zip(locations))
             .filter(|((read, ..), _)| *read)
-            .map(|((_, offset, format), shader_location)| VertexAttribute { format, offset: offset as u64, shader_location })
+            .map(|((_, offset, format), shader_location)| VertexAttribute {
+                format,
+                offset: offset as u64,
+                shader_location,
+            })
             .collect(),
     }
 }
@@ -90,5 +108,8 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
 pub(super) fn frame_group_layout() -> BindGroupLayoutDescriptor {
     let words = storage_buffer_read_only_sized(false, None).visibility(ShaderStages::VERTEX);
     let entries = (words, uniform_buffer::<Daylight>(false));
-    BindGroupLayoutDescriptor::new("crowd frame", &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries))
+    BindGroupLayoutDescriptor::new(
+        "crowd frame",
+        &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries),
+    )
 }

@@ -4,7 +4,9 @@ use bevy::asset::{embedded_asset, uuid_handle};
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
-use bevy::render::render_resource::{AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError};
+use bevy::render::render_resource::{
+    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+};
 use bevy::shader::{ShaderRef, load_shader_library};
 use horsepower_anim::UNPACK_WGSL;
 
@@ -73,10 +75,18 @@ impl Material for Body {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let BodyVariant { coats, textured, skinning, shading } = key.bind_group_data;
+        let BodyVariant {
+            coats,
+            textured,
+            skinning,
+            shading,
+        } = key.bind_group_data;
         let gpu_skinning = skinning == Skinning::Gpu;
         descriptor.layout[FRAME_GROUP] = frame_group_layout();
-        descriptor.vertex.buffers = vec![Instance::layout(), vertex_layout(coats, textured, gpu_skinning)];
+        descriptor.vertex.buffers = vec![
+            Instance::layout(),
+            vertex_layout(coats, textured, gpu_skinning),
+        ];
         define(descriptor, "COATS", coats);
         define(descriptor, "TEXTURED", textured);
         define(descriptor, "GPU_SKINNING", gpu_skinning);
@@ -172,8 +182,14 @@ pub(super) fn plugin(app: &mut App) {
          {UNPACK_WGSL}"
     );
     let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
-    (shaders.insert(&UNPACK_SHADER, Shader::from_wgsl(unpack, "horsepower/unpack.wgsl")))
-        .expect("a UUID handle is never stale");
+    (shaders.insert(
+        &UNPACK_SHADER,
+        Shader::from_wgsl(unpack, "horsepower/unpack.wgsl"),
+    ))
+    .expect("a UUID handle is never stale");
 
-    app.add_plugins((MaterialPlugin::<Body>::default(), MaterialPlugin::<Decal>::default()));
+    app.add_plugins((
+        MaterialPlugin::<Body>::default(),
+        MaterialPlugin::<Decal>::default(),
+    ));
 }

@@ -42,8 +42,14 @@ pub(crate) fn plugin(app: &mut App) {
         .add_systems(
             PostUpdate,
             (
-                (daylight::gather_daylight, views::gather_views, display::watch_display),
-                (census::take_census, fill::fill).chain().run_if(resource_exists::<Cast>),
+                (
+                    daylight::gather_daylight,
+                    views::gather_views,
+                    display::watch_display,
+                ),
+                (census::take_census, fill::fill)
+                    .chain()
+                    .run_if(resource_exists::<Cast>),
             )
                 .chain()
                 .after(VisibilitySystems::UpdateFrusta)

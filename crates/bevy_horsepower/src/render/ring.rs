@@ -23,14 +23,20 @@ const SMALLEST_BYTES: u64 = 1 << 20;
 
 /// The size of buffer to create for `bytes`, with room to grow.
 pub(super) fn roomy(device: &RenderDevice, bytes: u64) -> u64 {
-    (bytes + bytes / 2).max(SMALLEST_BYTES).min(largest_bytes(device)) & !3
+    (bytes + bytes / 2)
+        .max(SMALLEST_BYTES)
+        .min(largest_bytes(device))
+        & !3
 }
 
 /// The most that the adapter lets one frame's buffer hold.
 pub(super) fn largest_bytes(device: &RenderDevice) -> u64 {
     let limits = device.limits();
     // Offsets into it are 32-bit.
-    limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(u32::MAX.into())
+    limits
+        .max_storage_buffer_binding_size
+        .min(limits.max_buffer_size)
+        .min(u32::MAX.into())
 }
 
 /// How a buffer's mapping stands.
@@ -71,17 +77,31 @@ impl Ring {
             return Staging { bytes, ..staging };
         }
         let buffer = device.create_buffer(&BufferDescriptor {
-                label: Some("crowd staging"),
-                size: roomy(device, bytes),
-                usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-                mapped_at_creation: true,
+            label: Some("crowd staging"),
+            size: roomy(device, bytes),
+            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+            mapped_at_creation: true,
         });
-        Staging { buffer, bytes, mapping: default() }
+        Staging {
+            buffer,
+            bytes,
+            mapping: default(),
+        }
     }
 
     /// Has the GPU copy `staging` to `target` ahead of this frame's passes, and sends it round.
-    pub(super) fn submit(&self, staging: Staging, target: &Buffer, device: &RenderDevice, queue: &RenderQueue) {
-        let Staging { buffer, bytes, mapping } = &staging;
+    pub(super) fn submit(
+        &self,
+        staging: Staging,
+        target: &Buffer,
+        device: &RenderDevice,
+        queue: &RenderQueue,
+    ) {
+        let Staging {
+            buffer,
+            bytes,
+            mapping,
+        } = &staging;
         buffer.unmap();
         let mut encoder = device.create_command_encoder(&default());
         encoder.copy_buffer_to_buffer(buffer, 0, target, 0, *bytes);
@@ -89,7 +109,10 @@ impl Ring {
         mapping.store(PENDING, Ordering::Relaxed);
         let mapping = Arc::clone(mapping);
         buffer.map_async(MapMode::Write, .., move |result| {
-            mapping.store(if result.is_ok() { MAPPED } else { FAILED }, Ordering::Release);
+            mapping.store(
+                if result.is_ok() { MAPPED } else { FAILED },
+                Ordering::Release,
+            );
         });
         self.lock().returning.push_back(Returning { staging, copy });
     }
@@ -106,7 +129,12 @@ impl Returning {
         // A poll on the render thread may be the one that runs the callback, a moment later.
         while mapping() == PENDING {
             let submission_index = Some(self.copy.clone());
-            device.poll(PollType::Wait { submission_index, timeout: None }).ok()?;
+            device
+                .poll(PollType::Wait {
+                    submission_index,
+                    timeout: None,
+                })
+                .ok()?;
             std::thread::yield_now();
         }
         (mapping() == MAPPED).then_some(self.staging)

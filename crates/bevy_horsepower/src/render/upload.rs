@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    BindGroup, BindGroupEntries, Buffer, BufferDescriptor, BufferUsages, PipelineCache, UniformBuffer,
+    BindGroup, BindGroupEntries, Buffer, BufferDescriptor, BufferUsages, PipelineCache,
+    UniformBuffer,
 };
 use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
@@ -97,7 +98,10 @@ fn upload(
         });
         let layout = pipelines.get_bind_group_layout(&frame_group_layout());
         let entries = BindGroupEntries::sequential((buffer.as_entire_binding(), &*daylight));
-        Bound { group: device.create_bind_group("crowd frame", &layout, &entries), buffer }
+        Bound {
+            group: device.create_bind_group("crowd frame", &layout, &entries),
+            buffer,
+        }
     });
     ring.submit(staging, &bound.buffer, &device, &queue);
     parcel.last_upload = began.elapsed();

@@ -9,8 +9,8 @@ use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::batching::NoAutomaticBatching;
 use bevy::render::render_resource::{
-    Buffer, BufferInitDescriptor, BufferUsages, Extent3d, TextureDimension, TextureFormat, TextureViewDescriptor,
-    TextureViewDimension,
+    Buffer, BufferInitDescriptor, BufferUsages, Extent3d, TextureDimension, TextureFormat,
+    TextureViewDescriptor, TextureViewDimension,
 };
 use bevy::render::renderer::RenderDevice;
 use horsepower_anim::Creature;
@@ -60,12 +60,20 @@ pub(super) fn dress(
     settings: Res<CrowdSettings>,
 ) {
     let species = cast.as_ref().map_or(&[][..], |cast| &cast.species);
-    let recast = cast.as_ref().map_or(!wardrobe.is_empty(), |cast| cast.is_changed());
+    let recast = cast
+        .as_ref()
+        .map_or(!wardrobe.is_empty(), |cast| cast.is_changed());
     if recast {
-        for stand_in in wardrobe.iter().flat_map(|old| [old.body, old.blob_shadows, old.dust]) {
+        for stand_in in wardrobe
+            .iter()
+            .flat_map(|old| [old.body, old.blob_shadows, old.dust])
+        {
             tailor.commands.entity(stand_in).try_despawn();
         }
-        wardrobe.0 = species.iter().map(|species| tailor.costume(&species.model)).collect();
+        wardrobe.0 = species
+            .iter()
+            .map(|species| tailor.costume(&species.model))
+            .collect();
     }
     if recast || settings.is_changed() {
         for (costume, species) in wardrobe.iter().zip(species) {
@@ -77,22 +85,47 @@ pub(super) fn dress(
 impl Tailor<'_, '_> {
     fn costume(&mut self, creature: &Creature) -> Costume {
         let buffer = |contents: &[u8], usage| {
-            self.device.create_buffer_with_data(&BufferInitDescriptor { label: Some("crowd mesh"), contents, usage })
+            self.device.create_buffer_with_data(&BufferInitDescriptor {
+                label: Some("crowd mesh"),
+                contents,
+                usage,
+            })
         };
         let levels = creature.levels().iter().map(|level| LevelMesh {
             vertices: buffer(bytemuck::cast_slice(level.vertices()), BufferUsages::VERTEX),
             indices: buffer(bytemuck::cast_slice(level.indices()), BufferUsages::INDEX),
             index_count: level.indices().len() as u32,
         });
-        let quads: Vec<u32> = (0..MOST_PUFFS).flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner)).collect();
-        let (levels, quads) = (levels.collect(), buffer(bytemuck::cast_slice(&quads), BufferUsages::INDEX));
+        let quads: Vec<u32> = (0..MOST_PUFFS)
+            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        let (levels, quads) = (
+            levels.collect(),
+            buffer(bytemuck::cast_slice(&quads), BufferUsages::INDEX),
+        );
 
         // Bevy queues only entities that have a mesh. This one is never drawn.
         let mesh = Mesh3d(self.meshes.add(Triangle3d::default()));
-        let [body, blob_shadows, dust] = ["Crowd bodies", "Crowd blob shadows", "Crowd dust"]
-            .map(|name| self.commands.spawn((Name::new(name), mesh.clone(), NoFrustumCulling, NoAutomaticBatching)).id());
+        let [body, blob_shadows, dust] =
+            ["Crowd bodies", "Crowd blob shadows", "Crowd dust"].map(|name| {
+                self.commands
+                    .spawn((
+                        Name::new(name),
+                        mesh.clone(),
+                        NoFrustumCulling,
+                        NoAutomaticBatching,
+                    ))
+                    .id()
+            });
         let textures = texture_array(creature).map(|image| self.images.add(image));
-        Costume { levels, quads, body, blob_shadows, dust, textures }
+        Costume {
+            levels,
+            quads,
+            body,
+            blob_shadows,
+            dust,
+            textures,
+        }
     }
 
     fn dye(&mut self, costume: &Costume, species: &Species, settings: &CrowdSettings) {
@@ -108,22 +141,57 @@ impl Tailor<'_, '_> {
             skinning: settings.skinning,
             shading: settings.shading,
         };
-        let body = self.bodies.add(Body { build, textures: costume.textures.clone(), variant });
-        let [blob_shadows, dust] = [DecalKind::BlobShadow, DecalKind::Dust].map(|kind| self.decals.add(Decal { build, kind }));
-        let dusty = if settings.dust.is_fully_transparent() { Visibility::Hidden } else { Visibility::Visible };
-        self.commands.entity(costume.body).try_insert(MeshMaterial3d(body));
-        self.commands.entity(costume.blob_shadows).try_insert(MeshMaterial3d(blob_shadows));
-        self.commands.entity(costume.dust).try_insert((MeshMaterial3d(dust), dusty));
+        let body = self.bodies.add(Body {
+            build,
+            textures: costume.textures.clone(),
+            variant,
+        });
+        let [blob_shadows, dust] = [DecalKind::BlobShadow, DecalKind::Dust]
+            .map(|kind| self.decals.add(Decal { build, kind }));
+        let dusty = if settings.dust.is_fully_transparent() {
+            Visibility::Hidden
+        } else {
+            Visibility::Visible
+        };
+        self.commands
+            .entity(costume.body)
+            .try_insert(MeshMaterial3d(body));
+        self.commands
+            .entity(costume.blob_shadows)
+            .try_insert(MeshMaterial3d(blob_shadows));
+        self.commands
+            .entity(costume.dust)
+            .try_insert((MeshMaterial3d(dust), dusty));
     }
 }
 
 fn texture_array(creature: &Creature) -> Option<Image> {
     let (layers, first) = (creature.textures(), creature.textures().first()?);
-    let size = Extent3d { width: first.width, height: first.height, depth_or_array_layers: layers.len() as u32 };
-    let (format, usage) = (TextureFormat::Rgba8UnormSrgb, RenderAssetUsages::RENDER_WORLD);
-    let mut image = Image::new(size, TextureDimension::D2, layers.iter().flat_map(|layer| &layer.rgba).copied().collect(), format, usage);
+    let size = Extent3d {
+        width: first.width,
+        height: first.height,
+        depth_or_array_layers: layers.len() as u32,
+    };
+    let (format, usage) = (
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::RENDER_WORLD,
+    );
+    let mut image = Image::new(
+        size,
+        TextureDimension::D2,
+        layers
+            .iter()
+            .flat_map(|layer| &layer.rgba)
+            .copied()
+            .collect(),
+        format,
+        usage,
+    );
     // A single layer would otherwise be viewed as a plain texture.
-    image.texture_view_descriptor = Some(TextureViewDescriptor { dimension: Some(TextureViewDimension::D2Array), ..default() });
+    image.texture_view_descriptor = Some(TextureViewDescriptor {
+        dimension: Some(TextureViewDimension::D2Array),
+        ..default()
+    });
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat);
     image.sampler = ImageSampler::Descriptor(sampler);

@@ -4,20 +4,37 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
-use bevy_horsepower::{Creature, CrowdModel, CrowdPlugin, CrowdPool, CrowdSettings, Headcount, Model, Pool, PoolSettings, Topology};
+use bevy_horsepower::{
+    Creature, CrowdModel, CrowdPlugin, CrowdPool, CrowdSettings, Headcount, Model, Pool,
+    PoolSettings, Topology,
+};
 
 pub const ASSETS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets");
 
 /// The app, and the horse for its crowd.
 pub fn app(count: u32, threads: usize) -> (App, Handle<CrowdModel>) {
     let mut app = App::new();
-    app.insert_resource(CrowdPool::from(Pool::new(Topology::detect(), PoolSettings::with_threads(threads)).unwrap()))
-        .add_plugins((MinimalPlugins, TransformPlugin, AssetPlugin { file_path: ASSETS.into(), ..default() }, CrowdPlugin))
-        .insert_resource(Headcount::Fixed(count))
-        .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 30));
+    app.insert_resource(CrowdPool::from(
+        Pool::new(Topology::detect(), PoolSettings::with_threads(threads)).unwrap(),
+    ))
+    .add_plugins((
+        MinimalPlugins,
+        TransformPlugin,
+        AssetPlugin {
+            file_path: ASSETS.into(),
+            ..default()
+        },
+        CrowdPlugin,
+    ))
+    .insert_resource(Headcount::Fixed(count))
+    .insert_resource(TimeUpdateStrategy::ManualDuration(
+        Duration::from_secs(1) / 30,
+    ));
     app.world_mut().resource_mut::<CrowdSettings>().gradual = false;
     let model = Model::open(format!("{ASSETS}/horse.glb")).unwrap();
-    let horse = app.world_mut().add_asset(Creature::new(&model, &default()).unwrap());
+    let horse = app
+        .world_mut()
+        .add_asset(Creature::new(&model, &default()).unwrap());
     (app, horse)
 }
 

@@ -34,17 +34,44 @@ fn with(file: &File, overrides: serde_json::Value) -> Result<Creature, String> {
 fn roles_are_matched_by_name_and_fall_back() {
     // Idle, graze, alert, walk, trot, canter and gallop. The index past the names is the rest pose.
     for (names, expected) in [
-        (&["Rig|Gallop_Jump", "Rig|Gallop", "Rig|Idle_2", "Rig|Idle", "Rig|Eating", "Rig|Walk"][..], [3, 4, 3, 5, 1, 1, 1]),
+        (
+            &[
+                "Rig|Gallop_Jump",
+                "Rig|Gallop",
+                "Rig|Idle_2",
+                "Rig|Idle",
+                "Rig|Eating",
+                "Rig|Walk",
+            ][..],
+            [3, 4, 3, 5, 1, 1, 1],
+        ),
         (&["Survey", "WALK", "run.001"], [0, 0, 0, 1, 2, 2, 2]),
-        (&["horsewalk", "HorseTrotLoop", "Canter01", "Idle_Eating", "horse idle"], [4, 3, 4, 0, 1, 2, 2]),
-        (&["Walk|Defeat", "Walk|Walk_Back", "Walk|Trot|BaseLayer"], [3, 3, 3, 2, 2, 2, 2]),
+        (
+            &[
+                "horsewalk",
+                "HorseTrotLoop",
+                "Canter01",
+                "Idle_Eating",
+                "horse idle",
+            ],
+            [4, 3, 4, 0, 1, 2, 2],
+        ),
+        (
+            &["Walk|Defeat", "Walk|Walk_Back", "Walk|Trot|BaseLayer"],
+            [3, 3, 3, 2, 2, 2, 2],
+        ),
         (&["Death", "Take 001"], [2, 2, 2, 1, 1, 1, 1]),
         (&["Death", "Idle"], [1; 7]),
         (&[], [0; 7]),
     ] {
         let creature = with_clips(names).creature();
         let shown = |index: usize| names.get(index).map(|&name| name.to_owned());
-        let found: Vec<_> = creature.report().roles.iter().map(|role| role.clip.clone()).collect();
+        let found: Vec<_> = creature
+            .report()
+            .roles
+            .iter()
+            .map(|role| role.clip.clone())
+            .collect();
         assert_eq!(found, expected.map(shown), "{names:?}");
         for role in Role::ALL {
             let cycle = creature.cycle(creature.clip_for(role));
@@ -56,23 +83,42 @@ fn roles_are_matched_by_name_and_fall_back() {
 #[test]
 fn clips_are_found_by_name_or_index() {
     let model = with_clips(&["Rig|Walk", "0", "", "walk back"]).model();
-    for (wanted, index) in [("Rig|Walk", 0), ("walk", 0), ("0", 1), ("2", 2), ("clip 2", 2), ("Walk Back", 3)] {
+    for (wanted, index) in [
+        ("Rig|Walk", 0),
+        ("walk", 0),
+        ("0", 1),
+        ("2", 2),
+        ("clip 2", 2),
+        ("Walk Back", 3),
+    ] {
         assert_eq!(model.find_clip(wanted).unwrap(), index, "{wanted}");
     }
     let message = model.find_clip("4").unwrap_err().to_string();
-    assert_eq!(message, "no clip `4`: the model has Rig|Walk, 0, clip 2, walk back");
+    assert_eq!(
+        message,
+        "no clip `4`: the model has Rig|Walk, 0, clip 2, walk back"
+    );
 }
 
 #[test]
 fn the_horse_keeps_its_size_and_stated_speeds() {
     let report = HORSE.report();
-    assert_eq!((report.metres_per_unit, report.facing), (1.0, Facing::PositiveZ));
+    assert_eq!(
+        (report.metres_per_unit, report.facing),
+        (1.0, Facing::PositiveZ)
+    );
     assert!(HORSE.has_coats());
     for chosen in &report.roles {
-        assert_eq!((chosen.clip.as_deref(), chosen.speed_from), (Some(chosen.role.name()), Origin::File));
+        assert_eq!(
+            (chosen.clip.as_deref(), chosen.speed_from),
+            (Some(chosen.role.name()), Origin::File)
+        );
     }
     let page = report.to_string();
-    assert!(page.contains("gallop") && page.contains("m/s (from the file)"), "{page}");
+    assert!(
+        page.contains("gallop") && page.contains("m/s (from the file)"),
+        "{page}"
+    );
 }
 
 #[test]
@@ -83,9 +129,18 @@ fn speeds_measured_from_the_horses_feet_match_the_stated_ones() {
     }
     let model = crate::file::import(&bytes).unwrap();
     let measured = Creature::new(&model, &Overrides::default()).unwrap();
-    for (measured, stated) in measured.report().roles.iter().zip(&HORSE.report().roles).skip(3) {
+    for (measured, stated) in measured
+        .report()
+        .roles
+        .iter()
+        .zip(&HORSE.report().roles)
+        .skip(3)
+    {
         assert_eq!(measured.speed_from, Origin::Feet);
-        assert!((measured.speed_mps / stated.speed_mps - 1.0).abs() < 0.1, "{measured:?}");
+        assert!(
+            (measured.speed_mps / stated.speed_mps - 1.0).abs() < 0.1,
+            "{measured:?}"
+        );
     }
 }
 
@@ -103,10 +158,18 @@ fn any_size_place_and_facing_is_brought_to_the_same_animal() {
         file.json["nodes"][0]["scale"] = json!([scale, scale, scale]);
         file.json["nodes"][0]["translation"] = json!([0, 7.0 * scale, 0]);
         let creature = file.creature();
-        assert_eq!((creature.report().facing, creature.height_m()), (facing, 2.1));
+        assert_eq!(
+            (creature.report().facing, creature.height_m()),
+            (facing, 2.1)
+        );
         assert_near(creature.cycle(0).speed_mps, 0.8 * 2.1);
         let [found, expected] = [&creature, &expected].map(|c| reference(c, 0, playing(0, 0.4)));
-        assert!(found.iter().zip(expected).all(|(a, b)| a.0.distance(b.0) < 1e-3 && a.1.distance(b.1) < 1e-3));
+        assert!(
+            found
+                .iter()
+                .zip(expected)
+                .all(|(a, b)| a.0.distance(b.0) < 1e-3 && a.1.distance(b.1) < 1e-3)
+        );
         assert_near(extent(&found).0.y, 0.0);
         assert_near(extent(&found).1.y, 2.1);
     }
@@ -115,7 +178,10 @@ fn any_size_place_and_facing_is_brought_to_the_same_animal() {
 #[test]
 fn a_head_shows_the_facing_when_no_clip_does() {
     let mut file = with_clips(&[]);
-    file.push("nodes", json!({"name": "b_Head_05", "translation": [0.5, 1, -2]}));
+    file.push(
+        "nodes",
+        json!({"name": "b_Head_05", "translation": [0.5, 1, -2]}),
+    );
     assert_eq!(file.creature().report().facing, Facing::NegativeZ);
 }
 
@@ -123,10 +189,21 @@ fn a_head_shows_the_facing_when_no_clip_does() {
 fn gaits_start_as_the_left_hind_foot_lands() {
     for travel in [0.0, 0.8] {
         let creature = File::walker(travel).creature();
-        let is_left_hind = |v: &horsepower_anim::Vertex| v.rest[0] > 0.0 && v.rest[1] < 0.1 && v.rest[2] < 0.0;
-        let foot = creature.levels()[0].vertices().iter().position(is_left_hind).unwrap();
-        assert_near(reference(&creature, 0, playing(0, 0.0))[foot].0.z, -0.5 + 0.2);
-        assert_near(reference(&creature, 0, playing(0, 0.5))[foot].0.z, -0.5 - 0.2);
+        let is_left_hind =
+            |v: &horsepower_anim::Vertex| v.rest[0] > 0.0 && v.rest[1] < 0.1 && v.rest[2] < 0.0;
+        let foot = creature.levels()[0]
+            .vertices()
+            .iter()
+            .position(is_left_hind)
+            .unwrap();
+        assert_near(
+            reference(&creature, 0, playing(0, 0.0))[foot].0.z,
+            -0.5 + 0.2,
+        );
+        assert_near(
+            reference(&creature, 0, playing(0, 0.5))[foot].0.z,
+            -0.5 - 0.2,
+        );
     }
 }
 
@@ -136,7 +213,10 @@ fn root_motion_is_taken_out_unless_it_is_kept() {
     let back_z = |creature: &Creature, phase| reference(creature, 0, playing(0, phase))[0].0.z;
     let removed = file.creature();
     let walk = &removed.report().roles[Role::Walk as usize];
-    assert_eq!((walk.speed_from, walk.root_motion_removed), (Origin::RootMotion, true));
+    assert_eq!(
+        (walk.speed_from, walk.root_motion_removed),
+        (Origin::RootMotion, true)
+    );
     assert_near(walk.speed_mps, 0.8);
     for phase in [0.3, 0.74, 0.76, 1.0] {
         assert_near(back_z(&removed, phase), back_z(&removed, 0.0));
@@ -149,7 +229,13 @@ fn root_motion_is_taken_out_unless_it_is_kept() {
 fn a_loop_starts_at_its_first_key() {
     let mut file = File::triangle();
     let clip = file.clip("late");
-    file.channel(clip, (0, "scale"), "LINEAR", &[0.25, 1.0], &[[1.0_f32; 3], [2.0; 3]]);
+    file.channel(
+        clip,
+        (0, "scale"),
+        "LINEAR",
+        &[0.25, 1.0],
+        &[[1.0_f32; 3], [2.0; 3]],
+    );
     let creature = file.creature();
     assert_eq!(creature.cycle(1).seconds, 0.75);
     assert_near(extent(&reference(&creature, 0, playing(1, 0.5))).1.y, 3.0);
@@ -161,12 +247,18 @@ fn overrides_replace_each_estimate() {
     file.clip("Nap");
     let settings = json!({"height_m": 0.5, "facing": "-x", "clips": {"graze": "nap"}, "speeds_mps": {"trot": 3}});
     let creature = with(&file, settings).unwrap();
-    assert_eq!((creature.height_m(), creature.report().facing), (0.5, Facing::NegativeX));
+    assert_eq!(
+        (creature.height_m(), creature.report().facing),
+        (0.5, Facing::NegativeX)
+    );
     assert_eq!(creature.clip_for(Role::Graze), 1);
     let [walk, trot] = [Role::Walk, Role::Trot].map(|role| creature.clip_for(role));
     assert_near(creature.cycle(walk).speed_mps, 0.4);
     assert_eq!(creature.cycle(trot).speed_mps, 3.0);
-    assert_eq!(reference(&creature, 0, playing(trot, 0.3)), reference(&creature, 0, playing(walk, 0.3)));
+    assert_eq!(
+        reference(&creature, 0, playing(trot, 0.3)),
+        reference(&creature, 0, playing(walk, 0.3))
+    );
 
     for (settings, words) in [
         (json!({"height_m": 0}), "height must be from 0.01 to 100"),
@@ -175,5 +267,8 @@ fn overrides_replace_each_estimate() {
     ] {
         assert!(with(&file, settings).unwrap_err().contains(words));
     }
-    assert_eq!(("Trot".parse(), "-Z".parse()), (Ok(Role::Trot), Ok(Facing::NegativeZ)));
+    assert_eq!(
+        ("Trot".parse(), "-Z".parse()),
+        (Ok(Role::Trot), Ok(Facing::NegativeZ))
+    );
 }

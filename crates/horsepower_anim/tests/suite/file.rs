@@ -23,7 +23,14 @@ macro_rules! components {
         $(impl Component for $type { const CODE: u32 = $code; })*
     };
 }
-components!(i8 = 5120, u8 = 5121, i16 = 5122, u16 = 5123, u32 = 5125, f32 = 5126);
+components!(
+    i8 = 5120,
+    u8 = 5121,
+    i16 = 5122,
+    u16 = 5123,
+    u32 = 5125,
+    f32 = 5126
+);
 
 #[derive(Clone)]
 pub struct File {
@@ -33,7 +40,10 @@ pub struct File {
 
 impl File {
     fn empty() -> Self {
-        Self { json: json!({"asset": {"version": "2.0"}}), bytes: Vec::new() }
+        Self {
+            json: json!({"asset": {"version": "2.0"}}),
+            bytes: Vec::new(),
+        }
     }
 
     /// Node 0 is a joint at the origin, and node 1 its child one unit up. Node 2 holds a triangle
@@ -48,8 +58,14 @@ impl File {
         let indices = file.accessor(&[[0_u16], [1], [2]]);
         let inverses = [Vec3::ZERO, -Vec3::Y].map(|at| Mat4::from_translation(at).to_cols_array());
         let inverses = file.accessor(&inverses);
-        file.push("meshes", json!({"primitives": [{"attributes": attributes, "indices": indices}]}));
-        file.push("skins", json!({"joints": [0, 1], "inverseBindMatrices": inverses}));
+        file.push(
+            "meshes",
+            json!({"primitives": [{"attributes": attributes, "indices": indices}]}),
+        );
+        file.push(
+            "skins",
+            json!({"joints": [0, 1], "inverseBindMatrices": inverses}),
+        );
         file.json["nodes"] =
             json!([{"children": [1]}, {"translation": [0, 1, 0]}, {"mesh": 0, "skin": 0}]);
         let clip = file.clip("lift");
@@ -63,7 +79,8 @@ impl File {
     /// and node 1 the body, which goes forward by `travel` in the clip.
     pub fn walker(travel: f32) -> Self {
         let mut file = Self::empty();
-        let feet = [(0.2, -0.5), (0.2, 0.5), (-0.2, -0.5), (-0.2, 0.5)].map(|(x, z)| Vec3::new(x, 0.0, z));
+        let feet =
+            [(0.2, -0.5), (0.2, 0.5), (-0.2, -0.5), (-0.2, 0.5)].map(|(x, z)| Vec3::new(x, 0.0, z));
         file.push("nodes", json!({"children": [1]}));
         file.push("nodes", json!({"children": [2, 3, 4, 5]}));
         let clip = file.clip("Armature|Walk");
@@ -71,22 +88,43 @@ impl File {
         let mut joints = Vec::new();
         for (leg, foot) in (0_u8..).zip(feet) {
             let node = file.push("nodes", json!({}));
-            positions.extend([foot, foot + Vec3::Y, foot.with_y(1.0) - Vec3::Z * 0.1].map(|p| p.to_array()));
+            positions.extend(
+                [foot, foot + Vec3::Y, foot.with_y(1.0) - Vec3::Z * 0.1].map(|p| p.to_array()),
+            );
             joints.extend([leg + 1, 0, 0].map(|joint| [joint, 0, 0, 0]));
             let times: Vec<f32> = (0..=16).map(|key| key as f32 / 16.0).collect();
             let path = times.iter().map(|time| {
                 let phase = (time - 0.25 * f32::from(leg + 1)).rem_euclid(1.0);
-                [0.0, 0.1 * -(phase * TAU).sin().min(0.0), 0.8 * (phase - 0.5).abs() - 0.2]
+                [
+                    0.0,
+                    0.1 * -(phase * TAU).sin().min(0.0),
+                    0.8 * (phase - 0.5).abs() - 0.2,
+                ]
             });
-            file.channel(clip, (node, "translation"), "LINEAR", &times, &path.collect::<Vec<_>>());
+            file.channel(
+                clip,
+                (node, "translation"),
+                "LINEAR",
+                &times,
+                &path.collect::<Vec<_>>(),
+            );
         }
-        file.channel(clip, (1, "translation"), "LINEAR", &[0.0, 1.0], &[[0.0; 3], [0.0, 0.0, travel]]);
+        file.channel(
+            clip,
+            (1, "translation"),
+            "LINEAR",
+            &[0.0, 1.0],
+            &[[0.0; 3], [0.0, 0.0, travel]],
+        );
         let attributes = json!({
             "POSITION": file.accessor(&positions),
             "JOINTS_0": file.accessor(&joints),
             "WEIGHTS_0": file.accessor(&[[1.0_f32, 0.0, 0.0, 0.0]; 12]),
         });
-        file.push("meshes", json!({"primitives": [{"attributes": attributes}]}));
+        file.push(
+            "meshes",
+            json!({"primitives": [{"attributes": attributes}]}),
+        );
         file.push("skins", json!({"joints": [1, 2, 3, 4, 5]}));
         file.push("nodes", json!({"mesh": 0, "skin": 0}));
         file
@@ -119,17 +157,29 @@ impl File {
             for clip in clips {
                 file.random_channel(random, clip, (node, "rotation"), |r| rotation(r).to_array());
                 file.random_channel(random, clip, (node, "translation"), |r| point(r).to_array());
-                file.random_channel(random, clip, (node, "scale"), |r| (1.0 + 0.3 * point(r)).to_array());
+                file.random_channel(random, clip, (node, "scale"), |r| {
+                    (1.0 + 0.3 * point(r)).to_array()
+                });
             }
         }
         for _ in 0..2 {
             order.shuffle(random);
             let joints = &order[..random.random_range(1..=order.len())];
             let inverse = |_| Mat4::from_rotation_translation(rotation(random), point(random));
-            let inverses: Vec<_> = joints.iter().map(inverse).map(|m| m.to_cols_array()).collect();
+            let inverses: Vec<_> = joints
+                .iter()
+                .map(inverse)
+                .map(|m| m.to_cols_array())
+                .collect();
             let skin = json!({"joints": joints, "inverseBindMatrices": file.accessor(&inverses)});
-            let (skin, mesh) = (file.push("skins", skin), file.random_mesh(random, joints.len()));
-            file.push("nodes", json!({"mesh": mesh, "skin": skin, "translation": [9, 9, 9]}));
+            let (skin, mesh) = (
+                file.push("skins", skin),
+                file.random_mesh(random, joints.len()),
+            );
+            file.push(
+                "nodes",
+                json!({"mesh": mesh, "skin": skin, "translation": [9, 9, 9]}),
+            );
         }
         file.json["nodes"][order[0]]["mesh"] = file.random_mesh(random, 1).into();
         file
@@ -147,10 +197,15 @@ impl File {
         times.sort_by(f32::total_cmp);
         let mut values: Vec<_> = (0..keys).map(|_| value(random)).collect();
         let kinds = ["STEP", "LINEAR", "LINEAR", "CUBICSPLINE"];
-        let Some(&interpolation) = kinds.get(random.random_range(..8_usize)) else { return };
+        let Some(&interpolation) = kinds.get(random.random_range(..8_usize)) else {
+            return;
+        };
         if interpolation == "CUBICSPLINE" {
             let mut tangent = || [(); N].map(|()| random.random_range(-0.5..0.5));
-            values = values.into_iter().flat_map(|value| [tangent(), value, tangent()]).collect();
+            values = values
+                .into_iter()
+                .flat_map(|value| [tangent(), value, tangent()])
+                .collect();
         }
         self.channel(clip, target, interpolation, &times, &values);
     }
@@ -166,7 +221,10 @@ impl File {
             "JOINTS_0": self.accessor(&[[(); 4]; 12].map(|four| four.map(|()| joint(random)))),
             "WEIGHTS_0": self.accessor(&weights),
         });
-        self.push("meshes", json!({"primitives": [{"attributes": attributes}]}))
+        self.push(
+            "meshes",
+            json!({"primitives": [{"attributes": attributes}]}),
+        )
     }
 
     pub fn push(&mut self, list: &str, item: Value) -> usize {
@@ -193,12 +251,16 @@ impl File {
             _ => format!("VEC{N}"),
         };
         let count = items.len();
-        let accessor = json!({"bufferView": view, "componentType": T::CODE, "count": count, "type": shape});
+        let accessor =
+            json!({"bufferView": view, "componentType": T::CODE, "count": count, "type": shape});
         self.push("accessors", accessor)
     }
 
     pub fn clip(&mut self, name: &str) -> usize {
-        self.push("animations", json!({"name": name, "samplers": [], "channels": []}))
+        self.push(
+            "animations",
+            json!({"name": name, "samplers": [], "channels": []}),
+        )
     }
 
     pub fn channel<T: Component, const N: usize>(
@@ -209,11 +271,15 @@ impl File {
         times: &[f32],
         values: &[[T; N]],
     ) {
-        let (input, output) = (self.accessor(times.as_chunks::<1>().0), self.accessor(values));
+        let (input, output) = (
+            self.accessor(times.as_chunks::<1>().0),
+            self.accessor(values),
+        );
         let animation = &mut self.json["animations"][clip];
         let samplers = animation["samplers"].as_array_mut().unwrap();
         samplers.push(json!({"input": input, "output": output, "interpolation": interpolation}));
-        let channel = json!({"sampler": samplers.len() - 1, "target": {"node": node, "path": path}});
+        let channel =
+            json!({"sampler": samplers.len() - 1, "target": {"node": node, "path": path}});
         animation["channels"].as_array_mut().unwrap().push(channel);
     }
 
@@ -234,13 +300,25 @@ impl File {
 
     pub fn gltf(&self) -> Vec<u8> {
         let encoded = base64::engine::general_purpose::STANDARD.encode(&self.bytes);
-        self.text(Some(&format!("data:application/octet-stream;base64,{encoded}")))
+        self.text(Some(&format!(
+            "data:application/octet-stream;base64,{encoded}"
+        )))
     }
 
     pub fn glb(&self) -> Vec<u8> {
-        let header = gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+        let header = gltf::binary::Header {
+            magic: *b"glTF",
+            version: 2,
+            length: 0,
+        };
         let bin = Some(self.bytes.as_slice().into());
-        gltf::Glb { header, json: self.text(None).into(), bin }.to_vec().unwrap()
+        gltf::Glb {
+            header,
+            json: self.text(None).into(),
+            bin,
+        }
+        .to_vec()
+        .unwrap()
     }
 
     pub fn model(&self) -> Model {

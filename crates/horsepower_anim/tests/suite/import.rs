@@ -12,18 +12,29 @@ use crate::file::{File, HORSE, import};
 use crate::oracle::{Oracle, obj_positions};
 use crate::seeded;
 
-const LIFTED: [Vec3; 3] = [vec3(0.0, 0.0, 0.0), vec3(1.0, 1.5, 0.0), vec3(0.0, 3.0, 0.0)];
+const LIFTED: [Vec3; 3] = [
+    vec3(0.0, 0.0, 0.0),
+    vec3(1.0, 1.5, 0.0),
+    vec3(0.0, 3.0, 0.0),
+];
 
 #[track_caller]
 fn assert_posed(model: &Model, seconds: f32, expected: &[Vec3]) {
     let found = obj_positions(model, Kernel::best(), Some(0), seconds);
-    let is_near = found.iter().zip(expected).all(|(a, b)| a.distance(*b) < 2e-3);
+    let is_near = found
+        .iter()
+        .zip(expected)
+        .all(|(a, b)| a.distance(*b) < 2e-3);
     assert!(found.len() == expected.len() && is_near, "{found:?}");
 }
 
 #[track_caller]
 fn assert_noted(model: &Model, words: &str) {
-    assert!(model.notes().iter().any(|note| note.contains(words)), "{:?}", model.notes());
+    assert!(
+        model.notes().iter().any(|note| note.contains(words)),
+        "{:?}",
+        model.notes()
+    );
 }
 
 proptest! {
@@ -53,15 +64,35 @@ fn the_horse_is_posed_by_the_rules() {
 #[test]
 fn counts_are_the_files_own() {
     let model = File::triangle().model();
-    assert_eq!((model.vertex_count(), model.triangle_count(), model.joint_count()), (3, 1, 2));
+    assert_eq!(
+        (
+            model.vertex_count(),
+            model.triangle_count(),
+            model.joint_count()
+        ),
+        (3, 1, 2)
+    );
     assert_eq!(model.mean_influences(), 4.0 / 3.0);
-    assert_eq!((model.clips()[0].name.as_str(), model.clips()[0].seconds), ("lift", 1.0));
+    assert_eq!(
+        (model.clips()[0].name.as_str(), model.clips()[0].seconds),
+        ("lift", 1.0)
+    );
     let mut obj = Vec::new();
-    model.write_obj(None, 0.0, Kernel::best(), &mut obj).unwrap();
+    model
+        .write_obj(None, 0.0, Kernel::best(), &mut obj)
+        .unwrap();
     let expected = "v 0 0 0\nv 1 1 0\nv 0 2 0\nvn 0 0 1\nvn 0 0 1\nvn 0 0 1\nf 1//1 2//2 3//3\n";
     assert_eq!(String::from_utf8(obj).unwrap(), expected);
-    assert!(model.write_obj(Some(1), 0.0, Kernel::best(), Vec::new()).is_err());
-    assert!(model.write_obj(Some(0), f32::NAN, Kernel::best(), Vec::new()).is_err());
+    assert!(
+        model
+            .write_obj(Some(1), 0.0, Kernel::best(), Vec::new())
+            .is_err()
+    );
+    assert!(
+        model
+            .write_obj(Some(0), f32::NAN, Kernel::best(), Vec::new())
+            .is_err()
+    );
 }
 
 #[test]
@@ -75,8 +106,19 @@ fn steps_and_fast_keys_are_not_smeared() {
     let step = |seconds| height("STEP", &[0.0, 0.3, 1.0], &[0.0, 5.0, 7.0], seconds);
     let around = [0.3_f32.next_down(), 0.3, 1.0_f32.next_down(), 1.0, 9.0];
     assert_eq!(around.map(step), [0.0, 5.0, 5.0, 7.0, 7.0]);
-    assert_eq!(height("LINEAR", &[0.5, 0.5001, 0.5002], &[0.0, 5.0, 0.0], 0.5001), 5.0);
-    assert_eq!(height("LINEAR", &[0.0, 0.5, 0.5, 1.0], &[0.0, 0.0, 4.0, 4.0], 0.499), 0.0);
+    assert_eq!(
+        height("LINEAR", &[0.5, 0.5001, 0.5002], &[0.0, 5.0, 0.0], 0.5001),
+        5.0
+    );
+    assert_eq!(
+        height(
+            "LINEAR",
+            &[0.0, 0.5, 0.5, 1.0],
+            &[0.0, 0.0, 4.0, 4.0],
+            0.499
+        ),
+        0.0
+    );
     assert_eq!(height("LINEAR", &[0.7], &[2.0], 0.1), 2.0);
     assert_eq!(height("LINEAR", &[], &[], 0.1), 0.0);
 }
@@ -103,18 +145,31 @@ fn external_buffers_may_have_any_name() {
     ] {
         std::fs::write(folder.path().join(name), &file.bytes).unwrap();
         std::fs::write(folder.path().join("model.txt"), file.text(Some(uri))).unwrap();
-        assert_posed(&Model::open(folder.path().join("model.txt")).unwrap(), 1.0, &LIFTED);
+        assert_posed(
+            &Model::open(folder.path().join("model.txt")).unwrap(),
+            1.0,
+            &LIFTED,
+        );
     }
-    assert_eq!(Model::external_files(&file.text(Some("a%20b.bin"))).unwrap(), ["a b.bin"]);
+    assert_eq!(
+        Model::external_files(&file.text(Some("a%20b.bin"))).unwrap(),
+        ["a b.bin"]
+    );
     assert!(Model::external_files(&file.gltf()).unwrap().is_empty());
 }
 
 #[test]
 fn weights_are_repaired() {
     let mut file = File::triangle();
-    file.set_attribute("WEIGHTS_0", &[[255_u8, 0, 0, 0], [40, 40, 0, 0], [0, 0, 0, 0]]);
+    file.set_attribute(
+        "WEIGHTS_0",
+        &[[255_u8, 0, 0, 0], [40, 40, 0, 0], [0, 0, 0, 0]],
+    );
     // A joint with no weight may be anything.
-    file.set_attribute("JOINTS_0", &[[0_u16, 999, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]]);
+    file.set_attribute(
+        "JOINTS_0",
+        &[[0_u16, 999, 0, 0], [0, 1, 0, 0], [1, 0, 0, 0]],
+    );
     let model = file.model();
     assert_posed(&model, 1.0, &LIFTED);
     assert_noted(&model, "all zero");
@@ -131,7 +186,15 @@ fn the_four_largest_influences_are_kept() {
     file.set_attribute("JOINTS_1", &[[4_u8, 0, 0, 0]; 3]);
     file.set_attribute("WEIGHTS_1", &[[0.48_f32, 0.0, 0.0, 0.0]; 3]);
     let model = file.model();
-    assert_posed(&model, 1.0, &[vec3(0.0, 1.0, 0.0), vec3(1.0, 2.0, 0.0), vec3(0.0, 3.0, 0.0)]);
+    assert_posed(
+        &model,
+        1.0,
+        &[
+            vec3(0.0, 1.0, 0.0),
+            vec3(1.0, 2.0, 0.0),
+            vec3(0.0, 3.0, 0.0),
+        ],
+    );
     assert_noted(&model, "four largest");
 }
 
@@ -142,21 +205,34 @@ fn sparse_accessors_replace_items_with_or_without_a_base() {
     let places = json!({"bufferView": file.view(&[2]), "componentType": 5121});
     file.json["accessors"][0]["sparse"] =
         json!({"count": 1, "indices": places, "values": {"bufferView": values}});
-    assert_posed(&file.model(), 1.0, &[LIFTED[0], LIFTED[1], vec3(4.0, 3.0, 0.0)]);
+    assert_posed(
+        &file.model(),
+        1.0,
+        &[LIFTED[0], LIFTED[1], vec3(4.0, 3.0, 0.0)],
+    );
     file.json["accessors"][0]["bufferView"].take();
-    assert_posed(&file.model(), 1.0, &[Vec3::ZERO, vec3(0.0, 0.5, 0.0), vec3(4.0, 3.0, 0.0)]);
+    assert_posed(
+        &file.model(),
+        1.0,
+        &[Vec3::ZERO, vec3(0.0, 0.5, 0.0), vec3(4.0, 3.0, 0.0)],
+    );
 }
 
 #[test]
 fn attributes_may_be_interleaved_and_quantised() {
     let mut file = File::triangle();
-    let view = file.view(bytemuck::cast_slice(&[9_i16, 0, 0, 0, 9, 1, 1, 0, 9, 0, 2, 0]));
+    let view = file.view(bytemuck::cast_slice(&[
+        9_i16, 0, 0, 0, 9, 1, 1, 0, 9, 0, 2, 0,
+    ]));
     file.json["bufferViews"][view]["byteStride"] = 8.into();
-    file.json["accessors"][0] =
-        json!({"bufferView": view, "byteOffset": 2, "componentType": 5122, "count": 3, "type": "VEC3"});
+    file.json["accessors"][0] = json!({"bufferView": view, "byteOffset": 2, "componentType": 5122, "count": 3, "type": "VEC3"});
     file.json["extensionsRequired"] = json!(["KHR_mesh_quantization"]);
     file.channel(0, (0, "rotation"), "LINEAR", &[0.0], &[[0_i8, -128, 0, 0]]);
-    assert_posed(&file.model(), 1.0, &[LIFTED[0], vec3(-1.0, 1.5, 0.0), LIFTED[2]]);
+    assert_posed(
+        &file.model(),
+        1.0,
+        &[LIFTED[0], vec3(-1.0, 1.5, 0.0), LIFTED[2]],
+    );
 }
 
 #[test]
@@ -164,12 +240,20 @@ fn strips_and_fans_become_triangles_and_lines_are_dropped() {
     for (mode, expected) in [(5, "f 2//2 1//1 3//3"), (6, "f 3//3 1//1 1//1")] {
         let mut file = File::triangle();
         let lines = json!({"attributes": file.primitive()["attributes"], "mode": 1});
-        file.json["meshes"][0]["primitives"].as_array_mut().unwrap().push(lines);
+        file.json["meshes"][0]["primitives"]
+            .as_array_mut()
+            .unwrap()
+            .push(lines);
         file.primitive()["indices"] = file.accessor(&[[0_u32], [1], [2], [0]]).into();
         file.primitive()["mode"] = mode.into();
         let (model, mut obj) = (file.model(), Vec::new());
-        model.write_obj(None, 0.0, Kernel::best(), &mut obj).unwrap();
-        assert_eq!(String::from_utf8(obj).unwrap().lines().last(), Some(expected));
+        model
+            .write_obj(None, 0.0, Kernel::best(), &mut obj)
+            .unwrap();
+        assert_eq!(
+            String::from_utf8(obj).unwrap().lines().last(),
+            Some(expected)
+        );
         assert_eq!((model.vertex_count(), model.triangle_count()), (3, 2));
         assert_noted(&model, "lines");
     }
@@ -192,7 +276,11 @@ fn morph_targets_hold_their_defaults_and_other_channels_are_skipped() {
     file.channel(0, (2, "weights"), "LINEAR", &[0.0], &[[1.0_f32]]);
     file.channel(0, (2, "pointer"), "LINEAR", &[0.0], &[[1.0_f32]]);
     file.json["animations"][0]["channels"][2]["target"] = json!({"path": "pointer"});
-    assert_posed(&file.model(), 1.0, &LIFTED.map(|position| position + Vec3::Z));
+    assert_posed(
+        &file.model(),
+        1.0,
+        &LIFTED.map(|position| position + Vec3::Z),
+    );
     assert_noted(&file.model(), "Morph");
 }
 
@@ -220,7 +308,10 @@ fn colours_and_textures_reach_the_vertices() {
         let pixels = image::RgbImage::from_pixel(width, height, [width as u8, 2, 3].into());
         pixels.write_to(&mut png, image::ImageFormat::Png).unwrap();
         let view = file.view(png.get_ref());
-        file.push("images", json!({"bufferView": view, "mimeType": "image/png"}));
+        file.push(
+            "images",
+            json!({"bufferView": view, "mimeType": "image/png"}),
+        );
     }
     for index in 0..3 {
         file.push("textures", json!({"source": index}));
@@ -234,11 +325,29 @@ fn colours_and_textures_reach_the_vertices() {
     assert_eq!(Model::external_files(&file.glb()).unwrap(), ["lost.png"]);
 
     let creature = file.creature();
-    let layers: Vec<_> = creature.textures().iter().map(|t| (t.width, t.height, t.rgba.clone())).collect();
-    assert_eq!(layers, [(4, 2, [4, 2, 3, 255].repeat(8)), (4, 2, [2, 2, 3, 255].repeat(8))]);
+    let layers: Vec<_> = creature
+        .textures()
+        .iter()
+        .map(|t| (t.width, t.height, t.rgba.clone()))
+        .collect();
+    assert_eq!(
+        layers,
+        [
+            (4, 2, [4, 2, 3, 255].repeat(8)),
+            (4, 2, [2, 2, 3, 255].repeat(8))
+        ]
+    );
     let first_corners = &creature.levels()[0].vertices()[..3];
-    assert!(first_corners.iter().map(|vertex| vertex.layer).eq([Vertex::NO_LAYER, 0, 1]));
-    assert_eq!((first_corners[1].uv, first_corners[1].color), ([1.5, 0.5], [0.5, 0.2, 1.0, 1.0]));
+    assert!(
+        first_corners
+            .iter()
+            .map(|vertex| vertex.layer)
+            .eq([Vertex::NO_LAYER, 0, 1])
+    );
+    assert_eq!(
+        (first_corners[1].uv, first_corners[1].color),
+        ([1.5, 0.5], [0.5, 0.2, 1.0, 1.0])
+    );
 }
 
 #[test]
@@ -246,15 +355,26 @@ fn a_chain_of_2048_joints_is_posed_by_the_rules() {
     const JOINTS: usize = 2048;
     let mut file = File::triangle();
     let link = |n: usize| json!({"translation": [0, 0.01, 0], "children": Vec::from_iter(n + 1..JOINTS.min(n + 2))});
-    file.json["nodes"] = (0..JOINTS).map(link).chain([json!({"mesh": 0, "skin": 0})]).collect();
+    file.json["nodes"] = (0..JOINTS)
+        .map(link)
+        .chain([json!({"mesh": 0, "skin": 0})])
+        .collect();
     let inverse = |n| Mat4::from_translation(Vec3::Y * -0.01 * n as f32).to_cols_array();
     let inverses = file.accessor(&Vec::from_iter((0..JOINTS).map(inverse)));
-    file.json["skins"][0] = json!({"joints": Vec::from_iter(0..JOINTS), "inverseBindMatrices": inverses});
-    file.set_attribute("POSITION", &[[0.0_f32, 0.0, 0.0], [1.0, 10.0, 0.0], [0.0, 20.0, 0.0]]);
-    file.set_attribute("JOINTS_0", &[[0_u16, 0, 0, 0], [1000, 1001, 0, 0], [2047, 0, 0, 0]]);
+    file.json["skins"][0] =
+        json!({"joints": Vec::from_iter(0..JOINTS), "inverseBindMatrices": inverses});
+    file.set_attribute(
+        "POSITION",
+        &[[0.0_f32, 0.0, 0.0], [1.0, 10.0, 0.0], [0.0, 20.0, 0.0]],
+    );
+    file.set_attribute(
+        "JOINTS_0",
+        &[[0_u16, 0, 0, 0], [1000, 1001, 0, 0], [2047, 0, 0, 0]],
+    );
     let clip = file.clip("curl");
     let curl = [Quat::IDENTITY, Quat::from_rotation_z(0.002)].map(|turn| turn.to_array());
-    (0..JOINTS).for_each(|node| file.channel(clip, (node, "rotation"), "LINEAR", &[0.0, 1.0], &curl));
+    (0..JOINTS)
+        .for_each(|node| file.channel(clip, (node, "rotation"), "LINEAR", &[0.0, 1.0], &curl));
     let oracle = Oracle::new(&file.glb(), Path::new(""));
     assert!(oracle.error(&file.model(), Kernel::best(), Some(clip), 0.6) < 0.001);
     assert_eq!(file.creature().report().joints, JOINTS);

@@ -10,8 +10,16 @@ use crate::posing::{Output, extent, playing, reference, skins, worst_errors};
 use crate::{HORSE, seeded};
 
 fn herd(clips: u32) -> impl Strategy<Value = Vec<Playback>> {
-    let animal = ([0..clips, 0..clips], [0.0..=1.0_f32, 0.0..=1.0], 0.0..=1.0_f32);
-    let animal = animal.prop_map(|(clips, phases, blend)| Playback { clips, phases, blend });
+    let animal = (
+        [0..clips, 0..clips],
+        [0.0..=1.0_f32, 0.0..=1.0],
+        0.0..=1.0_f32,
+    );
+    let animal = animal.prop_map(|(clips, phases, blend)| Playback {
+        clips,
+        phases,
+        blend,
+    });
     vec(animal, 1..=MAX_LANES + 1)
 }
 
@@ -61,13 +69,32 @@ proptest! {
 fn two_clips_blend_by_their_shares() {
     let creature = File::triangle().creature();
     let top = |blend| {
-        let animal = Playback { clips: [0, 0], phases: [0.2, 1.0], blend };
+        let animal = Playback {
+            clips: [0, 0],
+            phases: [0.2, 1.0],
+            blend,
+        };
         Kernel::available()
-            .map(|kernel| extent(&skins(&creature, 0, &[animal], kernel, Output::Packed)[0]).1.y)
+            .map(|kernel| {
+                extent(&skins(&creature, 0, &[animal], kernel, Output::Packed)[0])
+                    .1
+                    .y
+            })
             .collect::<Vec<_>>()
     };
-    for (blend, expected) in [(0.0, 2.2), (0.25, 2.4), (1.0, 3.0), (7.0, 3.0), (-1.0, 2.2), (f32::NAN, 2.2)] {
-        assert!(top(blend).iter().all(|y| (y - expected).abs() < 1e-3), "{blend}: {:?}", top(blend));
+    for (blend, expected) in [
+        (0.0, 2.2),
+        (0.25, 2.4),
+        (1.0, 3.0),
+        (7.0, 3.0),
+        (-1.0, 2.2),
+        (f32::NAN, 2.2),
+    ] {
+        assert!(
+            top(blend).iter().all(|y| (y - expected).abs() < 1e-3),
+            "{blend}: {:?}",
+            top(blend)
+        );
     }
 }
 
@@ -93,12 +120,21 @@ fn normals_have_about_unit_length() {
 
 #[test]
 fn an_animal_does_not_depend_on_its_lane_or_its_neighbours() {
-    let animal = Playback { clips: [3, 6], phases: [0.3, 0.8], blend: 0.4 };
+    let animal = Playback {
+        clips: [3, 6],
+        phases: [0.3, 0.8],
+        blend: 0.4,
+    };
     for kernel in Kernel::available() {
-        let mut crowd: Vec<_> = (0..kernel.lanes()).map(|n| playing(n as u32, 0.5)).collect();
+        let mut crowd: Vec<_> = (0..kernel.lanes())
+            .map(|n| playing(n as u32, 0.5))
+            .collect();
         crowd[kernel.lanes() - 1] = animal;
         let alone = skins(&HORSE, 0, &[animal], kernel, Output::Packed);
-        assert_eq!(skins(&HORSE, 0, &crowd, kernel, Output::Packed).last(), alone.last());
+        assert_eq!(
+            skins(&HORSE, 0, &crowd, kernel, Output::Packed).last(),
+            alone.last()
+        );
     }
 }
 
@@ -127,7 +163,10 @@ fn every_frame_stays_inside_the_bounds() {
             assert!(min.cmpge(bounds.min).all() && max.cmple(bounds.max).all());
         }
     }
-    assert!(bounds.size().cmplt(Vec3::new(1.6, 3.0, 4.0)).all(), "{bounds:?}");
+    assert!(
+        bounds.size().cmplt(Vec3::new(1.6, 3.0, 4.0)).all(),
+        "{bounds:?}"
+    );
 }
 
 #[test]
@@ -139,5 +178,8 @@ fn kernels_are_chosen_by_name() {
         assert!(kernel.lanes() <= MAX_LANES);
     }
     let message = "mmx".parse::<Kernel>().unwrap_err().to_string();
-    assert!(message.contains("mmx") && message.contains("reference"), "{message}");
+    assert!(
+        message.contains("mmx") && message.contains("reference"),
+        "{message}"
+    );
 }

@@ -1,1 +1,46 @@
 //! Levels of detail.
+
+use horsepower_anim::Role;
+
+use crate::HORSE;
+use crate::posing::{extent, playing, reference, worst_errors};
+
+#[test]
+fn each_level_is_cheaper_and_rougher_down_to_tens_of_triangles() {
+    let levels = HORSE.levels();
+    for [finer, coarser] in levels.array_windows() {
+        assert!(coarser.indices().len() < finer.indices().len());
+        assert!(coarser.joint_count() <= finer.joint_count());
+        assert!(coarser.error_m() > finer.error_m());
+    }
+    assert_eq!(levels[0].error_m(), 0.0);
+    assert!((20..80).contains(&(levels[levels.len() - 1].indices().len() / 3)));
+}
+
+#[test]
+fn every_level_keeps_the_outline_of_a_gallop() {
+    for phase in [0.0, 0.25, 0.5, 0.75] {
+        let pose = playing(HORSE.clip_for(Role::Gallop), phase);
+        let (min, max) = extent(&reference(&HORSE, 0, pose));
+        for level in 1..HORSE.levels().len() {
+            let (coarse_min, coarse_max) = extent(&reference(&HORSE, level, pose));
+            let miss_m = (coarse_min - min).abs().max((coarse_max - max).abs());
+            assert!(
+                miss_m.max_element() < 0.45,
+                "level {level} at {phase}: {miss_m}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_kernel_skins_every_level_alike() {
+    let animals = Role::ALL.map(|role| playing(HORSE.clip_for(role), 0.3));
+    for level in 0..HORSE.levels().len() {
+        let (metres, degrees) = worst_errors(&HORSE, level, &animals);
+        assert!(
+            metres < 1e-3 && degrees < 1.0,
+            "level {level}: {metres} m, {degrees}°"
+        );
+    }
+}

@@ -17,13 +17,23 @@ use std::sync::LazyLock;
 use horsepower_anim::{Creature, Model, Overrides};
 use proptest::test_runner::{Config, RngSeed};
 
-static HORSE: LazyLock<Creature> =
-    LazyLock::new(|| Creature::new(&Model::open(file::HORSE).unwrap(), &Overrides::default()).unwrap());
+static HORSE: LazyLock<Creature> = LazyLock::new(|| {
+    Creature::new(&Model::open(file::HORSE).unwrap(), &Overrides::default()).unwrap()
+});
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.
 fn seeded(cases: u32) -> Config {
     let default = Config::default();
     let is_free = default.rng_seed == RngSeed::Random;
-    let rng_seed = if is_free { RngSeed::Fixed(1) } else { default.rng_seed };
-    Config { cases, rng_seed, failure_persistence: None, ..default }
+    let rng_seed = if is_free {
+        RngSeed::Fixed(1)
+    } else {
+        default.rng_seed
+    };
+    Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        ..default
+    }
 }

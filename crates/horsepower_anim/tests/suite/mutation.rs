@@ -14,19 +14,34 @@ use crate::seeded;
 fn exercise(bytes: &[u8]) {
     let Ok(model) = import(bytes) else { return };
     let mut obj = Vec::new();
-    if model.write_obj(model.find_clip("0").ok(), 0.4, Kernel::best(), &mut obj).is_ok() {
+    if model
+        .write_obj(model.find_clip("0").ok(), 0.4, Kernel::best(), &mut obj)
+        .is_ok()
+    {
         assert!(!String::from_utf8(obj).unwrap().contains("NaN"));
     }
-    let Ok(creature) = Creature::new(&model, &Overrides::default()) else { return };
+    let Ok(creature) = Creature::new(&model, &Overrides::default()) else {
+        return;
+    };
     assert!(creature.bounds().size().is_finite() && creature.unpack_scale().is_normal());
     let walk = creature.clip_for(Role::Walk);
     let cycle = creature.cycle(walk);
-    assert!(cycle.seconds > 0.0 && cycle.speed_mps > 0.0 && cycle.speed_mps.is_finite(), "{cycle:?}");
+    assert!(
+        cycle.seconds > 0.0 && cycle.speed_mps > 0.0 && cycle.speed_mps.is_finite(),
+        "{cycle:?}"
+    );
     for (index, level) in creature.levels().iter().enumerate() {
-        assert!(level.indices().iter().all(|&vertex| (vertex as usize) < level.vertices().len()));
+        assert!(
+            level
+                .indices()
+                .iter()
+                .all(|&vertex| (vertex as usize) < level.vertices().len())
+        );
         for kernel in [Kernel::best(), Kernel::REFERENCE] {
             let mut words = vec![0; level.block_words(kernel)];
-            Animator::default().pose(kernel, &creature, index, &[playing(walk, 0.6)]).skin(&mut words);
+            Animator::default()
+                .pose(kernel, &creature, index, &[playing(walk, 0.6)])
+                .skin(&mut words);
         }
     }
 }
@@ -41,8 +56,17 @@ fn valid_file() -> impl Strategy<Value = File> {
 }
 
 fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
-    let listed = value.as_array().into_iter().flatten().enumerate().map(|(n, v)| (n.to_string(), v));
-    let named = value.as_object().into_iter().flatten().map(|(key, v)| (key.clone(), v));
+    let listed = value
+        .as_array()
+        .into_iter()
+        .flatten()
+        .enumerate()
+        .map(|(n, v)| (n.to_string(), v));
+    let named = value
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, v)| (key.clone(), v));
     for (key, child) in listed.chain(named) {
         all.push(format!("{path}/{key}"));
         pointers(child, format!("{path}/{key}"), all);
@@ -51,14 +75,39 @@ fn pointers(value: &Value, path: String, all: &mut Vec<String>) {
 
 fn odd_value() -> impl Strategy<Value = Value> {
     let odd = json!([
-        null, -1, 0.5, 1e-30, 1e30, 5120, 5121, 5125, 5126, 65536, u32::MAX, u64::MAX, "", "VEC2",
-        "MAT4", "STEP", "CUBICSPLINE", "scale", [], [0], {}
+        null,
+        -1,
+        0.5,
+        1e-30,
+        1e30,
+        5120,
+        5121,
+        5125,
+        5126,
+        65536,
+        u32::MAX,
+        u64::MAX,
+        "",
+        "VEC2",
+        "MAT4",
+        "STEP",
+        "CUBICSPLINE",
+        "scale",
+        [],
+        [0],
+        {}
     ]);
-    prop_oneof![(0..14).prop_map(Value::from), select(odd.as_array().unwrap().clone())]
+    prop_oneof![
+        (0..14).prop_map(Value::from),
+        select(odd.as_array().unwrap().clone())
+    ]
 }
 
 fn odd_float() -> impl Strategy<Value = f32> {
-    prop_oneof![any::<u32>().prop_map(f32::from_bits), select(&[0.0, -1.0, 1e-40, 1e19, f32::MAX][..])]
+    prop_oneof![
+        any::<u32>().prop_map(f32::from_bits),
+        select(&[0.0, -1.0, 1e-40, 1e19, f32::MAX][..])
+    ]
 }
 
 impl std::fmt::Debug for File {

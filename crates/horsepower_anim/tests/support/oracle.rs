@@ -31,7 +31,10 @@ impl Oracle {
         let expected = self.positions(clip, seconds.into());
         let found = obj_positions(model, kernel, clip, seconds);
         assert_eq!(found.len(), expected.len());
-        let distances = found.iter().zip(expected).map(|(a, b)| a.as_dvec3().distance(b));
+        let distances = found
+            .iter()
+            .zip(expected)
+            .map(|(a, b)| a.as_dvec3().distance(b));
         distances.max_by(f64::total_cmp).unwrap() / diagonal
     }
 
@@ -43,17 +46,22 @@ impl Oracle {
         for node in self.document.nodes() {
             for primitive in node.mesh().iter().flat_map(gltf::Mesh::primitives) {
                 let reader = primitive.reader(data);
-                let positions = reader.read_positions().unwrap().map(|p| Vec3::from(p).as_dvec3());
+                let positions = reader
+                    .read_positions()
+                    .unwrap()
+                    .map(|p| Vec3::from(p).as_dvec3());
                 let Some(skin) = node.skin() else {
                     posed.extend(positions.map(|p| world[node.index()].transform_point3(p)));
                     continue;
                 };
                 let mut inverse_binds = skin.reader(data).read_inverse_bind_matrices();
                 let matrices: Vec<DMat4> = (skin.joints())
-                    .map(|joint| match inverse_binds.as_mut().and_then(Iterator::next) {
-                        Some(inverse) => world[joint.index()] * widen(&inverse),
-                        None => world[joint.index()],
-                    })
+                    .map(
+                        |joint| match inverse_binds.as_mut().and_then(Iterator::next) {
+                            Some(inverse) => world[joint.index()] * widen(&inverse),
+                            None => world[joint.index()],
+                        },
+                    )
                     .collect();
                 let joints = reader.read_joints(0).unwrap().into_u16();
                 let weights = reader.read_weights(0).unwrap().into_f32();
@@ -75,9 +83,16 @@ impl Oracle {
         for channel in animation.iter().flat_map(gltf::Animation::channels) {
             channels[channel.target().node().index()].push(channel);
         }
-        let children: Vec<usize> =
-            self.document.nodes().flat_map(|node| node.children()).map(|n| n.index()).collect();
-        let roots = self.document.nodes().filter(|node| !children.contains(&node.index()));
+        let children: Vec<usize> = self
+            .document
+            .nodes()
+            .flat_map(|node| node.children())
+            .map(|n| n.index())
+            .collect();
+        let roots = self
+            .document
+            .nodes()
+            .filter(|node| !children.contains(&node.index()));
         let mut pending: Vec<_> = roots.map(|root| (root, DMat4::IDENTITY)).collect();
         let mut world = vec![DMat4::IDENTITY; channels.len()];
         while let Some((node, parent)) = pending.pop() {
@@ -94,7 +109,9 @@ impl Oracle {
             transform => transform.decomposed(),
         };
         let value = |property, rest: Vec4| {
-            let channel = channels.iter().find(|channel| channel.target().property() == property);
+            let channel = channels
+                .iter()
+                .find(|channel| channel.target().property() == property);
             channel.map_or(rest.as_dvec4(), |channel| self.sample(channel, seconds))
         };
         DMat4::from_scale_rotation_translation(
@@ -108,7 +125,9 @@ impl Oracle {
         let reader = channel.reader(|buffer| Some(&self.buffers[buffer.index()][..]));
         let times: Vec<f64> = reader.read_inputs().unwrap().map(f64::from).collect();
         let values: Vec<DVec4> = match reader.read_outputs().unwrap() {
-            ReadOutputs::Rotations(all) => all.into_f32().map(|q| Vec4::from(q).as_dvec4()).collect(),
+            ReadOutputs::Rotations(all) => {
+                all.into_f32().map(|q| Vec4::from(q).as_dvec4()).collect()
+            }
             ReadOutputs::Translations(all) | ReadOutputs::Scales(all) => {
                 all.map(|v| Vec3::from(v).as_dvec3().extend(0.0)).collect()
             }
@@ -128,7 +147,9 @@ impl Oracle {
         match interpolation {
             Interpolation::Step => a,
             Interpolation::Linear if channel.target().property() == Property::Rotation => {
-                DQuat::from_vec4(a.normalize()).slerp(DQuat::from_vec4(b.normalize()), t).into()
+                DQuat::from_vec4(a.normalize())
+                    .slerp(DQuat::from_vec4(b.normalize()), t)
+                    .into()
             }
             Interpolation::Linear => a * (1.0 - t) + b * t,
             Interpolation::CubicSpline => {
@@ -146,11 +167,22 @@ fn widen(matrix: &[[f32; 4]; 4]) -> DMat4 {
     Mat4::from_cols_array_2d(matrix).as_dmat4()
 }
 
-pub fn obj_positions(model: &Model, kernel: Kernel, clip: Option<usize>, seconds: f32) -> Vec<Vec3> {
+pub fn obj_positions(
+    model: &Model,
+    kernel: Kernel,
+    clip: Option<usize>,
+    seconds: f32,
+) -> Vec<Vec3> {
     let mut obj = Vec::new();
     model.write_obj(clip, seconds, kernel, &mut obj).unwrap();
     let obj = String::from_utf8(obj).unwrap();
     let vertices = obj.lines().filter_map(|line| line.strip_prefix("v "));
-    let numbers = |line: &str| line.split(' ').map(|n| n.parse().unwrap()).collect::<Vec<f32>>();
-    vertices.map(|line| Vec3::from_slice(&numbers(line))).collect()
+    let numbers = |line: &str| {
+        line.split(' ')
+            .map(|n| n.parse().unwrap())
+            .collect::<Vec<f32>>()
+    };
+    vertices
+        .map(|line| Vec3::from_slice(&numbers(line)))
+        .collect()
 }

@@ -15,11 +15,22 @@ pub enum Output {
 }
 
 pub fn playing(clip: u32, phase: f32) -> Playback {
-    Playback { clips: [clip; 2], phases: [phase; 2], blend: 0.0 }
+    Playback {
+        clips: [clip; 2],
+        phases: [phase; 2],
+        blend: 0.0,
+    }
 }
 
 pub fn reference(creature: &Creature, level: usize, animal: Playback) -> Skin {
-    skins(creature, level, &[animal], Kernel::REFERENCE, Output::Floats).remove(0)
+    skins(
+        creature,
+        level,
+        &[animal],
+        Kernel::REFERENCE,
+        Output::Floats,
+    )
+    .remove(0)
 }
 
 pub fn skins(
@@ -29,7 +40,11 @@ pub fn skins(
     kernel: Kernel,
     output: Output,
 ) -> Vec<Skin> {
-    let (level, lanes, scale) = (&creature.levels()[level_index], kernel.lanes(), creature.unpack_scale());
+    let (level, lanes, scale) = (
+        &creature.levels()[level_index],
+        kernel.lanes(),
+        creature.unpack_scale(),
+    );
     let mut animator = Animator::default();
     let mut floats = vec![f32::NAN; level.block_floats(kernel)];
     let mut words = vec![0; level.block_words(kernel).max(level.palette_words(kernel))];
@@ -46,14 +61,21 @@ pub fn skins(
             let read = vertices.map(|(index, vertex)| match output {
                 Output::Floats => {
                     let at = |c: usize| floats[(index * 6 + c) * lanes + lane];
-                    (Vec3::new(at(0), at(1), at(2)), Vec3::new(at(3), at(4), at(5)))
+                    (
+                        Vec3::new(at(0), at(1), at(2)),
+                        Vec3::new(at(3), at(4), at(5)),
+                    )
                 }
                 Output::Packed => unpack_vertex(&words, lanes, lane, index, scale),
                 Output::Matrices => (0..4).fold((Vec3::ZERO, Vec3::ZERO), |(p, n), slot| {
-                    let joint = unpack_joint(&words, lanes, lane, vertex.joints[slot].into(), scale);
+                    let joint =
+                        unpack_joint(&words, lanes, lane, vertex.joints[slot].into(), scale);
                     let weight = vertex.weights[slot];
                     let position = joint.transform_point3(vertex.position.into());
-                    (p + weight * position, n + weight * joint.transform_vector3(vertex.normal.into()))
+                    (
+                        p + weight * position,
+                        n + weight * joint.transform_vector3(vertex.normal.into()),
+                    )
                 }),
             });
             read.collect()
@@ -70,7 +92,10 @@ pub fn worst_errors(creature: &Creature, level: usize, animals: &[Playback]) -> 
         for output in [Output::Floats, Output::Packed, Output::Matrices] {
             let found = skins(creature, level, animals, kernel, output).concat();
             for ((position, normal), (true_position, true_normal)) in found.iter().zip(&expected) {
-                assert!(position.is_finite() && normal.is_finite(), "{kernel} {output:?}");
+                assert!(
+                    position.is_finite() && normal.is_finite(),
+                    "{kernel} {output:?}"
+                );
                 metres = metres.max(position.distance(*true_position));
                 // Where opposed joints cancel a normal, it has no direction to compare.
                 if true_normal.length() > 0.05 {

@@ -1,7 +1,6 @@
 //! The controller and the score search, against simulated machines.
 
 mod demo;
-mod explore;
 mod goals;
 mod limits;
 mod machine;

@@ -71,4 +71,3 @@ impl Layout {
         cell as usize & (self.cells - 1)
     }
 }
-

@@ -26,7 +26,10 @@ use std::{
 use bytemuck::Pod;
 use glam::Vec2;
 
-use self::{jobs::{each, replace, shared}, layout::{Layout, MOST_BUCKETS}};
+use self::{
+    jobs::{each, replace, shared},
+    layout::{Layout, MOST_BUCKETS},
+};
 use crate::{Executor, sighting::Sighting};
 
 /// A row's height, in lengths of the longest breed: the least that an animal sees to each side.
@@ -63,7 +66,8 @@ pub(crate) struct Grid {
 impl Grid {
     pub(crate) fn new(longest_m: f32) -> Self {
         Self {
-            longest_m, layout: Layout::new(0, 1.0 / (ROW_HEIGHT * longest_m)),
+            longest_m,
+            layout: Layout::new(0, 1.0 / (ROW_HEIGHT * longest_m)),
             sightings: Vec::new(),
             cell_by_id: Vec::new(),
             block_counts: Vec::new(),
@@ -97,10 +101,16 @@ impl Grid {
         // With the padding, a cell's end is where the window that is centred on that end starts.
         let window = |cell: u32| {
             let start = self.cell_ends[layout.wrap(cell)] as usize;
-            self.sorted[start..].first_chunk::<WINDOW>().map_or(&EMPTY, bytemuck::cast_ref)
+            self.sorted[start..]
+                .first_chunk::<WINDOW>()
+                .map_or(&EMPTY, bytemuck::cast_ref)
         };
         let cell = layout.cell(at, -0.5);
-        [window(cell.wrapping_sub(layout.cells_per_row)), window(cell), window(cell.wrapping_add(layout.cells_per_row))]
+        [
+            window(cell.wrapping_sub(layout.cells_per_row)),
+            window(cell),
+            window(cell.wrapping_add(layout.cells_per_row)),
+        ]
     }
 
     /// Sorts `count` animals. `read` passes a range of table rows to the recorder that it is given.
@@ -247,8 +257,10 @@ impl Grid {
         let copies = count.min(PADDING);
         self.sorted[..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
         self.sorted[PADDING + count..][..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
-        self.sorted.copy_within(PADDING + count - copies..PADDING + count, PADDING - copies);
-        self.sorted.copy_within(PADDING..PADDING + copies, PADDING + count);
+        self.sorted
+            .copy_within(PADDING + count - copies..PADDING + count, PADDING - copies);
+        self.sorted
+            .copy_within(PADDING..PADDING + copies, PADDING + count);
     }
 }
 
@@ -275,4 +287,3 @@ impl Recorder<'_> {
         }
     }
 }
-

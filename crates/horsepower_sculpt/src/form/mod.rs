@@ -98,7 +98,12 @@ impl Form {
             foreleg: self.foreleg.distance(point),
             hind_leg: self.hind_leg.distance(point),
             hoof: self.hooves.distance(point),
-            mane: self.tufts.iter().fold(self.mane.distance(point), |mane, tuft| blend(mane, tuft.distance(point), 0.015)),
+            mane: self
+                .tufts
+                .iter()
+                .fold(self.mane.distance(point), |mane, tuft| {
+                    blend(mane, tuft.distance(point), 0.015)
+                }),
             forelock: self.forelock.distance(point),
             tail: self.tail.distance(point),
         }
@@ -136,11 +141,15 @@ impl Form {
             (Cover::Nostril, self.head.nostril.distance(point) - 0.003),
         ];
         let hair = (Cover::Hair, parts.hair() - parts.flesh());
-        others.into_iter().fold(hair, |nearest, inlay| if inlay.1 < nearest.1 { inlay } else { nearest })
+        others.into_iter().fold(
+            hair,
+            |nearest, inlay| if inlay.1 < nearest.1 { inlay } else { nearest },
+        )
     }
 }
 
 fn uphill(field: impl Fn(DVec3) -> f64, point: DVec3, step_m: f64) -> DVec3 {
-    let slopes = DVec3::AXES.map(|axis| field(point + axis * step_m) - field(point - axis * step_m));
+    let slopes =
+        DVec3::AXES.map(|axis| field(point + axis * step_m) - field(point - axis * step_m));
     DVec3::from_array(slopes).normalize_or(DVec3::Y)
 }

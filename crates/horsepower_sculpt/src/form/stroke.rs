@@ -40,12 +40,22 @@ impl Stroke {
         let last = knots.len() - 1;
         let beads: Vec<_> = (0..=last * PIECES_PER_SPAN)
             .map(|step| {
-                let [x, y, z, radius, half_width] = spline(knots, step as f64 / PIECES_PER_SPAN as f64);
-                Bead { centre: DVec3::new(x, y, z), radii: DVec3::new(half_width, radius, radius) }
+                let [x, y, z, radius, half_width] =
+                    spline(knots, step as f64 / PIECES_PER_SPAN as f64);
+                Bead {
+                    centre: DVec3::new(x, y, z),
+                    radii: DVec3::new(half_width, radius, radius),
+                }
             })
             .collect();
-        let min = beads.iter().map(|b| b.centre - b.radii).fold(DVec3::MAX, DVec3::min);
-        let max = beads.iter().map(|b| b.centre + b.radii).fold(DVec3::MIN, DVec3::max);
+        let min = beads
+            .iter()
+            .map(|b| b.centre - b.radii)
+            .fold(DVec3::MAX, DVec3::min);
+        let max = beads
+            .iter()
+            .map(|b| b.centre + b.radii)
+            .fold(DVec3::MIN, DVec3::max);
         Self { beads, min, max }
     }
 
@@ -75,7 +85,11 @@ impl Bead {
         let scaled = (point - self.centre) / self.radii;
         let level = scaled.length();
         let slope = (scaled / self.radii).length();
-        if slope == 0.0 { -self.radii.min_element() } else { level * (level - 1.0) / slope }
+        if slope == 0.0 {
+            -self.radii.min_element()
+        } else {
+            level * (level - 1.0) / slope
+        }
     }
 
     /// The bead between this one and `next` whose surface is nearest to `point`.
@@ -101,7 +115,8 @@ impl Bead {
 pub fn spline<const N: usize>(knots: &[[f64; N]], at: f64) -> [f64; N] {
     let span = at as usize;
     let t = at - span as f64;
-    let [a, b, c, d] = [span.saturating_sub(1), span, span + 1, span + 2].map(|i| knots[i.min(knots.len() - 1)]);
+    let [a, b, c, d] =
+        [span.saturating_sub(1), span, span + 1, span + 2].map(|i| knots[i.min(knots.len() - 1)]);
     std::array::from_fn(|i| {
         let (start_slope, end_slope) = ((c[i] - a[i]) / 2.0, (d[i] - b[i]) / 2.0);
         let rise = c[i] - b[i];
@@ -123,6 +138,12 @@ impl Mass {
 
     /// The signed distance.
     pub fn distance(&self, point: DVec3) -> f64 {
-        self.0.iter().fold(f64::MAX, |sum, (stroke, fillet)| blend(sum, stroke.distance_within(point, REACH_M.min(sum + fillet)), *fillet))
+        self.0.iter().fold(f64::MAX, |sum, (stroke, fillet)| {
+            blend(
+                sum,
+                stroke.distance_within(point, REACH_M.min(sum + fillet)),
+                *fillet,
+            )
+        })
     }
 }

@@ -70,7 +70,10 @@ impl Gait {
         let mut pose = self.body(phase);
         self.follow_through(&mut pose, phase);
         for side in [Side::Left, Side::Right] {
-            let (fore, hind) = (foreleg(side, self.fore.splay_degrees), hind_leg(side, self.hind.splay_degrees));
+            let (fore, hind) = (
+                foreleg(side, self.fore.splay_degrees),
+                hind_leg(side, self.hind.splay_degrees),
+            );
             fore.apply(&mut pose, self.step(&fore, &self.fore, side, phase));
             hind.apply(&mut pose, self.step(&hind, &self.hind, side, phase));
         }
@@ -85,13 +88,22 @@ impl Gait {
         let mut pose = Pose::REST;
         pose.shift.y = self.value(self.height_m, phase);
         pose.turn(BODY, pitch(self.value(self.pitch_degrees, phase)));
-        pose.bend([LOIN, PELVIS], [0.4, 0.6].map(|share| share * self.value(self.pelvis_degrees, phase)));
+        pose.bend(
+            [LOIN, PELVIS],
+            [0.4, 0.6].map(|share| share * self.value(self.pelvis_degrees, phase)),
+        );
         // The hip over the planted hind leg is the higher one.
         let sway_degrees = self.sway_degrees * wave(phase, self.hind.duty / 2.0);
         pose.turn(PELVIS, roll(sway_degrees));
         pose.turn(NECK[1], yaw(0.6 * sway_degrees));
-        pose.bend(NECK, [0.45, 0.35, 0.2, 0.0].map(|share| share * self.value(self.neck_degrees, phase)));
-        pose.bend([NECK[3], HEAD], [0.4, 0.6].map(|share| share * self.value(self.head_degrees, phase)));
+        pose.bend(
+            NECK,
+            [0.45, 0.35, 0.2, 0.0].map(|share| share * self.value(self.neck_degrees, phase)),
+        );
+        pose.bend(
+            [NECK[3], HEAD],
+            [0.4, 0.6].map(|share| share * self.value(self.head_degrees, phase)),
+        );
         pose
     }
 
@@ -101,21 +113,40 @@ impl Gait {
         let lift_degrees = [30.0, 22.0, 18.0, 8.0, 4.0];
         for (i, joint) in TAIL.into_iter().enumerate() {
             let lag = HAIR_LAG * i as f64;
-            pose.turn(joint, roll((4.5 - 2.0 * self.wind) * wave(phase, 0.2 + lag)));
-            pose.turn(joint, pitch(self.wind * lift_degrees[i] + (1.5 + 11.0 * self.wind) * bounce(0.15 + lag)));
+            pose.turn(
+                joint,
+                roll((4.5 - 2.0 * self.wind) * wave(phase, 0.2 + lag)),
+            );
+            pose.turn(
+                joint,
+                pitch(self.wind * lift_degrees[i] + (1.5 + 11.0 * self.wind) * bounce(0.15 + lag)),
+            );
         }
         for (i, joint) in MANE.into_iter().rev().enumerate() {
             let lag = 1.5 * HAIR_LAG * i as f64;
-            pose.turn(joint, pitch(self.wind * (18.0 + 14.0 * bounce(0.2 + lag))) * yaw((2.0 + 10.0 * self.wind) * wave(phase, lag)));
+            pose.turn(
+                joint,
+                pitch(self.wind * (18.0 + 14.0 * bounce(0.2 + lag)))
+                    * yaw((2.0 + 10.0 * self.wind) * wave(phase, lag)),
+            );
         }
         pose.turn(FORELOCK, pitch(-self.wind * (14.0 + 10.0 * bounce(0.2))));
         for side in [Side::Left, Side::Right] {
             let back = self.wind * self.wind;
-            pose.turn(side.of(EAR), pitch(-25.0 * back + 3.0 * bounce(0.3)) * yaw(side.sign() * (10.0 + 35.0 * back)));
+            pose.turn(
+                side.of(EAR),
+                pitch(-25.0 * back + 3.0 * bounce(0.3)) * yaw(side.sign() * (10.0 + 35.0 * back)),
+            );
         }
     }
 
-    fn step<const N: usize>(&self, leg: &Leg<N>, action: &Action<N>, side: Side, phase: f64) -> Angles<N> {
+    fn step<const N: usize>(
+        &self,
+        leg: &Leg<N>,
+        action: &Action<N>,
+        side: Side,
+        phase: f64,
+    ) -> Angles<N> {
         let touchdown = action.touchdown[side as usize];
         let stance_m = self.speed_mps * self.stride_seconds * action.duty;
         let planted = |progress: f64| {
@@ -123,7 +154,8 @@ impl Gait {
             let footing = Footing {
                 ahead_m: action.centre_m[side as usize] + stance_m * (0.5 - progress),
                 heel_lift_degrees: BREAKOVER_DEGREES * breakover * breakover,
-                fetlock_degrees: 14.0 + 12.0 * breakover - (14.0 + action.sink_degrees) * hump(0.5, 0.1 + 0.8 * progress),
+                fetlock_degrees: 14.0 + 12.0 * breakover
+                    - (14.0 + action.sink_degrees) * hump(0.5, 0.1 + 0.8 * progress),
             };
             leg.plant(&self.body(touchdown + progress * action.duty), footing)
         };
@@ -143,7 +175,10 @@ impl Gait {
             let sweep = lift_off[i] - landing[i];
             let carried = if i < N - 3 { sweep * carry } else { 0.0 };
             let folded = action.fold_degrees[i] * hump(action.fold_peak[i], t);
-            lift_off[i] - sweep * ramp(0.0, 1.0, t) + carried + folded + action.stretch_degrees[i] * stretch
+            lift_off[i] - sweep * ramp(0.0, 1.0, t)
+                + carried
+                + folded
+                + action.stretch_degrees[i] * stretch
         });
         leg.keep_above(&self.body(phase), angles, CLEARANCE_M * 4.0 * t * (1.0 - t))
     }

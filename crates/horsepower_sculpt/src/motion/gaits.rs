@@ -5,7 +5,11 @@ use super::gait::{Action, Gait, Swing};
 pub const GAITS: [Gait; 4] = [WALK, TROT, CANTER, GALLOP];
 
 const fn swing(mean: f64, amplitude: f64, peak: f64) -> Swing {
-    Swing { mean, amplitude, peak }
+    Swing {
+        mean,
+        amplitude,
+        peak,
+    }
 }
 
 /// The hoof flicks up first, then the knee folds, and the forearm rises last.

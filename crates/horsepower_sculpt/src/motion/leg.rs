@@ -75,7 +75,11 @@ impl<const N: usize> Leg<N> {
         let toe = rest_position(self.joints[N - 1]) + TOE + DVec3::Z * footing.ahead_m;
         let mut start = [0.0; N];
         start[N - 2] = footing.fetlock_degrees;
-        let mut angles = self.reach(body, start, (toe - pitch(footing.heel_lift_degrees) * TOE).yz());
+        let mut angles = self.reach(
+            body,
+            start,
+            (toe - pitch(footing.heel_lift_degrees) * TOE).yz(),
+        );
         let (_, hoof) = self.posed(body, angles).placement(self.joints[N - 1]);
         angles[N - 1] = footing.heel_lift_degrees - 2.0 * libm::atan2(hoof.x, hoof.w).to_degrees();
         angles
@@ -105,14 +109,23 @@ impl<const N: usize> Leg<N> {
         /// Keeps a nearly straight leg from snapping through.
         const DAMPING: f64 = 2e-6;
         const NUDGE_DEGREES: f64 = 0.01;
-        let angles = |amounts: DVec2| from_fn(|i| start[i] + self.swing[i] * amounts.x + self.fold[i] * amounts.y);
-        let hoof = |amounts| self.posed(body, angles(amounts)).placement(self.joints[N - 1]).0.yz();
+        let angles = |amounts: DVec2| {
+            from_fn(|i| start[i] + self.swing[i] * amounts.x + self.fold[i] * amounts.y)
+        };
+        let hoof = |amounts| {
+            self.posed(body, angles(amounts))
+                .placement(self.joints[N - 1])
+                .0
+                .yz()
+        };
         let mut amounts = DVec2::ZERO;
         for _ in 0..40 {
             let at = hoof(amounts);
-            let [swing, fold] = DVec2::AXES.map(|axis| (hoof(amounts + axis * NUDGE_DEGREES) - at) / NUDGE_DEGREES);
+            let [swing, fold] =
+                DVec2::AXES.map(|axis| (hoof(amounts + axis * NUDGE_DEGREES) - at) / NUDGE_DEGREES);
             let slope = DMat2::from_cols(swing, fold);
-            amounts += (slope.transpose() * slope + DMat2::IDENTITY * DAMPING).inverse() * (slope.transpose() * (target - at));
+            amounts += (slope.transpose() * slope + DMat2::IDENTITY * DAMPING).inverse()
+                * (slope.transpose() * (target - at));
         }
         angles(amounts)
     }

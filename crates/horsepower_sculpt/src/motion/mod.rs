@@ -22,8 +22,15 @@ pub struct Clip {
 
 impl Clip {
     fn new(name: &'static str, seconds: f64, speed_mps: f64, pose: impl Fn(f64) -> Pose) -> Self {
-        let keys = (0..=INTERVALS).map(|key| pose(f64::from(key % INTERVALS) / f64::from(INTERVALS))).collect();
-        Self { name, seconds, speed_mps, keys }
+        let keys = (0..=INTERVALS)
+            .map(|key| pose(f64::from(key % INTERVALS) / f64::from(INTERVALS)))
+            .collect();
+        Self {
+            name,
+            seconds,
+            speed_mps,
+            keys,
+        }
     }
 }
 
@@ -33,6 +40,10 @@ pub fn clips() -> Vec<Clip> {
         Clip::new("graze", 4.0, 0.0, standing::graze),
         Clip::new("alert", 4.0, 0.0, standing::alert),
     ];
-    let moving = gaits::GAITS.map(|gait| Clip::new(gait.name, gait.stride_seconds, gait.speed_mps, |phase| gait.pose(phase)));
+    let moving = gaits::GAITS.map(|gait| {
+        Clip::new(gait.name, gait.stride_seconds, gait.speed_mps, |phase| {
+            gait.pose(phase)
+        })
+    });
     standing.into_iter().chain(moving).collect()
 }

@@ -14,7 +14,10 @@ pub struct Pose {
 }
 
 impl Pose {
-    pub const REST: Self = Self { shift: DVec3::ZERO, rotations: [DQuat::IDENTITY; JOINT_COUNT] };
+    pub const REST: Self = Self {
+        shift: DVec3::ZERO,
+        rotations: [DQuat::IDENTITY; JOINT_COUNT],
+    };
 
     /// Rotates `joint` further, about its parent's axes.
     pub fn turn(&mut self, joint: JointId, rotation: DQuat) {
@@ -34,6 +37,9 @@ impl Pose {
             return (skeleton::offset(BODY) + self.shift, self.rotations[BODY]);
         };
         let (origin, rotation) = self.placement(parent);
-        (origin + rotation * skeleton::offset(joint), rotation * self.rotations[joint])
+        (
+            origin + rotation * skeleton::offset(joint),
+            rotation * self.rotations[joint],
+        )
     }
 }

@@ -10,8 +10,15 @@ use crate::skeleton::{BODY, CHEST, EAR, HEAD, JAW, NECK, Side, TAIL};
 /// At ease: breathing, looking about, flicking an ear and swishing the tail.
 pub fn idle(phase: f64) -> Pose {
     let mut pose = Pose::REST;
-    pose.shift = DVec3::new(0.0, -0.006 + 0.003 * wave(2.0 * phase, 0.0), 0.01 * wave(phase, 0.2));
-    pose.bend(NECK, [0.5, 0.35, 0.15, 0.0].map(|share| share * (10.0 + 2.5 * wave(phase, 0.6))));
+    pose.shift = DVec3::new(
+        0.0,
+        -0.006 + 0.003 * wave(2.0 * phase, 0.0),
+        0.01 * wave(phase, 0.2),
+    );
+    pose.bend(
+        NECK,
+        [0.5, 0.35, 0.15, 0.0].map(|share| share * (10.0 + 2.5 * wave(phase, 0.6))),
+    );
     pose.turn(HEAD, pitch(-6.0 + 2.0 * wave(2.0 * phase, 0.3)));
     look(&mut pose, 12.0 * wave(phase, 0.25));
     swivel_ear(&mut pose, Side::Left, 0.1 + 0.8 * event(0.1, 0.4, phase));
@@ -43,7 +50,10 @@ pub fn alert(phase: f64) -> Pose {
     pose.bend(NECK, [-9.0, -7.0, -2.0, 3.0]);
     pose.turn(HEAD, pitch(3.0 + wave(2.0 * phase, 0.1)));
     // The third harmonic makes the head pause at each side.
-    look(&mut pose, 16.0 * wave(phase, 0.25) - 2.5 * wave(3.0 * phase, 0.75));
+    look(
+        &mut pose,
+        16.0 * wave(phase, 0.25) - 2.5 * wave(3.0 * phase, 0.75),
+    );
     swivel_ear(&mut pose, Side::Left, -0.2 + 0.3 * event(0.6, 0.25, phase));
     swivel_ear(&mut pose, Side::Right, -0.2 + 0.3 * event(0.1, 0.25, phase));
     pose.bend(TAIL, [28.0, -2.0, -10.0, -8.0, -4.0]);
@@ -66,7 +76,10 @@ fn look(pose: &mut Pose, left_degrees: f64) {
 
 /// `back` runs from 0, facing forward, to 1, listening behind.
 fn swivel_ear(pose: &mut Pose, side: Side, back: f64) {
-    pose.turn(side.of(EAR), roll(-side.sign() * 14.0 * back) * pitch(-25.0 * back) * yaw(side.sign() * 65.0 * back));
+    pose.turn(
+        side.of(EAR),
+        roll(-side.sign() * 14.0 * back) * pitch(-25.0 * back) * yaw(side.sign() * 65.0 * back),
+    );
 }
 
 /// A gentle sway, with one swish that begins at phase `start`.
@@ -74,17 +87,29 @@ fn swish(pose: &mut Pose, phase: f64, start: f64) {
     for (i, joint) in TAIL.into_iter().enumerate() {
         let delayed = phase - 0.03 * i as f64;
         let vigour = event(start, 0.55, delayed);
-        pose.turn(joint, roll((1.2 + 11.0 * vigour) * wave(3.0 * delayed, 0.0)));
+        pose.turn(
+            joint,
+            roll((1.2 + 11.0 * vigour) * wave(3.0 * delayed, 0.0)),
+        );
     }
-    pose.bend([TAIL[0], TAIL[1], TAIL[2]], [-14.0 + 8.0 * event(start, 0.55, phase), 4.0, 6.0]);
+    pose.bend(
+        [TAIL[0], TAIL[1], TAIL[2]],
+        [-14.0 + 8.0 * event(start, 0.55, phase), 4.0, 6.0],
+    );
 }
 
 /// Plants the left and the right hooves so far ahead of their rest positions.
 fn stand(mut pose: Pose, fore_m: [f64; 2], hind_m: [f64; 2]) -> Pose {
     for side in [Side::Left, Side::Right] {
-        let footing = |ahead_m: [f64; 2]| Footing { ahead_m: ahead_m[side as usize], ..Footing::default() };
+        let footing = |ahead_m: [f64; 2]| Footing {
+            ahead_m: ahead_m[side as usize],
+            ..Footing::default()
+        };
         let (fore, hind) = (foreleg(side, 0.0), hind_leg(side, 0.0));
-        let (fore_angles, hind_angles) = (fore.plant(&pose, footing(fore_m)), hind.plant(&pose, footing(hind_m)));
+        let (fore_angles, hind_angles) = (
+            fore.plant(&pose, footing(fore_m)),
+            hind.plant(&pose, footing(hind_m)),
+        );
         fore.apply(&mut pose, fore_angles);
         hind.apply(&mut pose, hind_angles);
     }

@@ -40,8 +40,13 @@ impl Canvas {
         let max = (a.max(b).max(c).xy().as_uvec2() + 1).min(self.size);
         for y in min.y..max.y {
             for x in min.x..max.x {
-                let [to_a, to_b, to_c] = [a, b, c].map(|corner| corner.xy() - UVec2::new(x, y).as_vec2() - 0.5);
-                let weights = Vec3::new(to_c.perp_dot(to_b), to_a.perp_dot(to_c), to_b.perp_dot(to_a)) / area;
+                let [to_a, to_b, to_c] =
+                    [a, b, c].map(|corner| corner.xy() - UVec2::new(x, y).as_vec2() - 0.5);
+                let weights = Vec3::new(
+                    to_c.perp_dot(to_b),
+                    to_a.perp_dot(to_c),
+                    to_b.perp_dot(to_a),
+                ) / area;
                 let nearness = weights.dot(Vec3::new(a.z, b.z, c.z));
                 let index = (y * self.size.x + x) as usize;
                 if weights.min_element() >= 0.0 && nearness > self.nearness[index] {
@@ -53,13 +58,21 @@ impl Canvas {
     }
 
     fn resolve(&self) -> RgbImage {
-        RgbImage::from_fn(self.size.x / SUPERSAMPLING, self.size.y / SUPERSAMPLING, |x, y| {
-            let samples = (0..SUPERSAMPLING * SUPERSAMPLING).map(|i| {
-                self.colours[((y * SUPERSAMPLING + i / SUPERSAMPLING) * self.size.x + x * SUPERSAMPLING + i % SUPERSAMPLING) as usize]
-            });
-            let mean = samples.sum::<Vec3>() / (SUPERSAMPLING * SUPERSAMPLING) as f32;
-            Rgb((mean.powf(1.0 / 2.2) * 255.0).to_array().map(|channel| channel as u8))
-        })
+        RgbImage::from_fn(
+            self.size.x / SUPERSAMPLING,
+            self.size.y / SUPERSAMPLING,
+            |x, y| {
+                let samples = (0..SUPERSAMPLING * SUPERSAMPLING).map(|i| {
+                    self.colours[((y * SUPERSAMPLING + i / SUPERSAMPLING) * self.size.x
+                        + x * SUPERSAMPLING
+                        + i % SUPERSAMPLING) as usize]
+                });
+                let mean = samples.sum::<Vec3>() / (SUPERSAMPLING * SUPERSAMPLING) as f32;
+                Rgb((mean.powf(1.0 / 2.2) * 255.0)
+                    .to_array()
+                    .map(|channel| channel as u8))
+            },
+        )
     }
 }
 
@@ -70,11 +83,21 @@ fn light(albedo: Vec3, openness: f32, normal: Vec3) -> Vec3 {
     (albedo * (sun + sky) + sheen) * openness
 }
 
-pub fn render(vertices: &[Vertex], triangles: &[[usize; 3]], camera: Camera, size: UVec2) -> RgbImage {
+pub fn render(
+    vertices: &[Vertex],
+    triangles: &[[usize; 3]],
+    camera: Camera,
+    size: UVec2,
+) -> RgbImage {
     let size = size * SUPERSAMPLING;
     let samples = size.element_product() as usize;
-    let mut canvas = Canvas { size, colours: vec![PAPER; samples], nearness: vec![f32::MIN; samples] };
-    let view = Quat::from_rotation_x(camera.elevation_degrees.to_radians()) * Quat::from_rotation_y(camera.azimuth_degrees.to_radians());
+    let mut canvas = Canvas {
+        size,
+        colours: vec![PAPER; samples],
+        nearness: vec![f32::MIN; samples],
+    };
+    let view = Quat::from_rotation_x(camera.elevation_degrees.to_radians())
+        * Quat::from_rotation_y(camera.azimuth_degrees.to_radians());
     let scale = Vec2::new(1.0, -1.0) * size.y as f32 / camera.height_m;
     let project = |point: Vec3| {
         let seen = view * (point - camera.target);
@@ -82,11 +105,18 @@ pub fn render(vertices: &[Vertex], triangles: &[[usize; 3]], camera: Camera, siz
     };
     for triangle in triangles {
         let corners = triangle.map(|v| vertices[v]);
-        canvas.fill(corners.map(|v| project(v.position.with_y(0.0)).with_z(-100.0)), |_| SHADOW);
+        canvas.fill(
+            corners.map(|v| project(v.position.with_y(0.0)).with_z(-100.0)),
+            |_| SHADOW,
+        );
         let [a, b, c] = corners;
         canvas.fill(corners.map(|v| project(v.position)), |w| {
             let colour = a.colour * w.x + b.colour * w.y + c.colour * w.z;
-            light(colour.truncate(), colour.w, view * (a.normal * w.x + b.normal * w.y + c.normal * w.z).normalize())
+            light(
+                colour.truncate(),
+                colour.w,
+                view * (a.normal * w.x + b.normal * w.y + c.normal * w.z).normalize(),
+            )
         });
     }
     canvas.resolve()

@@ -15,8 +15,17 @@ const STRIP_WIDTH_M: f64 = 0.002;
 
 /// Splits the triangles that a border crosses, and gives every face its cover.
 pub fn cut(form: &Form, mut positions: Vec<DVec3>, triangles: &[[usize; 3]]) -> Mesh {
-    let inlays: Vec<_> = positions.iter().map(|&point| form.nearest_inlay(point)).collect();
-    let cover = |vertex: usize| if inlays[vertex].1 < 0.0 { inlays[vertex].0 } else { Cover::Coat };
+    let inlays: Vec<_> = positions
+        .iter()
+        .map(|&point| form.nearest_inlay(point))
+        .collect();
+    let cover = |vertex: usize| {
+        if inlays[vertex].1 < 0.0 {
+            inlays[vertex].0
+        } else {
+            Cover::Coat
+        }
+    };
     let mut known = HashMap::new();
     let mut crossing = |a: usize, b: usize| {
         let (a, b) = (a.min(b), a.max(b));
@@ -29,13 +38,26 @@ pub fn cut(form: &Form, mut positions: Vec<DVec3>, triangles: &[[usize; 3]]) -> 
     };
     let mut faces = Vec::new();
     for &corners in triangles {
-        let whole = Face { corners, cover: cover(corners[0]) };
-        match whole.rotations().into_iter().find(|&[a, b, c]| cover(a) != cover(b) && cover(b) == cover(c)) {
+        let whole = Face {
+            corners,
+            cover: cover(corners[0]),
+        };
+        match whole
+            .rotations()
+            .into_iter()
+            .find(|&[a, b, c]| cover(a) != cover(b) && cover(b) == cover(c))
+        {
             None => faces.push(whole),
             Some([alone, b, c]) => {
                 let (ab, ac) = (crossing(alone, b), crossing(alone, c));
-                faces.push(Face { corners: [alone, ab, ac], cover: cover(alone) });
-                faces.extend([[ab, b, c], [ab, c, ac]].map(|corners| Face { corners, cover: cover(b) }));
+                faces.push(Face {
+                    corners: [alone, ab, ac],
+                    cover: cover(alone),
+                });
+                faces.extend([[ab, b, c], [ab, c, ac]].map(|corners| Face {
+                    corners,
+                    cover: cover(b),
+                }));
             }
         }
     }
@@ -47,7 +69,11 @@ pub fn edges(mesh: &Mesh) -> Vec<(usize, usize, usize)> {
     let edges = mesh.edges();
     let is_coat = |face: usize| mesh.faces[face].cover == Cover::Coat;
     let is_inlay = |edge| edges.get(&edge).is_some_and(|&(face, _)| !is_coat(face));
-    edges.iter().filter(|&(&(a, b), &(face, _))| is_coat(face) && is_inlay((b, a))).map(|(&(a, b), &(face, _))| (a, b, face)).collect()
+    edges
+        .iter()
+        .filter(|&(&(a, b), &(face, _))| is_coat(face) && is_inlay((b, a)))
+        .map(|(&(a, b), &(face, _))| (a, b, face))
+        .collect()
 }
 
 /// Gives the coat its own copy of each border's vertices. Returns the strips that close the gaps.
@@ -56,19 +82,33 @@ pub fn widen(mesh: &mut Mesh) -> Vec<[usize; 3]> {
     let mut into_coat = BTreeMap::<usize, DVec3>::new();
     for &(a, b, face) in &edges {
         let normal = area_normal(mesh.points(mesh.faces[face].corners));
-        let left = normal.cross(mesh.positions[b] - mesh.positions[a]).normalize();
+        let left = normal
+            .cross(mesh.positions[b] - mesh.positions[a])
+            .normalize();
         for end in [a, b] {
-            let across = if on_rim(mesh.positions[end]) { 0.0 } else { left.x };
+            let across = if on_rim(mesh.positions[end]) {
+                0.0
+            } else {
+                left.x
+            };
             *into_coat.entry(end).or_default() += left.with_x(across);
         }
     }
     let mut copies = Vec::from_iter(0..mesh.positions.len());
     for (vertex, direction) in into_coat {
         copies[vertex] = mesh.positions.len();
-        mesh.positions.push(mesh.positions[vertex] + direction.normalize() * STRIP_WIDTH_M);
+        mesh.positions
+            .push(mesh.positions[vertex] + direction.normalize() * STRIP_WIDTH_M);
     }
-    for face in mesh.faces.iter_mut().filter(|face| face.cover == Cover::Coat) {
+    for face in mesh
+        .faces
+        .iter_mut()
+        .filter(|face| face.cover == Cover::Coat)
+    {
         face.corners = face.corners.map(|vertex| copies[vertex]);
     }
-    edges.into_iter().flat_map(|(a, b, _)| [[a, b, copies[b]], [a, copies[b], copies[a]]]).collect()
+    edges
+        .into_iter()
+        .flat_map(|(a, b, _)| [[a, b, copies[b]], [a, copies[b], copies[a]]])
+        .collect()
 }

@@ -47,7 +47,9 @@ pub fn decimate(half: Mesh, samples: &[Sample], vertices: usize) -> Mesh {
         let (before, goal) = (left, vertices.max(left * 7 / 8));
         let mut queue = mesh.queue();
         let mut moved = vec![false; samples.len()];
-        while left > goal && let Some(Reverse((_, a, b))) = queue.pop() {
+        while left > goal
+            && let Some(Reverse((_, a, b))) = queue.pop()
+        {
             if moved[a] || moved[b] {
                 continue;
             }
@@ -68,8 +70,10 @@ impl Decimator {
     fn new(mesh: Mesh, samples: &[Sample]) -> Self {
         let mut quadrics = vec![Quadric::default(); samples.len()];
         for &Face { corners, .. } in &mesh.faces {
-            let weight = area_normal(mesh.points(corners)).length() * samples[corners[0]].importance;
-            let quadric = Quadric::of_triangle(corners.map(|v| &samples[v].point), weight, EVENNESS);
+            let weight =
+                area_normal(mesh.points(corners)).length() * samples[corners[0]].importance;
+            let quadric =
+                Quadric::of_triangle(corners.map(|v| &samples[v].point), weight, EVENNESS);
             for vertex in corners {
                 quadrics[vertex] += &quadric;
             }
@@ -77,14 +81,23 @@ impl Decimator {
         let mut on_border = vec![false; samples.len()];
         for (a, b, _) in borders::edges(&mesh) {
             let ends @ [from, to] = [a, b].map(|end| mesh.positions[end]);
-            let quadric = Quadric::of_line(ends, from.distance(to) * BORDER_WEIGHT_M * samples[a].importance);
+            let quadric = Quadric::of_line(
+                ends,
+                from.distance(to) * BORDER_WEIGHT_M * samples[a].importance,
+            );
             for end in [a, b] {
                 quadrics[end] += &quadric;
                 on_border[end] = true;
             }
         }
         let points = samples.iter().map(|sample| sample.point).collect();
-        Self { points, quadrics, on_border, fans: mesh.fans(), faces: mesh.faces }
+        Self {
+            points,
+            quadrics,
+            on_border,
+            fans: mesh.fans(),
+            faces: mesh.faces,
+        }
     }
 
     fn on_rim(&self, vertex: usize) -> bool {
@@ -98,11 +111,14 @@ impl Decimator {
 
     /// Whether `vertex` can move to `other` without leaving the rim or a border.
     fn may_join(&self, vertex: usize, other: usize) -> bool {
-        (!self.on_rim(vertex) || self.on_rim(other)) && (!self.on_border[vertex] || self.on_border[other])
+        (!self.on_rim(vertex) || self.on_rim(other))
+            && (!self.on_border[vertex] || self.on_border[other])
     }
 
     fn neighbours(&self, vertex: usize) -> Vec<usize> {
-        let corners = self.fans[vertex].iter().flat_map(|&face| self.faces[face].corners);
+        let corners = self.fans[vertex]
+            .iter()
+            .flat_map(|&face| self.faces[face].corners);
         let mut found: Vec<_> = corners.filter(|&other| other != vertex).collect();
         found.sort_unstable();
         found.dedup();
@@ -121,7 +137,8 @@ impl Decimator {
     /// The least error of a merged vertex on the edge, and that vertex.
     fn best_merge(&self, a: usize, b: usize) -> (f64, Point) {
         let at = |t: f64| from_fn(|i| self.points[a][i] * (1.0 - t) + self.points[b][i] * t);
-        let [start, middle, end] = [0.0, 0.5, 1.0].map(|t| self.quadrics[a].error(&at(t)) + self.quadrics[b].error(&at(t)));
+        let [start, middle, end] = [0.0, 0.5, 1.0]
+            .map(|t| self.quadrics[a].error(&at(t)) + self.quadrics[b].error(&at(t)));
         // Along the edge the error is a parabola.
         let curve = 2.0 * (start + end) - 4.0 * middle;
         let slope = end - start - curve;
@@ -138,30 +155,55 @@ impl Decimator {
 
     /// Whether the mirrored mesh stays a manifold, and its borders simple curves.
     fn keeps_topology(&self, a: usize, b: usize) -> bool {
-        let faces = self.fans[a].iter().filter(|face| self.fans[b].contains(face));
+        let faces = self.fans[a]
+            .iter()
+            .filter(|face| self.fans[b].contains(face));
         let covers: Vec<_> = faces.map(|&face| self.faces[face].cover).collect();
         let (around_a, around_b) = (self.neighbours(a), self.neighbours(b));
         let shared = around_a.iter().filter(|v| around_b.contains(v)).count();
         let pinches = self.on_border[a] && self.on_border[b] && covers.first() == covers.last();
         // An inner edge between two rim vertices would be shared with the mirror image.
         let bridges = |rim: usize, around_rim: &[usize], inner: usize, around_inner: &[usize]| {
-            self.on_rim(rim) && !self.on_rim(inner) && around_inner.iter().any(|&v| v != rim && self.on_rim(v) && !around_rim.contains(&v))
+            self.on_rim(rim)
+                && !self.on_rim(inner)
+                && around_inner
+                    .iter()
+                    .any(|&v| v != rim && self.on_rim(v) && !around_rim.contains(&v))
         };
-        shared == covers.len() && !pinches && !bridges(a, &around_a, b, &around_b) && !bridges(b, &around_b, a, &around_a)
+        shared == covers.len()
+            && !pinches
+            && !bridges(a, &around_a, b, &around_b)
+            && !bridges(b, &around_b, a, &around_a)
     }
 
     /// Whether no triangle folds over or turns into a sliver.
     fn keeps_shape(&self, a: usize, b: usize, merged: DVec3) -> bool {
-        let around = || self.fans[a].iter().chain(&self.fans[b]).map(|&face| self.faces[face].corners);
+        let around = || {
+            self.fans[a]
+                .iter()
+                .chain(&self.fans[b])
+                .map(|&face| self.faces[face].corners)
+        };
         let before = |corners: [usize; 3]| corners.map(|v| position(&self.points[v]));
         // Among slivers some must get thinner before any can go, or a knot of them stays for good.
-        let thinnest = around().map(|corners| quality(before(corners)) / 2.0).fold(MIN_QUALITY, f64::min);
-        around().filter(|corners| !(corners.contains(&a) && corners.contains(&b))).all(|corners| {
-            let after = corners.map(|v| if v == a || v == b { merged } else { position(&self.points[v]) });
-            let outward: DVec3 = corners.iter().map(|&v| normal(&self.points[v])).sum();
-            let agreement = |points| area_normal(points).normalize().dot(outward.normalize());
-            quality(after) >= thinnest && agreement(after) >= MIN_TILT_COSINE.min(agreement(before(corners)))
-        })
+        let thinnest = around()
+            .map(|corners| quality(before(corners)) / 2.0)
+            .fold(MIN_QUALITY, f64::min);
+        around()
+            .filter(|corners| !(corners.contains(&a) && corners.contains(&b)))
+            .all(|corners| {
+                let after = corners.map(|v| {
+                    if v == a || v == b {
+                        merged
+                    } else {
+                        position(&self.points[v])
+                    }
+                });
+                let outward: DVec3 = corners.iter().map(|&v| normal(&self.points[v])).sum();
+                let agreement = |points| area_normal(points).normalize().dot(outward.normalize());
+                quality(after) >= thinnest
+                    && agreement(after) >= MIN_TILT_COSINE.min(agreement(before(corners)))
+            })
     }
 
     fn collapse(&mut self, kept: usize, removed: usize, point: Point) {
@@ -183,14 +225,24 @@ impl Decimator {
     }
 
     fn finish(self) -> Mesh {
-        let live: Vec<_> = (0..self.points.len()).filter(|&v| !self.fans[v].is_empty()).collect();
-        let renumber = |face: Face| Face { corners: face.corners.map(|v| live.partition_point(|&other| other < v)), ..face };
+        let live: Vec<_> = (0..self.points.len())
+            .filter(|&v| !self.fans[v].is_empty())
+            .collect();
+        let renumber = |face: Face| Face {
+            corners: face
+                .corners
+                .map(|v| live.partition_point(|&other| other < v)),
+            ..face
+        };
         let mut faces = self.fans.concat();
         faces.sort_unstable();
         faces.dedup();
         Mesh {
             positions: live.iter().map(|&v| position(&self.points[v])).collect(),
-            faces: faces.into_iter().map(|face| renumber(self.faces[face])).collect(),
+            faces: faces
+                .into_iter()
+                .map(|face| renumber(self.faces[face]))
+                .collect(),
         }
     }
 }

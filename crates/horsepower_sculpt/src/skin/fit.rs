@@ -30,7 +30,10 @@ fn flip_edges(form: &Form, mesh: &mut Mesh) {
             continue;
         };
         let bridges_rim = on_rim(mesh.positions[c]) && on_rim(mesh.positions[d]);
-        if mesh.faces[left].cover != mesh.faces[right].cover || bridges_rim || edges.contains_key(&(c, d)) {
+        if mesh.faces[left].cover != mesh.faces[right].cover
+            || bridges_rim
+            || edges.contains_key(&(c, d))
+        {
             continue;
         }
         let (before, after) = ([[a, b, c], [b, a, d]], [[c, d, b], [d, c, a]]);
@@ -39,7 +42,11 @@ fn flip_edges(form: &Form, mesh: &mut Mesh) {
             edges.remove(&(b, a));
             for (face, corners) in [left, right].into_iter().zip(after) {
                 mesh.faces[face].corners = corners;
-                edges.extend(mesh.faces[face].rotations().map(|[a, b, c]| ((a, b), (face, c))));
+                edges.extend(
+                    mesh.faces[face]
+                        .rotations()
+                        .map(|[a, b, c]| ((a, b), (face, c))),
+                );
             }
         }
     }
@@ -51,7 +58,9 @@ fn misfit(form: &Form, mesh: &Mesh, pair: [[usize; 3]; 2]) -> f64 {
     const TILT_M: f64 = 0.02;
     let pair = pair.map(|corners| mesh.points(corners));
     let flaws = pair.map(|points @ [a, b, c]| {
-        let agreement = area_normal(points).normalize().dot(form.normal((a + b + c) / 3.0, 0.004));
+        let agreement = area_normal(points)
+            .normalize()
+            .dot(form.normal((a + b + c) / 3.0, 0.004));
         TILT_M * (1.0 - agreement) + QUALITY_M * 0.25 / quality(points)
     });
     form.distance(pair[0][0].midpoint(pair[0][1])).abs() + flaws[0].max(flaws[1])
@@ -64,10 +73,20 @@ fn settle(form: &Form, mesh: &mut Mesh) {
     for (a, b, _) in borders::edges(mesh) {
         (movable[a], movable[b]) = (false, false);
     }
-    let gaps: Vec<_> = mesh.faces.iter().map(|face| form.distance(mesh.points(face.corners).iter().sum::<DVec3>() / 3.0)).collect();
+    let gaps: Vec<_> = mesh
+        .faces
+        .iter()
+        .map(|face| form.distance(mesh.points(face.corners).iter().sum::<DVec3>() / 3.0))
+        .collect();
     let (fans, normals) = (mesh.fans(), mesh.normals());
-    for (vertex, point) in mesh.positions.iter_mut().enumerate().filter(|&(vertex, _)| movable[vertex]) {
-        let around = fans[vertex].iter().map(|&face| gaps[face]).sum::<f64>() / fans[vertex].len() as f64;
+    for (vertex, point) in mesh
+        .positions
+        .iter_mut()
+        .enumerate()
+        .filter(|&(vertex, _)| movable[vertex])
+    {
+        let around =
+            fans[vertex].iter().map(|&face| gaps[face]).sum::<f64>() / fans[vertex].len() as f64;
         *point -= normals[vertex] * (0.3 * form.distance(*point) + 0.5 * around);
     }
 }

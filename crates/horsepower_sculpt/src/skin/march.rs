@@ -7,11 +7,28 @@ use glam::{DVec3, UVec3};
 /// The field is first sampled at every fourth point, to skip the space far from the surface.
 const BLOCK: u32 = 4;
 /// The six tetrahedra around a cube's diagonal, all wound alike. A corner's bits are its x, y, z.
-const TETRAHEDRA: [[u32; 4]; 6] = [[0, 1, 3, 7], [0, 3, 2, 7], [0, 2, 6, 7], [0, 6, 4, 7], [0, 4, 5, 7], [0, 5, 1, 7]];
+const TETRAHEDRA: [[u32; 4]; 6] = [
+    [0, 1, 3, 7],
+    [0, 3, 2, 7],
+    [0, 2, 6, 7],
+    [0, 6, 4, 7],
+    [0, 4, 5, 7],
+    [0, 5, 1, 7],
+];
 /// The even permutations of a tetrahedron's corners, which keep its winding.
 const ROTATIONS: [[usize; 4]; 12] = [
-    [0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2], [1, 0, 3, 2], [1, 2, 0, 3], [1, 3, 2, 0],
-    [2, 0, 1, 3], [2, 1, 3, 0], [2, 3, 0, 1], [3, 0, 2, 1], [3, 1, 0, 2], [3, 2, 1, 0],
+    [0, 1, 2, 3],
+    [0, 2, 3, 1],
+    [0, 3, 1, 2],
+    [1, 0, 3, 2],
+    [1, 2, 0, 3],
+    [1, 3, 2, 0],
+    [2, 0, 1, 3],
+    [2, 1, 3, 0],
+    [2, 3, 0, 1],
+    [3, 0, 2, 1],
+    [3, 1, 0, 2],
+    [3, 2, 1, 0],
 ];
 
 struct Lattice {
@@ -22,7 +39,9 @@ struct Lattice {
 }
 
 fn points(size: UVec3) -> impl Iterator<Item = UVec3> {
-    (0..size.z).flat_map(move |z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z))))
+    (0..size.z).flat_map(move |z| {
+        (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec3::new(x, y, z)))
+    })
 }
 
 fn index(size: UVec3, point: UVec3) -> usize {
@@ -33,7 +52,9 @@ impl Lattice {
     fn sample(field: impl Fn(DVec3) -> f64, [origin, end]: [DVec3; 2], cell_m: f64) -> Self {
         let block_m = cell_m * f64::from(BLOCK);
         let blocks = ((end - origin) / block_m).ceil().as_uvec3();
-        let coarse: Vec<f64> = points(blocks).map(|block| field(origin + (block.as_dvec3() + 0.375) * block_m)).collect();
+        let coarse: Vec<f64> = points(blocks)
+            .map(|block| field(origin + (block.as_dvec3() + 0.375) * block_m))
+            .collect();
         let size = blocks * BLOCK;
         let distances = points(size)
             .map(|point| match coarse[index(blocks, point / BLOCK)] {
@@ -41,7 +62,12 @@ impl Lattice {
                 _ => field(origin + point.as_dvec3() * cell_m) as f32,
             })
             .collect();
-        Self { origin, cell_m, size, distances }
+        Self {
+            origin,
+            cell_m,
+            size,
+            distances,
+        }
     }
 
     fn distance(&self, point: UVec3) -> f64 {
@@ -52,12 +78,17 @@ impl Lattice {
         let (a, b) = (self.distance(inside), self.distance(outside));
         // Keeping off the lattice points leaves no triangle without area.
         let t = (a / (a - b)).clamp(0.02, 0.98);
-        self.origin + (inside.as_dvec3() + (outside.as_dvec3() - inside.as_dvec3()) * t) * self.cell_m
+        self.origin
+            + (inside.as_dvec3() + (outside.as_dvec3() - inside.as_dvec3()) * t) * self.cell_m
     }
 }
 
 /// The points and triangles of the surface where `field` is zero, left open at `bounds`.
-pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> (Vec<DVec3>, Vec<[usize; 3]>) {
+pub fn march(
+    field: impl Fn(DVec3) -> f64,
+    bounds: [DVec3; 2],
+    cell_m: f64,
+) -> (Vec<DVec3>, Vec<[usize; 3]>) {
     let lattice = Lattice::sample(field, bounds, cell_m);
     let mut positions = Vec::new();
     let mut triangles = Vec::new();
@@ -70,7 +101,8 @@ pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> (
     };
     for cube in points(lattice.size - 1) {
         let corner = |bits: u32| cube + UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
-        let inside: [bool; 8] = std::array::from_fn(|bits| lattice.distance(corner(bits as u32)) < 0.0);
+        let inside: [bool; 8] =
+            std::array::from_fn(|bits| lattice.distance(corner(bits as u32)) < 0.0);
         if inside == [inside[0]; 8] {
             continue;
         }
@@ -79,9 +111,14 @@ pub fn march(field: impl Fn(DVec3) -> f64, bounds: [DVec3; 2], cell_m: f64) -> (
                 let corners = rotation.map(|i| tetrahedron[i]);
                 let [a, b, c, d] = corners.map(corner);
                 match corners.map(|bits| inside[bits as usize]) {
-                    [true, false, false, false] => triangles.push([cut(a, b), cut(a, c), cut(a, d)]),
+                    [true, false, false, false] => {
+                        triangles.push([cut(a, b), cut(a, c), cut(a, d)])
+                    }
                     [false, true, true, true] => triangles.push([cut(b, a), cut(d, a), cut(c, a)]),
-                    [true, true, false, false] => triangles.extend([[cut(a, c), cut(a, d), cut(b, d)], [cut(a, c), cut(b, d), cut(b, c)]]),
+                    [true, true, false, false] => triangles.extend([
+                        [cut(a, c), cut(a, d), cut(b, d)],
+                        [cut(a, c), cut(b, d), cut(b, c)],
+                    ]),
                     _ => continue,
                 }
                 break;

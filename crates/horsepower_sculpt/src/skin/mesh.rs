@@ -49,7 +49,9 @@ impl Mesh {
     /// For each directed edge, the face on its left and that face's third corner.
     pub fn edges(&self) -> BTreeMap<(usize, usize), (usize, usize)> {
         let faces = self.faces.iter().enumerate();
-        faces.flat_map(|(index, face)| face.rotations().map(|[a, b, c]| ((a, b), (index, c)))).collect()
+        faces
+            .flat_map(|(index, face)| face.rotations().map(|[a, b, c]| ((a, b), (index, c))))
+            .collect()
     }
 
     /// The faces around each vertex.
@@ -69,7 +71,11 @@ impl Mesh {
         for face in &self.faces {
             let normal = area_normal(self.points(face.corners));
             for vertex in face.corners {
-                let across = if on_rim(self.positions[vertex]) { 0.0 } else { normal.x };
+                let across = if on_rim(self.positions[vertex]) {
+                    0.0
+                } else {
+                    normal.x
+                };
                 sums[vertex] += normal.with_x(across);
             }
         }

@@ -44,14 +44,36 @@ impl Skin {
     pub fn new(form: &Form) -> Self {
         let (points, triangles) = march::march(|point| form.distance(point), BOUNDS, CELL_M);
         let fine = borders::cut(form, points, &triangles);
-        let samples: Vec<_> = fine.positions.iter().map(|&point| sample(form, point)).collect();
+        let samples: Vec<_> = fine
+            .positions
+            .iter()
+            .map(|&point| sample(form, point))
+            .collect();
         let mut half = decimate(fine, &samples, VERTEX_BUDGET);
         fit::fit(form, &mut half);
         let strips = borders::widen(&mut half);
         let (fans, normals) = (half.fans(), half.normals());
-        let vertices = (0..fans.len()).map(|v| vertex(form, half.faces[fans[v][0]].cover, half.positions[v], normals[v])).collect();
-        let triangles = half.faces.iter().map(|face| face.corners).chain(strips).collect();
-        Self { vertices, triangles }.with_right_half()
+        let vertices = (0..fans.len())
+            .map(|v| {
+                vertex(
+                    form,
+                    half.faces[fans[v][0]].cover,
+                    half.positions[v],
+                    normals[v],
+                )
+            })
+            .collect();
+        let triangles = half
+            .faces
+            .iter()
+            .map(|face| face.corners)
+            .chain(strips)
+            .collect();
+        Self {
+            vertices,
+            triangles,
+        }
+        .with_right_half()
     }
 
     fn with_right_half(mut self) -> Self {
@@ -61,12 +83,17 @@ impl Skin {
             if vertex.position.x > 0.0 {
                 vertex.position = mirrored(vertex.position);
                 vertex.normal = mirrored(vertex.normal);
-                vertex.influences.joints = vertex.influences.joints.map(|joint| Side::Right.of(joint));
+                vertex.influences.joints =
+                    vertex.influences.joints.map(|joint| Side::Right.of(joint));
                 *twin = self.vertices.len();
                 self.vertices.push(vertex);
             }
         }
-        let right: Vec<_> = self.triangles.iter().map(|&[a, b, c]| [twins[a], twins[c], twins[b]]).collect();
+        let right: Vec<_> = self
+            .triangles
+            .iter()
+            .map(|&[a, b, c]| [twins[a], twins[c], twins[b]])
+            .collect();
         self.triangles.extend(right);
         self
     }

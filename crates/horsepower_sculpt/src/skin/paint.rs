@@ -35,12 +35,27 @@ pub struct Paint {
 
 impl Paint {
     pub fn at(form: &Form, cover: Cover, point: DVec3) -> Self {
-        let plain = |colour| Self { points: 0.0, hair: 0.0, marking: 0.0, fixed: 0.0, colour };
+        let plain = |colour| Self {
+            points: 0.0,
+            hair: 0.0,
+            marking: 0.0,
+            fixed: 0.0,
+            colour,
+        };
         match cover {
             Cover::Coat => Self::coat(form, point),
-            Cover::Hair => Self { hair: 1.0, ..plain(HAIR) },
-            Cover::Hoof => Self { fixed: 1.0, ..plain(HORN) },
-            Cover::Eye | Cover::Nostril => Self { fixed: 1.0, ..plain(EYE) },
+            Cover::Hair => Self {
+                hair: 1.0,
+                ..plain(HAIR)
+            },
+            Cover::Hoof => Self {
+                fixed: 1.0,
+                ..plain(HORN)
+            },
+            Cover::Eye | Cover::Nostril => Self {
+                fixed: 1.0,
+                ..plain(EYE)
+            },
         }
     }
 
@@ -48,7 +63,11 @@ impl Paint {
         let parts = form.parts(point);
         let (along, depth) = face_coordinates(point);
         let on_head = ramp(0.03, 0.01, parts.head);
-        let on_leg = ramp(0.05, 0.03, parts.foreleg.min(parts.hind_leg).min(parts.hoof));
+        let on_leg = ramp(
+            0.05,
+            0.03,
+            parts.foreleg.min(parts.hind_leg).min(parts.hoof),
+        );
         let joint_m = if point.z > 0.0 { KNEE_M } else { HOCK_M };
 
         let stocking = on_leg * ramp(joint_m + 0.22, joint_m - 0.02, point.y);
@@ -61,12 +80,21 @@ impl Paint {
         let points = stocking.max(muzzle).max(eyelid).max(ear);
 
         let sock = on_leg * ((joint_m - point.y) / (joint_m - CORONET_M)).clamp(0.0, 1.0);
-        let face = on_head * ramp(0.08, 0.05, depth) * ramp(0.10, 0.20, along) * ramp(0.66, 0.44, along);
+        let face =
+            on_head * ramp(0.08, 0.05, depth) * ramp(0.10, 0.20, along) * ramp(0.66, 0.44, along);
         let blaze = face * (1.0 - point.x / BLAZE_HALF_WIDTH_M).max(0.0);
 
         let back = ramp(1.15, 1.6, point.y) * ramp(0.9, 0.3, point.z);
-        let colour = [(BAY_BACK, back), (POINTS, points)].into_iter().fold(BAY, |under, (over, share)| under + (over - under) * share);
-        Self { points, hair: 0.0, marking: sock.max(blaze), fixed: bare, colour }
+        let colour = [(BAY_BACK, back), (POINTS, points)]
+            .into_iter()
+            .fold(BAY, |under, (over, share)| under + (over - under) * share);
+        Self {
+            points,
+            hair: 0.0,
+            marking: sock.max(blaze),
+            fixed: bare,
+            colour,
+        }
     }
 }
 
@@ -80,7 +108,12 @@ pub fn openness(form: &Form, point: DVec3, normal: DVec3) -> f64 {
     let rays = [DVec3::ZERO, u, -u, v, -v].map(|lean| (normal + lean * 0.8).normalize());
     let clear: f64 = rays
         .iter()
-        .flat_map(|&ray| STEPS_M.map(|step| ((form.distance(point + ray * step) - surface) / (step * ray.dot(normal))).clamp(0.0, 1.0)))
+        .flat_map(|&ray| {
+            STEPS_M.map(|step| {
+                ((form.distance(point + ray * step) - surface) / (step * ray.dot(normal)))
+                    .clamp(0.0, 1.0)
+            })
+        })
         .sum();
     DARKEST + (1.0 - DARKEST) * ramp(0.2, 1.0, clear / (rays.len() * STEPS_M.len()) as f64)
 }

@@ -43,31 +43,55 @@ impl Quadric {
         let shared = dot(&side, &u);
         let v = normalized(from_fn(|i| side[i] - shared * u[i]));
         let diagonal: Point = from_fn(|i| if i < 3 { 1.0 + evenness } else { 1.0 });
-        let square: [Point; DIMENSIONS] =
-            from_fn(|i| from_fn(|j| weight * (if i == j { diagonal[i] } else { 0.0 } - u[i] * u[j] - v[i] * v[j])));
+        let square: [Point; DIMENSIONS] = from_fn(|i| {
+            from_fn(|j| {
+                weight * (if i == j { diagonal[i] } else { 0.0 } - u[i] * u[j] - v[i] * v[j])
+            })
+        });
         Self::about(from_fn(|i| (a[i] + b[i] + c[i]) / 3.0), square)
     }
 
     /// The squared distance in space to the line through two points.
     pub fn of_line([a, b]: [DVec3; 2], weight: f64) -> Self {
         let along = (b - a).normalize();
-        let entry = |i: usize, j: usize| if i.max(j) < 3 { f64::from(i == j) - along[i] * along[j] } else { 0.0 };
-        Self::about(from_fn(|i| if i < 3 { a[i] } else { 0.0 }), from_fn(|i| from_fn(|j| weight * entry(i, j))))
+        let entry = |i: usize, j: usize| {
+            if i.max(j) < 3 {
+                f64::from(i == j) - along[i] * along[j]
+            } else {
+                0.0
+            }
+        };
+        Self::about(
+            from_fn(|i| if i < 3 { a[i] } else { 0.0 }),
+            from_fn(|i| from_fn(|j| weight * entry(i, j))),
+        )
     }
 
     fn about(centre: Point, square: [Point; DIMENSIONS]) -> Self {
         let pull: Point = from_fn(|i| dot(&square[i], &centre));
-        Self { square, linear: pull.map(|x| -2.0 * x), constant: dot(&pull, &centre) }
+        Self {
+            square,
+            linear: pull.map(|x| -2.0 * x),
+            constant: dot(&pull, &centre),
+        }
     }
 
     pub fn error(&self, point: &Point) -> f64 {
-        dot(&from_fn(|i| dot(&self.square[i], point) + self.linear[i]), point) + self.constant
+        dot(
+            &from_fn(|i| dot(&self.square[i], point) + self.linear[i]),
+            point,
+        ) + self.constant
     }
 }
 
 impl AddAssign<&Self> for Quadric {
     fn add_assign(&mut self, other: &Self) {
-        for (sum, term) in self.square.as_flattened_mut().iter_mut().zip(other.square.as_flattened()) {
+        for (sum, term) in self
+            .square
+            .as_flattened_mut()
+            .iter_mut()
+            .zip(other.square.as_flattened())
+        {
             *sum += term;
         }
         for (sum, term) in self.linear.iter_mut().zip(&other.linear) {

@@ -1,0 +1,136 @@
+//! Whole rounds, played by scripts.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use horsepower_game::{Autopilot, Game, Input, Level, Outcome, Pilot, Recording};
+use horsepower_herd::Land;
+
+fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
+    let mut game = Game::new(level);
+    while game.outcome().is_none() {
+        let penned = game.penned();
+        game.advance(Duration::from_secs(1) / fps, &mut pilot);
+        assert!(game.penned() >= penned);
+        for figure in game.horses().chain([game.rider()]) {
+            let at = figure.motion.position;
+            assert!(
+                at.abs().cmplt(level.half_size_m).all(),
+                "{}: {at} is outside",
+                level.name
+            );
+            assert!(
+                level.clearance(at).distance_m > 0.0,
+                "{}: {at} is in an obstacle",
+                level.name
+            );
+            assert!(
+                !figure.penned || level.pen.contains(at),
+                "{}: {at} has left the pen",
+                level.name
+            );
+        }
+    }
+    game
+}
+
+/// A player who acts on what they saw a third of a second ago, with eight directions on keys.
+struct Clumsy(Autopilot, [Input; 20]);
+
+impl Pilot for Clumsy {
+    fn input(&mut self, game: &Game) -> Input {
+        let wanted = self.0.input(game);
+        let keys = (wanted.direction.normalize_or_zero() * 1.3).round();
+        std::mem::replace(
+            &mut self.1[game.ticks() as usize % 20],
+            Input {
+                direction: keys,
+                ..wanted
+            },
+        )
+    }
+}
+
+#[test]
+fn a_scripted_player_wins_every_level() {
+    for level in Level::ALL {
+        let game = play(level, 60, Autopilot::new(level));
+        println!("{}: {:?}", level.name, game.time());
+        assert_eq!(
+            (game.outcome(), game.penned()),
+            (Some(Outcome::Won), level.horse_count()),
+            "{}",
+            level.name
+        );
+    }
+}
+
+#[test]
+fn a_clumsy_one_wins_too() {
+    for level in Level::ALL {
+        let game = play(
+            level,
+            60,
+            Clumsy(Autopilot::new(level), [Input::default(); 20]),
+        );
+        println!("{}: {:?}", level.name, game.time());
+        assert_eq!(game.outcome(), Some(Outcome::Won), "{}", level.name);
+    }
+}
+
+#[test]
+fn a_player_who_does_nothing_pens_nothing() {
+    for level in Level::ALL {
+        let game = play(level, 30, Input::default());
+        assert_eq!(
+            (game.outcome(), game.penned(), game.time()),
+            (Some(Outcome::TimeUp), 0, level.time_limit)
+        );
+    }
+}
+
+#[test]
+fn a_reckless_player_gets_nobody_through_a_fence() {
+    struct Charging;
+    impl Pilot for Charging {
+        fn input(&mut self, game: &Game) -> Input {
+            let quarry = game
+                .horses()
+                .nth((game.ticks() / 400) as usize % game.level().horse_count());
+            let direction = quarry.map_or(Vec2::ZERO, |horse| {
+                horse.motion.position - game.rider().motion.position
+            });
+            Input {
+                direction,
+                sprint: true,
+            }
+        }
+    }
+    for level in Level::ALL {
+        let game = play(level, 60, Charging);
+        assert!(!level.pen.contains(game.rider().motion.position));
+    }
+}
+
+#[test]
+fn a_saved_recording_replays_alike_at_any_frame_rate() {
+    let level = Level::ALL[2];
+    let game = play(level, 60, Autopilot::new(level));
+    let saved = serde_json::to_string(game.recording()).unwrap();
+    let recording: Recording = serde_json::from_str(&saved).unwrap();
+    for fps in [7, 30, 144] {
+        let replay = play(recording.level().unwrap(), fps, &recording);
+        assert_eq!(
+            (replay.state_hash(), replay.time()),
+            (game.state_hash(), game.time()),
+            "{fps} fps"
+        );
+    }
+}
+
+#[test]
+fn a_stall_costs_the_player_a_quarter_of_a_second_at_most() {
+    let mut game = Game::new(Level::ALL[0]);
+    game.advance(Duration::from_secs(10), Input::default());
+    assert_eq!(game.time(), Duration::from_millis(250));
+}

@@ -1,0 +1,7 @@
+//! The herd's behaviour over long seeded runs.
+
+mod calm;
+mod determinism;
+mod fear;
+mod field;
+mod land;
