@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::math::within;
+use crate::math::{at_least, within};
 
 /// How far the nearest obstacle is, and which way leads from it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,14 +111,15 @@ impl Lookout {
     /// No step reaches the nearest edge, and none is so long that it could cross another.
     #[inline]
     pub(crate) fn longest_stride_m(&self, heading: Vec2) -> f32 {
-        /// Whoever is leaving an edge may always go this far, or one that touched it would be held there.
-        const TOEHOLD_M: f32 = 0.02;
+        /// An approach ends this far short, which leaves room to step away again.
+        const SKIN_M: f32 = 0.1;
         let toward = within(-heading.dot(self.nearest.away), 0.0, 1.0);
-        let stride_m = self.nearest.distance_m * (0.95 - 0.6 * toward);
         match self.nearest.distance_m {
             ..=0.0 => f32::MAX,
-            _ if toward > 0.0 => stride_m,
-            _ => stride_m + TOEHOLD_M,
+            distance_m if toward > 0.0 => {
+                at_least(distance_m - SKIN_M, 0.0) * (0.95 - 0.6 * toward)
+            }
+            distance_m => 0.9 * distance_m,
         }
     }
 

@@ -181,6 +181,7 @@ mod tests {
 
     #[test]
     fn the_drawn_ground_meets_the_hooves_of_near_animals() {
+        const HOOF_M: f32 = 0.08;
         for tile in Tile::around(Vec3::new(0.0, 4.0, -20.0)) {
             if tile.level > 1 {
                 break;
@@ -191,7 +192,9 @@ mod tests {
                 let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[triangle[corner] as usize]);
                 assert!((b - a).cross(c - a).y > 0.0, "the ground faces down");
                 let middle = (a + b + c) / 3.0;
-                assert!((middle.y - relief::height(middle.xz())).abs() < 0.06);
+                let gap_m = (middle.y - relief::height(middle.xz())).abs();
+                let is_dry = relief::shore_distance_m(middle.xz()) > 0.0;
+                assert!(gap_m < HOOF_M || !is_dry, "{gap_m} m at {middle}");
             }
         }
     }

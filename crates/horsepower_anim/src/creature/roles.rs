@@ -152,6 +152,11 @@ impl Role {
             .filter_map(rank_part)
             .min()
             .filter(|_| !is_one_off(name))
+            // `Idle_Eating` is a way to graze, and the last choice for standing.
+            .map(|(is_partial, words, keyword)| {
+                let grazes = self == Self::Idle && Self::Graze.rank(name).is_some();
+                (is_partial || grazes, words, keyword)
+            })
     }
 }
 

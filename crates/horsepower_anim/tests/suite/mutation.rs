@@ -124,7 +124,7 @@ proptest! {
         for (place, value) in changes {
             let mut all = Vec::new();
             pointers(&file.json, String::new(), &mut all);
-            *file.json.pointer_mut(place.get(&all)).unwrap() = value;
+            *file.json.pointer_mut(place.get(&all).as_str()).unwrap() = value;
         }
         exercise(&file.glb());
     }

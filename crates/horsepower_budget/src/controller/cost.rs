@@ -3,7 +3,7 @@
 /// The share of the time that is taken to grow with the count, at least. It bounds the gain.
 const LEAST_SHARE: f64 = 0.08;
 /// Two readings give a slope once their times are this many standard errors apart.
-const SIGNIFICANT_ERRORS: f64 = 3.0;
+const SIGNIFICANT_ERRORS: f64 = 6.0;
 /// Readings kept for slopes: enough to span a search in small steps.
 const READINGS: usize = 8;
 /// If all the time grew with the count, a step up would still leave frames within this many

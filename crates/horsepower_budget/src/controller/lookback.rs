@@ -58,7 +58,7 @@ pub(super) const LOOKBACKS: [Lookback; 5] = [
         frames: 32,
         grows: true,
         robust: false,
-        least_tolerance: 0.045,
+        least_tolerance: 0.03,
         most_tolerance: 0.06,
     },
     Lookback {

@@ -38,7 +38,7 @@ const STEP_FRAMES: usize = 3;
 /// The limit and the costs are reported from the frames of this long.
 const REPORT_TIME: Duration = Duration::from_millis(800);
 /// Once settled, a herd takes this long to grow from nothing. Shedding has no such brake.
-const GROWTH_TIME: Duration = Duration::from_secs(1);
+const GROWTH_TIME: Duration = Duration::from_millis(1400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
@@ -260,7 +260,12 @@ impl Controller {
         let (gauge, wanted) = (self.gauge(), self.wanted.unwrap_or(frame.count));
         let budget_s = gauge.budget_s();
         if wanted <= frame.count {
-            return wanted.max(frame.count.saturating_sub(self.pace.most_removed(budget_s)));
+            let late_s = frame.total.saturating_sub(frame.spawning).as_secs_f64() - budget_s;
+            return wanted.max(
+                frame
+                    .count
+                    .saturating_sub(self.pace.most_removed(late_s, budget_s)),
+            );
         }
         let mut added = self
             .pace

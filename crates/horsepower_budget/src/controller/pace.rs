@@ -9,10 +9,10 @@ const FIRST_WEIGHT: f64 = 100.0;
 /// What each frame that adds or removes horses leaves of the earlier ones' weight.
 const MEMORY: f64 = 0.8;
 /// Adding may fill this share of the time that the frame has to spare…
-const HEADROOM_SHARE: f64 = 0.7;
+const HEADROOM_SHARE: f64 = 0.6;
 /// …and this share of the budget besides, or the last horses would never arrive.
 const ADDING_SHARE: f64 = 0.05;
-/// Removing may take this share of the budget. Such frames are late already, and it ends that.
+/// Removing may take that too, and as long again as the frame was late, up to this share.
 const REMOVING_SHARE: f64 = 0.4;
 
 /// The learnt cost of adding or removing a horse.
@@ -42,9 +42,9 @@ impl Pace {
         self.horses_in(HEADROOM_SHARE * spare_s.max(0.0) + ADDING_SHARE * budget_s)
     }
 
-    /// The horses that the next frame may remove.
-    pub fn most_removed(&self, budget_s: f64) -> u32 {
-        self.horses_in(REMOVING_SHARE * budget_s)
+    /// The horses that the next frame may remove, when the last was `late_s` over.
+    pub fn most_removed(&self, late_s: f64, budget_s: f64) -> u32 {
+        self.horses_in(late_s.clamp(0.0, REMOVING_SHARE * budget_s) + ADDING_SHARE * budget_s)
     }
 
     fn horses_in(&self, time_s: f64) -> u32 {

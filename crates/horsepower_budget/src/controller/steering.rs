@@ -122,6 +122,9 @@ impl Controller {
             None
         } else if error.abs() > LARGE_ERROR || correction > LARGE_CORRECTION * reading.count {
             Some(Remedy::Seek)
+        } else if self.has_just_jumped(aim_s) {
+            // A trim would throw away the frames that are about to show it.
+            None
         } else {
             Some(Remedy::Trim(
                 (TRIM_GAIN * correction.abs())
@@ -129,6 +132,11 @@ impl Controller {
                     .copysign(correction),
             ))
         }
+    }
+
+    fn has_just_jumped(&self, aim_s: f64) -> bool {
+        let latest = self.window.latest(Duration::ZERO, STEP_FRAMES);
+        latest.is_some_and(|span| (self.read(span).time_s / aim_s - 1.0).abs() > LARGE_CORRECTION)
     }
 
     /// Sets the count to move to. Returns whether it differs from the present one.

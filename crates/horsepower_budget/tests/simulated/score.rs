@@ -213,6 +213,14 @@ fn a_quick_search_is_quick_and_near_at_any_target() {
     for fps in [0.2, 1.0, 3.0, 10.0, 144.0, 2000.0] {
         let (estimate, took_s) = search_with(machine, fps, Effort::Quick, 0, |_| {});
         assert_in!(took_s, ..12.0, fps);
+        if fps < 1.0 {
+            assert_eq!(
+                estimate.verdict,
+                Verdict::Unstable,
+                "two frames make no score"
+            );
+            continue;
+        }
         assert_in!(
             f64::from(estimate.count) / machine.count_in(fps.recip()),
             0.97..1.03,

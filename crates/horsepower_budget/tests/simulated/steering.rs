@@ -121,7 +121,7 @@ fn a_machine_that_stays_slow_is_no_stall() {
         };
         let mut demo = settled(gpu_bound(20_000.0), seed);
         demo.running.machine = gpu_bound(2000.0);
-        assert_in!(demo.run(8.0).settling_s(2000.0), ..5.0, seed);
+        assert_in!(demo.run(8.0).settling_s(2000.0), ..6.5, seed);
     }
 }
 

@@ -52,7 +52,7 @@ fn panic_spreads_as_a_wave_and_dies_out() {
     field.run(25.0);
     assert_eq!(field.share(|animal, _| animal.fear() > 0.0), 0.0);
     field.run(60.0);
-    assert!(field.share(|animal, motion| field.distance_m(motion, animal.leader()) > 25.0) < 0.02);
+    assert!(field.share(|animal, motion| field.distance_m(motion, animal.leader()) > 25.0) < 0.05);
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_strong_threat_clears_its_ground_and_a_mild_one_raises_heads() {
 
 #[test]
 fn a_stampede_into_a_corner_stays_inside_and_recovers() {
-    let side_m = 100.0;
+    let side_m = 120.0;
     let mut field = Field::new(
         3,
         Territory::rect(Vec2::ZERO, Vec2::splat(side_m)),

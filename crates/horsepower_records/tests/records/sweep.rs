@@ -98,7 +98,7 @@ fn slower_cpus_are_marked_where_they_come_in() {
     let chart = sweep.to_string();
     let expected = "
   Threads  Horses  Speed-up  Efficiency  Outcome
-        1   1,000     1.00x        100%  ok       ███
+        1   1,000     1.00x        100%  ok       ██▌
         6   5,800     5.80x         97%  ok       ██████████████▌
   -- from 7 threads: efficiency cores --
        14   9,600     9.60x         69%  ok       ████████████████████████
