@@ -2,6 +2,7 @@
 
 use std::io;
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use bevy::asset::io::Reader;
@@ -54,7 +55,7 @@ impl AssetLoader for CrowdModelLoader {
         // Whether a file that cannot be read matters is for the import to say.
         let mut files = HashMap::new();
         for name in Model::external_files(&bytes)? {
-            let beside = path.resolve_embed(&std::path::Path::new(&name).into());
+            let beside = path.resolve_embed(&PathBuf::from(&name).into());
             let contents = context.read_asset_bytes(beside).await;
             files.insert(name, contents.map_err(|error| error.to_string()));
         }
