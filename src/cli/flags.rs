@@ -93,7 +93,7 @@ pub struct TuningFlags {
     /// Where the main and render threads run: auto, performance, efficiency or all [default: auto]
     #[arg(long, value_name = "WHERE")]
     critical_placement: Option<CriticalPlacement>,
-    /// The length that jobs are cut to, in microseconds [default: 167]
+    /// The length that jobs are cut to, in microseconds [default: 166]
     #[arg(long, value_name = "N", value_parser = within(1_u32, 1_000_000))]
     job_us: Option<u32>,
     /// Make one thread's jobs take FACTOR times as long; index 0 is the caller

@@ -9,7 +9,7 @@ use bevy::app::{ScheduleRunnerPlugin, TerminalCtrlCHandlerPlugin};
 use bevy::camera::RenderTarget;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::log::LogPlugin;
-use bevy::pbr::PbrPlugin;
+
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::NoIndirectDrawing;
@@ -77,11 +77,6 @@ pub fn app(
             primary_window: window,
             exit_condition: ExitCondition::DontExit,
             close_when_requested: purpose == Purpose::Score,
-            ..default()
-        })
-        // A few dozen meshes gain nothing from GPU-driven batching.
-        .set(PbrPlugin {
-            use_gpu_instance_buffer_builder: false,
             ..default()
         })
         .disable::<LogPlugin>()
