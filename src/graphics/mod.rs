@@ -1,6 +1,8 @@
 //! An app that draws the valley, in a window or without one.
 
 mod capture;
+mod direct;
+mod heap;
 mod pipelines;
 mod preset;
 mod probe;
@@ -56,10 +58,8 @@ pub fn app(
     purpose: Purpose,
     offscreen: bool,
 ) -> Result<App, Unavailable> {
-    let adapter = probe::adapter();
-    let software = adapter
-        .as_ref()
-        .is_ok_and(|adapter| adapter.device_type == DeviceType::Cpu);
+    let adapter = probe::adapter()?;
+    let software = adapter.device_type == DeviceType::Cpu;
     let size = view
         .size
         .unwrap_or(if software && purpose == Purpose::Watch {
@@ -67,7 +67,6 @@ pub fn app(
         } else {
             SIZE
         });
-    let adapter = adapter?;
     let window = (!offscreen).then(|| window(size, purpose, view.size.is_some()));
 
     let mut app = App::new();
@@ -94,10 +93,14 @@ pub fn app(
     // Logging can be set up only once, so it waits until the app is sure to run.
     app.add_plugins(LogPlugin {
         level: bevy::log::Level::WARN,
-        filter: "wgpu=error,bevy_render=error,bevy_winit=error".into(),
+        filter: "wgpu=error,winit=error,bevy_render=error,bevy_winit=error,bevy_egui=error".into(),
         ..default()
     });
 
+    if software {
+        heap::keep_freed_memory();
+        app.add_plugins(direct::plugin);
+    }
     ingredients.add_to(&mut app);
     app.world_mut().resource_mut::<CrowdSettings>().dust = DUST;
     app.insert_resource(Preset::choose(

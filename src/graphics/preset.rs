@@ -51,7 +51,7 @@ impl Preset {
     /// A few milliseconds' worth, on the kind of adapter that gets this preset.
     fn triangle_budget(self) -> u32 {
         match self {
-            Self::Low => 22_000,
+            Self::Low => 10_000,
             Self::Medium => 600_000,
             Self::High => 3_000_000,
         }

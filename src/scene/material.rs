@@ -69,8 +69,6 @@ impl Material for Scenery {
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defs);
         }
-        // A blade of grass is one triangle, seen from both sides.
-        descriptor.primitive.cull_mode = None;
         Ok(())
     }
 }

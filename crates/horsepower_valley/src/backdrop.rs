@@ -26,11 +26,11 @@ fn direction(turns: f32, elevation: f32) -> Vec3 {
 }
 
 /// The sky as a dome of unit radius about the eye, with its sun and clouds just inside it.
-/// Its colours are final: it is not to be lit.
+/// Its colours are final: it is not to be lit. Below the horizon it is open, and [`HAZE`] shows.
 pub fn sky() -> Mesh {
     const COLUMNS: u32 = 36;
     const ELEVATIONS: [f32; 13] = [
-        -0.2, 0.0, 0.06, 0.1, 0.14, 0.19, 0.25, 0.33, 0.43, 0.56, 0.75, 1.1, 1.57,
+        -0.02, 0.03, 0.06, 0.1, 0.14, 0.19, 0.25, 0.33, 0.43, 0.56, 0.75, 1.1, 1.57,
     ];
     let mut mesh = Mesh::default();
     for elevation in ELEVATIONS {

@@ -62,6 +62,23 @@ impl Mesh {
         }
     }
 
+    /// Adds `faceted` with one vertex at each place, which is smooth and much cheaper to draw.
+    pub(crate) fn add_smoothed(&mut self, faceted: &Mesh) {
+        let first = self.positions.len();
+        for &corner in &faceted.indices {
+            let [position, normal, color] = [&faceted.positions, &faceted.normals, &faceted.colors]
+                .map(|column| column[corner as usize]);
+            let known =
+                (first..self.positions.len()).find(|&index| self.positions[index] == position);
+            let index = known.unwrap_or_else(|| self.vertex(position, Vec3::ZERO, color) as usize);
+            self.normals[index] += normal;
+            self.indices.push(index as u32);
+        }
+        for normal in &mut self.normals[first..] {
+            *normal = normal.normalize_or(Vec3::Y);
+        }
+    }
+
     /// A bar of square section, open at its ends.
     pub(crate) fn beam(&mut self, start: Vec3, end: Vec3, radius_m: f32, color: Vec3) {
         let (u, v) = (end - start).normalize().any_orthonormal_pair();

@@ -22,7 +22,16 @@ pub(crate) enum Fineness {
 }
 
 impl Prop {
-    pub(crate) fn add_to(mut self, mesh: &mut Mesh, fineness: Fineness) {
+    pub(crate) fn add_to(self, mesh: &mut Mesh, fineness: Fineness) {
+        if fineness == Fineness::Near {
+            return self.add_facets_to(mesh, fineness);
+        }
+        let mut faceted = Mesh::default();
+        self.add_facets_to(&mut faceted, fineness);
+        mesh.add_smoothed(&faceted);
+    }
+
+    fn add_facets_to(mut self, mesh: &mut Mesh, fineness: Fineness) {
         let foot = relief::on_ground(self.at);
         match self.kind {
             Kind::Broadleaf => self.broadleaf(mesh, foot, fineness),
@@ -67,7 +76,7 @@ impl Prop {
         if fineness == Fineness::Far {
             return self.lump(
                 mesh,
-                heart - Vec3::Y * 2.0 * size,
+                heart - Vec3::Y * 1.6 * size,
                 4.6 * size,
                 color,
                 fineness,
@@ -137,7 +146,7 @@ impl Prop {
                 7,
             ),
             Fineness::Middle => (&[(0.0, -0.7), (0.98, -0.3), (0.8, 0.45), (0.0, 0.82)], 5),
-            Fineness::Far => (&[(0.95, -0.6), (0.8, 0.45), (0.0, 0.9)], 4),
+            Fineness::Far => (&[(0.0, -0.9), (1.0, -0.2), (0.78, 0.55), (0.0, 0.85)], 4),
         };
         let profile: Vec<_> = profile
             .iter()
@@ -178,17 +187,20 @@ pub(crate) fn add_tuft(mesh: &mut Mesh, at: Vec2, spacing_m: f32, dice: &mut Dic
         let root = foot + outward * 0.05;
         let tip =
             root + (Vec3::Y + outward * dice.between(0.2, 0.6)) * height_m * dice.between(0.7, 1.0);
-        let corners = [
+        let [left, right, top] = [
             mesh.vertex(root - across, normal, color * 0.62),
             mesh.vertex(root + across, normal, color * 0.62),
             mesh.vertex(tip, normal, color * Vec3::new(1.55, 1.4, 1.3)),
         ];
-        mesh.indices.extend(corners);
+        // Both sides.
+        mesh.indices.extend([left, right, top, right, left, top]);
         if flowering && blade == 0 {
             let petals = PETALS[((swell(at, 23.0, 41) + 1.0) * 1.49) as usize];
             let up = (Vec3::Y + outward).normalize() * 0.045;
-            let head = [-up, across, up, -across].map(|to| mesh.vertex(tip + to, normal, petals));
-            mesh.quad(head);
+            let [a, b, c, d] =
+                [-up, across, up, -across].map(|to| mesh.vertex(tip + to, normal, petals));
+            mesh.quad([a, b, c, d]);
+            mesh.quad([d, c, b, a]);
         }
     }
 }

@@ -13,10 +13,12 @@ const SMALLEST_M: f32 = scatter::CELL_M;
 /// Four tiles of this level cover 16 km each way, past the largest herd's rim.
 const TOP_LEVEL: u8 = 10;
 
+const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+
 /// How much geometry a tile holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Detail {
-    /// Squares of ground along a tile's side.
+    /// Squares of ground along a tile's side: a power of two, and at least 4.
     squares: u32,
     /// The highest level of tile that holds near, middle and far models of props.
     prop_levels: [u8; 3],
@@ -28,9 +30,9 @@ pub struct Detail {
 impl Detail {
     /// For a software renderer. Shadows are painted on.
     pub const LOW: Self = Self {
-        squares: 8,
+        squares: 4,
         prop_levels: [1, 3, 4],
-        tufts_per_m2: 0.8,
+        tufts_per_m2: 0.3,
         painted_shadows: true,
     };
     /// For an integrated GPU.
@@ -54,6 +56,8 @@ impl Detail {
 pub struct Tile {
     level: u8,
     index: IVec2,
+    /// How many levels coarser the tile beyond each of [`SIDES`] is.
+    coarser: [u8; 4],
 }
 
 impl Tile {
@@ -72,13 +76,28 @@ impl Tile {
             }
         }
         tiles.sort_by_key(|tile| tile.level);
-        tiles
+        tiles.iter().map(|tile| tile.among(&tiles)).collect()
+    }
+
+    fn among(self, tiles: &[Tile]) -> Self {
+        let coarser = SIDES.map(|side| {
+            let covers = |other: &&Tile| {
+                other.level > self.level
+                    && (self.index + side) >> (other.level - self.level) == other.index
+            };
+            tiles
+                .iter()
+                .find(covers)
+                .map_or(0, |other| other.level - self.level)
+        });
+        Self { coarser, ..self }
     }
 
     fn block(level: u8, first: IVec2) -> [Tile; 4] {
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| Tile {
             level,
             index: first + step,
+            coarser: [0; 4],
         })
     }
 
@@ -98,7 +117,7 @@ impl Tile {
 }
 
 impl Valley {
-    /// A tile's ground with everything that stands on it. Grass is to be drawn from both sides.
+    /// A tile's ground with everything that stands on it.
     pub fn tile_mesh(&self, tile: Tile, detail: Detail) -> Mesh {
         let mut mesh = ground(tile, detail.squares);
         let spacing_m = tile.side_m() / detail.squares as f32;
@@ -136,31 +155,21 @@ fn ground(tile: Tile, squares: u32) -> Mesh {
     let mut mesh = Mesh::default();
     for row in (0..=squares).rev() {
         for column in 0..=squares {
+            // Along a coarser tile, vertices move onto that tile's own, so that no crack opens.
+            let on_side = [column == 0, column == squares, row == 0, row == squares];
+            let shift = |side: usize| if on_side[side] { tile.coarser[side] } else { 0 };
+            let (row_shift, column_shift) = (shift(0).max(shift(1)), shift(2).max(shift(3)));
+            let (row, column) = (
+                row >> row_shift << row_shift,
+                column >> column_shift << column_shift,
+            );
             let at = tile.corner() + Vec2::new(column as f32, row as f32) * spacing_m;
+            let spacing_m = spacing_m * (1 << row_shift.max(column_shift)) as f32;
             let color = paint::ground(at, spacing_m);
             mesh.vertex(relief::on_ground(at), relief::normal(at, spacing_m), color);
         }
     }
-    let across = squares + 1;
-    mesh.sheet(0, across, across);
-
-    // A skirt hangs from each edge and hides the cracks between tiles of different sizes.
-    for (start, stride) in [
-        (0, 1),
-        (0, across),
-        (squares, across),
-        (squares * across, 1),
-    ] {
-        let first = mesh.next_index();
-        for drop_m in [0.25 * spacing_m, 0.0] {
-            for step in 0..across {
-                let edge = (start + step * stride) as usize;
-                let position = mesh.positions[edge] - Vec3::Y * drop_m;
-                mesh.vertex(position, mesh.normals[edge], mesh.colors[edge]);
-            }
-        }
-        mesh.sheet(first, across, 2);
-    }
+    mesh.sheet(0, squares + 1, squares + 1);
     mesh
 }
 
@@ -180,17 +189,44 @@ mod tests {
     }
 
     #[test]
+    fn tiles_meet_without_a_crack() {
+        for step in 0..40_u8 {
+            let eye = Vec3::new(7.3, 0.2, -11.9) * f32::from(step);
+            let mut edges = std::collections::HashMap::new();
+            for mesh in Tile::around(eye)
+                .into_iter()
+                .map(|tile| ground(tile, Detail::LOW.squares))
+            {
+                let at = |index: u32| mesh.positions[index as usize].xz().as_ivec2().to_array();
+                for &[a, b, c] in mesh.indices.as_chunks().0 {
+                    for (from, to) in [(a, b), (b, c), (c, a)].map(|(from, to)| (at(from), at(to)))
+                    {
+                        *edges.entry((from.min(to), from.max(to))).or_insert(0) +=
+                            from.cmp(&to) as i32;
+                    }
+                }
+            }
+            let rim_m = (SMALLEST_M as i32) << TOP_LEVEL;
+            for (([x, z], _), unmatched) in edges {
+                assert!(
+                    unmatched == 0 || x.abs().max(z.abs()) == rim_m,
+                    "a crack at ({x}, {z})"
+                );
+            }
+        }
+    }
+
+    #[test]
     fn the_drawn_ground_meets_the_hooves_of_near_animals() {
         const HOOF_M: f32 = 0.08;
         for tile in Tile::around(Vec3::new(0.0, 4.0, -20.0)) {
-            if tile.level > 1 {
+            if tile.level > 0 {
                 break;
             }
             let mesh = ground(tile, Detail::LOW.squares);
-            let squares = Detail::LOW.squares.pow(2) as usize;
-            for triangle in mesh.indices.chunks(3).take(2 * squares) {
+            for triangle in mesh.indices.chunks(3) {
                 let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[triangle[corner] as usize]);
-                assert!((b - a).cross(c - a).y > 0.0, "the ground faces down");
+                assert!((b - a).cross(c - a).y >= 0.0, "the ground faces down");
                 let middle = (a + b + c) / 3.0;
                 let gap_m = (middle.y - relief::height(middle.xz())).abs();
                 let is_dry = relief::shore_distance_m(middle.xz()) > 0.0;

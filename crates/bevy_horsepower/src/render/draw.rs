@@ -26,7 +26,7 @@ use bevy::render::{Render, RenderApp, RenderSystems};
 use super::layout::FRAME_GROUP;
 use super::material::{Body, Decal};
 use super::upload::{Parcel, Uploaded};
-use super::wardrobe::{MOST_PUFFS, Wardrobe};
+use super::wardrobe::Wardrobe;
 
 const QUAD_INDICES: u32 = 6;
 
@@ -76,12 +76,10 @@ impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHAD
             let (indices, index_count) = if stand_in == costume.body {
                 pass.set_vertex_buffer(1, mesh.vertices.slice(..));
                 (&mesh.indices, mesh.index_count)
-            } else if stand_in == costume.blob_shadows && !draw.casts_shadows {
+            } else if stand_in == costume.blob_shadows && draw.has_blobs {
                 (&costume.quads, QUAD_INDICES)
-            } else if stand_in == costume.dust {
-                // One puff for the coarsest level, and one more for each finer.
-                let puffs = (costume.levels.len() - draw.level) as u32;
-                (&costume.quads, puffs.min(MOST_PUFFS) * QUAD_INDICES)
+            } else if stand_in == costume.dust && draw.puffs > 0 {
+                (&costume.quads, draw.puffs * QUAD_INDICES)
             } else {
                 continue;
             };

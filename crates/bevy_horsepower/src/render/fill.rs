@@ -15,12 +15,13 @@ use super::footing::Footing;
 use super::layout::{Instance, Seat};
 use super::ring::{Ring, largest_bytes};
 use super::upload::{Draw, Parcel};
+use super::wardrobe::MOST_PUFFS;
 use crate::cast::Cast;
 use crate::full_detail::{Block, Product, Workbenches};
 use crate::pacing::Timings;
 use crate::roster::Roster;
 use crate::steering::Tables;
-use crate::{Animal, Clips, Coat, CrowdPool, CrowdSettings, Drawn, Movement};
+use crate::{Animal, Clips, Coat, CrowdPool, CrowdSettings, Drawn, Movement, Shading};
 
 /// The census and the fill must meet the same tables, so both queries carry this filter.
 pub(super) type Drawable = (
@@ -141,11 +142,21 @@ impl Slot<'_> {
         );
     }
 
-    fn draw(&self) -> Draw {
+    fn draw(&self, settings: &CrowdSettings) -> Draw {
+        // Simple shading spends nothing on the ground under the smallest animals.
+        let fineness = (self.creature.levels().len() - self.bin.level) as u32
+            - u32::from(settings.shading == Shading::Simple && self.bin.level > 0);
+        let most_puffs = if settings.dust.is_fully_transparent() {
+            0
+        } else {
+            MOST_PUFFS
+        };
         Draw {
             species: self.bin.species,
             level: self.bin.level,
             casts_shadows: self.bin.casts_shadows,
+            has_blobs: !self.bin.casts_shadows && fineness > 0,
+            puffs: fineness.min(most_puffs),
             instances_at: (self.first_word * WORD_BYTES) as u64,
             instances: self.rows.len() as u32,
         }
@@ -221,13 +232,13 @@ pub(super) fn fill(
     parcel.draws.clear();
     parcel
         .draws
-        .extend(slots(limit_words).map(|slot| slot.draw()));
+        .extend(slots(limit_words).map(|slot| slot.draw(&settings)));
     timings.upload = parcel.last_upload;
-    timings.drawn = tally(&parcel.draws, &cast, &settings, bytes);
+    timings.drawn = tally(&parcel.draws, &cast, bytes);
     Ok(())
 }
 
-fn tally(draws: &[Draw], cast: &Cast, settings: &CrowdSettings, upload_bytes: u64) -> Drawn {
+fn tally(draws: &[Draw], cast: &Cast, upload_bytes: u64) -> Drawn {
     let mut drawn = Drawn {
         upload_bytes,
         ..default()
@@ -239,8 +250,7 @@ fn tally(draws: &[Draw], cast: &Cast, settings: &CrowdSettings, upload_bytes: u6
             / 3;
         drawn.animals += draw.instances;
         drawn.triangles += u64::from(draw.instances) * triangles;
-        drawn.draw_calls +=
-            1 + u32::from(!draw.casts_shadows) + u32::from(!settings.dust.is_fully_transparent());
+        drawn.draw_calls += 1 + u32::from(draw.has_blobs) + u32::from(draw.puffs > 0);
     }
     drawn
 }

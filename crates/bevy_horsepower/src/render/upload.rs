@@ -23,6 +23,9 @@ pub(super) struct Draw {
     pub species: usize,
     pub level: usize,
     pub casts_shadows: bool,
+    pub has_blobs: bool,
+    /// Of dust, behind each animal that gallops.
+    pub puffs: u32,
     /// In bytes, from the start of the frame's buffer.
     pub instances_at: u64,
     pub instances: u32,

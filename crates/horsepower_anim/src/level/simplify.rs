@@ -11,7 +11,7 @@ use crate::Texture;
 use crate::vertex::Mesh;
 
 /// About the fewest that leave an animal its legs, neck and head.
-const COARSEST_TRIANGLES: f32 = 56.0;
+const COARSEST_TRIANGLES: f32 = 40.0;
 /// Vertices nearer than this share of the model's size are one.
 const WELD: f32 = 1e-4;
 

@@ -12,7 +12,7 @@ struct Disc {
 
 fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
     let heading = animal.heading_and_slope.xy;
-    let reach = min(0.8 / max(daylight.to_sun.y, 0.01), 2.2) * build.height_m;
+    let reach = min(0.8 / max(daylight.to_sun.y, 0.01), 1.5) * build.height_m;
     let thrown = -daylight.to_sun.xz * reach;
     let away = normalize(thrown + vec2(1e-4, 0.0));
     let aside = vec2(away.y, -away.x);
