@@ -19,7 +19,7 @@ const FAVOUR_M: f32 = 5.0;
 const EASE_PER_S: f32 = 0.35;
 
 /// The nearest horses sit this far below the middle of the picture.
-const SUBJECT_BELOW_RAD: f32 = 0.2;
+const SUBJECT_BELOW_RAD: f32 = 0.23;
 
 /// Swings slowly from 0 through ±1.
 fn sway(time: &Time<Real>, period_s: f64) -> f32 {
@@ -53,7 +53,7 @@ pub fn film(
     // A deeper herd needs a higher crane, or its front rank would hide it.
     let reach_m = crowd.map_or(0.0, |crowd| crowd.territory().reach_m(stats.frame.count)) / scale;
     let height_m = (3.4 + 0.12 * reach_m.sqrt() + 0.9 * sway(&time, 47.0)) * scale;
-    let back_m = 8.5 * scale + 1.1 * height_m;
+    let back_m = 6.0 * scale + 1.6 * height_m;
     let pitch_rad = height_m.atan2(back_m) - SUBJECT_BELOW_RAD;
     let wanted = Rig {
         focus: landscape.point(subject) + Vec3::Y * (height_m - back_m * pitch_rad.tan()),

@@ -71,8 +71,8 @@ pub fn lay_out(world: &mut World, level: &Level) {
         *rig = Rig {
             focus,
             yaw_rad: 0.0,
-            pitch_rad: 0.62,
-            distance_m: 46.0,
+            pitch_rad: 0.5,
+            distance_m: 34.0,
         };
     }
 }

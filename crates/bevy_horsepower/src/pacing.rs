@@ -12,8 +12,8 @@ use crate::cast::{Cast, Herding};
 use crate::roster::Roster;
 use crate::{Animal, CrowdPool, CrowdSettings, CrowdStats, CrowdSystems, Drawn, Headcount};
 
-/// With the controller off, the limit is named from the mean of this many frames.
-const LIMIT_FRAMES: u32 = 16;
+/// With the controller off, the limit is named from the frames of this long.
+const LIMIT_SPAN: Duration = Duration::from_millis(500);
 
 /// Time summed over a frame.
 #[derive(Clone, Copy, Default)]
@@ -53,8 +53,8 @@ pub(crate) struct Pacer {
     /// When the frame before ended, and the pool's parallel time by then.
     last_end: Option<(Instant, Duration)>,
     pool_settings: Option<Settings>,
-    /// The sum of the latest frames at a fixed count, and their number.
-    fixed: (Frame, u32),
+    /// The sum of the latest frames at a fixed count.
+    fixed: Frame,
 }
 
 impl Pacer {
@@ -73,13 +73,12 @@ impl Pacer {
     fn hold(&mut self, stats: &mut CrowdStats) {
         self.wanted = stats.frame.count;
         stats.shortfall = None;
-        let (sum, frames) = &mut self.fixed;
+        let sum = &mut self.fixed;
         sum.total += stats.frame.total;
         sum.crowd += stats.frame.crowd;
         sum.upload += stats.frame.upload;
         sum.render_wait += stats.frame.render_wait;
-        *frames += 1;
-        if *frames == LIMIT_FRAMES {
+        if sum.total >= LIMIT_SPAN {
             let overflows = stats.frame.cap.is_some_and(|cap| cap < stats.frame.count);
             stats.limit = if overflows {
                 Limit::Cap
