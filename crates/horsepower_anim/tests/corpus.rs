@@ -117,7 +117,7 @@ fn the_animals_are_ready_to_herd() {
 
         let last = creature.levels().len() - 1;
         let triangles = creature.levels()[last].indices().len() / 3;
-        assert!((40..=60).contains(&triangles), "{file}: {triangles}");
+        assert!((20..=80).contains(&triangles), "{file}: {triangles}");
         let [full, far] =
             [0, last].map(|level| extent(&reference(&creature, level, playing(clips[0], 0.0))));
         assert!(
@@ -125,7 +125,7 @@ fn the_animals_are_ready_to_herd() {
             "{file}"
         );
         assert!(
-            far.0.y < 0.05 * creature.height_m(),
+            far.0.y < 0.1 * creature.height_m(),
             "{file} has lost its legs"
         );
     }

@@ -18,6 +18,7 @@ const SPEEDS_MPS: RangeInclusive<f32> = 0.01..=1000.0;
 /// Replacements for what [`Creature::new`](crate::Creature::new) would estimate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Overrides {
     /// From the ground to the standing animal's highest point, from 0.01 to 100 metres.
     pub height_m: Option<f32>,

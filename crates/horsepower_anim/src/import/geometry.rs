@@ -235,14 +235,13 @@ impl<'a> Builder<'a> {
                 count,
             });
         }
-        let threes = listed.array_windows().enumerate();
+        let threes = listed.array_windows();
         Ok(match shape.mode {
             Mode::TriangleStrip => threes
+                .enumerate()
                 .flat_map(|(n, &[a, b, c])| if n % 2 == 0 { [a, b, c] } else { [a, c, b] })
                 .collect(),
-            Mode::TriangleFan => threes
-                .flat_map(|(_, &[_, b, c])| [b, c, listed[0]])
-                .collect(),
+            Mode::TriangleFan => threes.flat_map(|&[_, b, c]| [b, c, listed[0]]).collect(),
             _ => {
                 listed.truncate(listed.len() / 3 * 3);
                 listed

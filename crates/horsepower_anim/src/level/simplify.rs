@@ -7,32 +7,38 @@ use meshopt::SimplifyOptions;
 
 use super::MAX_LEVELS;
 use super::paint::Surface;
-use crate::Texture;
 use crate::vertex::Mesh;
+use crate::{Bounds, Texture};
 
 /// About the fewest that leave an animal its legs, neck and head.
 const COARSEST_TRIANGLES: f32 = 40.0;
-/// Vertices nearer than this share of the model's size are one.
-const WELD: f32 = 1e-4;
+/// A mesh that ends this share of the height above the ground has lost more than its hooves.
+const FLOATING: f32 = 0.1;
+/// Vertices nearer than this are one.
+const WELD_M: f32 = 1e-4;
 
 /// Ever coarser meshes, each with about half the triangles of the last, and the error of each.
 pub(crate) fn coarser_meshes(full: &Mesh, textures: &[Texture]) -> Vec<(Mesh, f32)> {
     let span = full.triangles().len() as f32 / COARSEST_TRIANGLES;
     let steps = (span.log2().round() as usize).min(MAX_LEVELS - 1);
-    let (surface, welded) = (Surface::new(full, textures), welded_indices(full));
-    let positions: Vec<_> = full.vertices.iter().map(|vertex| vertex.position).collect();
+    let (surface, welded) = (Surface::new(full, textures), weld(full));
+    let positions: Vec<_> = welded
+        .vertices
+        .iter()
+        .map(|vertex| vertex.position)
+        .collect();
     let simplify = |triangles: f32| {
         let mut error = 0.0;
         let (target, options) = (triangles as usize * 3, SimplifyOptions::ErrorAbsolute);
         let mut indices = meshopt::simplify_decoder(
-            &welded,
+            &welded.indices,
             &positions,
             target,
             f32::MAX,
             options,
             Some(&mut error),
         );
-        let mut vertices = full.vertices.clone();
+        let mut vertices = welded.vertices.clone();
         let used = meshopt::optimize_vertex_fetch_in_place(&mut indices, &mut vertices);
         vertices.truncate(used);
         let mut mesh = Mesh { vertices, indices };
@@ -40,23 +46,36 @@ pub(crate) fn coarser_meshes(full: &Mesh, textures: &[Texture]) -> Vec<(Mesh, f3
         surface.paint(&mut mesh.vertices, textures);
         (mesh, error)
     };
+    let whole = rest_bounds(full);
+    // Separate parts, such as eyes, can use up the last few triangles and leave none for the legs.
+    let stands = |mesh: &Mesh| {
+        !mesh.indices.is_empty()
+            && rest_bounds(mesh).min.y <= whole.min.y + FLOATING * whole.size().y
+    };
     (1..=steps)
         .map(|step| simplify(COARSEST_TRIANGLES * span.powf(1.0 - step as f32 / steps as f32)))
-        .filter(|(mesh, _)| !mesh.indices.is_empty())
+        .filter(|(mesh, _)| stands(mesh))
         .collect()
 }
 
-/// The triangles with one vertex at each place. `meshopt` keeps seams, and a flat-shaded model is
-/// all seams.
-fn welded_indices(mesh: &Mesh) -> Vec<u32> {
-    let mut first_at = HashMap::new();
-    let place = |index: u32| {
-        (Vec3::from(mesh.vertices[index as usize].position) / WELD)
-            .round()
-            .as_ivec3()
-    };
-    mesh.indices
-        .iter()
-        .map(|&index| *first_at.entry(place(index)).or_insert(index))
-        .collect()
+fn rest_bounds(mesh: &Mesh) -> Bounds {
+    Bounds::around(mesh.vertices.iter().map(|vertex| vertex.rest.into()))
+}
+
+/// The mesh with one vertex at each place. `meshopt` keeps seams, and a flat-shaded model is all
+/// seams. It finds them among unused vertices too, so those must go.
+fn weld(mesh: &Mesh) -> Mesh {
+    let (mut index_at, mut vertices) = (HashMap::new(), Vec::new());
+    let indices = mesh.indices.iter().map(|&index| {
+        let vertex = mesh.vertices[index as usize];
+        let place = (Vec3::from(vertex.position) / WELD_M).round().as_ivec3();
+        *index_at.entry((place, vertex.joints)).or_insert_with(|| {
+            vertices.push(vertex);
+            vertices.len() as u32 - 1
+        })
+    });
+    Mesh {
+        indices: indices.collect(),
+        vertices,
+    }
 }

@@ -3,6 +3,7 @@
 use horsepower_anim::Role;
 
 use crate::HORSE;
+use crate::file::File;
 use crate::posing::{extent, playing, reference, worst_errors};
 
 #[test]
@@ -43,4 +44,21 @@ fn every_kernel_skins_every_level_alike() {
             "level {level}: {metres} m, {degrees}°"
         );
     }
+}
+
+#[test]
+fn a_flat_shaded_model_is_simplified_too() {
+    let full = &HORSE.levels()[0];
+    let corners: Vec<_> = full
+        .indices()
+        .iter()
+        .map(|&index| full.vertices()[index as usize].rest)
+        .collect();
+    let mut file = File::triangle();
+    file.primitive().as_object_mut().unwrap().remove("indices");
+    file.set_attribute("POSITION", &corners);
+    file.set_attribute("JOINTS_0", &vec![[0_u8; 4]; corners.len()]);
+    file.set_attribute("WEIGHTS_0", &vec![[1.0_f32, 0.0, 0.0, 0.0]; corners.len()]);
+    let creature = file.creature();
+    assert!(creature.levels().last().unwrap().indices().len() / 3 < 80);
 }
