@@ -99,7 +99,7 @@ fn a_bad_value_is_refused_with_its_limit() {
         ("--size 0x100", "8192"),
         ("--seconds inf", "10000000"),
         ("bench --kernel warp", "reference"),
-        ("bench --threads 2 --slow-worker 2:1.5", "2 threads"),
+        ("bench --threads 2 --slow-worker 2:1.5", "thread count, 2"),
         ("bench --screenshot a.png", "--scene"),
         ("bench --json - --frames-csv -", "only one"),
         ("play --level 0", "from 1"),

@@ -69,11 +69,7 @@ pub(crate) fn recast(
         .collect();
     let shares = crowd.species.iter().map(|&(_, share)| share);
     let breeds = species.iter().map(Species::breed).zip(shares);
-    commands.insert_resource(Herding(Herd::new(
-        crowd.seed,
-        crowd.territory.clone(),
-        breeds,
-    )));
+    commands.insert_resource(Herding(Herd::new(crowd.seed, crowd.territory, breeds)));
     commands.insert_resource(Cast {
         species,
         seed: crowd.seed,

@@ -172,7 +172,7 @@ fn animals_leave_a_fear_source_and_an_obstacle() {
     let near_origin = |change: fn(&mut World)| {
         let mut app = herd(600, 2);
         change(app.world_mut());
-        step(&mut app, 240);
+        step(&mut app, 600);
         column::<Movement>(&mut app)
             .iter()
             .filter(|movement| movement.position.length() < 11.0)

@@ -20,10 +20,10 @@ const PANEL_KEYS: [Key; 9] = [
 ];
 
 #[derive(Clone, Copy)]
-pub(crate) enum Command {
-    ToggleOverlay,
-    ToggleKeys,
-    TogglePanel(usize),
+pub(crate) enum Toggle {
+    Overlay,
+    Keys,
+    Panel(usize),
 }
 
 /// One of the host's keys.
@@ -32,15 +32,15 @@ pub(crate) struct KeyLine {
     pub(crate) effect: &'static str,
 }
 
-/// This frame's commands. Typing, shortcuts and the repeats of a held key give none.
-pub(crate) fn pressed(ctx: &Context) -> Vec<Command> {
+/// What this frame's keys toggle. Typing, shortcuts and the repeats of a held key toggle nothing.
+pub(crate) fn pressed(ctx: &Context) -> Vec<Toggle> {
     if ctx.text_edit_focused() {
         return Vec::new();
     }
-    ctx.input(|input| input.events.iter().filter_map(command).collect())
+    ctx.input(|input| input.events.iter().filter_map(toggle).collect())
 }
 
-fn command(event: &Event) -> Option<Command> {
+fn toggle(event: &Event) -> Option<Toggle> {
     let Event::Key {
         key,
         pressed: true,
@@ -54,12 +54,12 @@ fn command(event: &Event) -> Option<Command> {
     match key {
         // Shift is let through, because some layouts need it for digits.
         _ if modifiers.ctrl || modifiers.alt || modifiers.command => None,
-        Key::H => Some(Command::ToggleOverlay),
-        Key::F1 => Some(Command::ToggleKeys),
+        Key::H => Some(Toggle::Overlay),
+        Key::F1 => Some(Toggle::Keys),
         _ => PANEL_KEYS
             .iter()
             .position(|digit| digit == key)
-            .map(Command::TogglePanel),
+            .map(Toggle::Panel),
     }
 }
 

@@ -6,7 +6,7 @@ use egui::{Context, Id};
 use horsepower_profile::Recorder;
 
 use crate::averages::Averages;
-use crate::keys::{self, Command, KeyLine};
+use crate::keys::{self, KeyLine, Toggle};
 use crate::summary::{self, Button};
 use crate::window::{self, Window};
 use crate::{Panel, Readings, Tuning, View, panels};
@@ -143,7 +143,7 @@ impl<Host> Overlay<Host> {
             self.averages.observe(readings);
             keys::pressed(ctx)
                 .into_iter()
-                .for_each(|command| self.obey(command));
+                .for_each(|toggle| self.obey(toggle));
         }
         if self.offered_tuning != *tuning {
             self.offered_tuning.clone_from(tuning);
@@ -209,9 +209,9 @@ impl<Host> Overlay<Host> {
         view.actions
     }
 
-    fn obey(&mut self, command: Command) {
-        let window = match command {
-            Command::ToggleOverlay => {
+    fn obey(&mut self, toggle: Toggle) {
+        let window = match toggle {
+            Toggle::Overlay => {
                 self.is_visible = !self.is_visible;
                 self.notice = None;
                 if !self.is_visible {
@@ -219,8 +219,8 @@ impl<Host> Overlay<Host> {
                 }
                 return;
             }
-            Command::ToggleKeys => Some(&mut self.key_help),
-            Command::TogglePanel(index) => self.slots.get_mut(index).map(|slot| &mut slot.window),
+            Toggle::Keys => Some(&mut self.key_help),
+            Toggle::Panel(index) => self.slots.get_mut(index).map(|slot| &mut slot.window),
         };
         if let Some(window) = window {
             // Whoever asks for a window wants to see it.

@@ -43,7 +43,7 @@ impl Window {
 
     /// Every frame, if there are at least `frames`.
     pub fn all(&self, frames: usize) -> Option<Span<'_>> {
-        (self.0.len() >= frames).then(|| Span {
+        (self.0.len() >= frames).then_some(Span {
             window: self,
             len: self.0.len(),
         })
