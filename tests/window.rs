@@ -61,12 +61,20 @@ impl Demo {
         demo
     }
 
-    fn drag(&self, [from_x, to_x]: [f32; 2], y: f32) {
+    fn drag_thread_slider_to_its_end(&self) {
+        let y = THREAD_SLIDER.center().y;
         let to = |x: f32| format!("mousemove --window {} {x:.0} {y:.0} sleep 0.3", self.window);
         xdotool(&format!(
             "{} mousedown 1 sleep 0.3 {} mouseup 1 sleep 0.7",
-            to(from_x),
-            to(to_x)
+            to(THREAD_SLIDER.left() + 6.0),
+            to(THREAD_SLIDER.right() + 30.0)
+        ));
+    }
+
+    fn press(&self, key: &str) {
+        xdotool(&format!(
+            "windowfocus --sync {} sleep 0.3 key {key} sleep 0.7",
+            self.window
         ));
     }
 
@@ -92,10 +100,7 @@ fn the_slider_resizes_the_pool_and_is_remembered_until_a_flag_says_otherwise() {
     let most = (2 * desk.json("topology")["logical_cpus"].as_u64().unwrap()).max(4);
     let demo = Demo::open(&desk, "--threads 1 --horses 60");
     eventually("the setting to be saved", || {
-        demo.drag(
-            [THREAD_SLIDER.left() + 6.0, THREAD_SLIDER.right() + 30.0],
-            THREAD_SLIDER.center().y,
-        );
+        demo.drag_thread_slider_to_its_end();
         let saved = fs::read_to_string(desk.path("home/settings.json")).ok()?;
         saved
             .contains(&format!("\"threads\": {most}"))
@@ -110,7 +115,7 @@ fn the_slider_resizes_the_pool_and_is_remembered_until_a_flag_says_otherwise() {
     let again = desk.json("--seconds 1");
     assert_eq!(
         (&again["threads"], &again["method"]),
-        (&json!(most), &json!("live")),
+        (&json!(most), &json!("controller")),
         "the flag's count is not remembered"
     );
     assert_eq!(desk.json("--seconds 1 --threads 3")["threads"], 3);
@@ -169,4 +174,20 @@ fn every_preset_draws_the_herd_with_no_error() {
 fn the_game_draws_its_horses_with_no_ambient_herd() {
     let result = Desk::new().json("play --autopilot --horses 0 --seconds 3");
     assert!(result["horses_drawn"].as_f64() > Some(1.0), "{result}");
+}
+
+#[test]
+#[ignore = "needs an X display, an adapter and xdotool"]
+fn the_games_keys_change_the_level_and_lead_back_to_the_demo() {
+    let desk = Desk::new();
+    let demo = Demo::open(&desk, "play --threads 1 --horses 60");
+    // The overlay is hidden during a round, so its slider answers only after one.
+    eventually("the overlay to return", || {
+        for key in ["w", "n", "r", "p", "Escape"] {
+            demo.press(key);
+        }
+        demo.drag_thread_slider_to_its_end();
+        desk.path("home/settings.json").exists().then_some(())
+    });
+    assert!(demo.close()["threads"].as_u64() > Some(1));
 }

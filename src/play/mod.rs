@@ -41,7 +41,8 @@ pub fn add_to(app: &mut App, start: Option<Start>) {
                     .before(MoveCamera),
                 hud::keep_time.after(CrowdSystems::Steer),
             )
-                .run_if(playing),
+                // Each asks for itself, because the reins can end the round in mid-frame.
+                .distributive_run_if(playing),
         )
         .add_systems(EguiPrimaryContextPass, hud::show.run_if(playing));
     if let Some(mut overlay) = app.world_mut().get_resource_mut::<CrowdOverlay>() {
