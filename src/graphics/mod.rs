@@ -6,19 +6,18 @@ mod heap;
 mod pipelines;
 mod preset;
 mod probe;
+mod threads;
 
 use bevy::app::{ScheduleRunnerPlugin, TerminalCtrlCHandlerPlugin};
 use bevy::camera::RenderTarget;
 use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::log::LogPlugin;
-
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
 use bevy::render::view::NoIndirectDrawing;
-use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::{ExitCondition, PresentMode, WindowResolution};
 use bevy::winit::{WinitPlugin, WinitSettings};
-use bevy_horsepower::{CrowdPool, CrowdSettings};
+use bevy_horsepower::CrowdSettings;
 use horsepower_records::Adapter;
 use wgpu::DeviceType;
 
@@ -27,12 +26,16 @@ pub use self::pipelines::Pipelines;
 pub use self::preset::Preset;
 pub use self::probe::Unavailable;
 use crate::cli::ViewFlags;
-use crate::run::{Ingredients, share_threads, stay_on_one_thread};
+use crate::run::{Ingredients, share_threads};
 use crate::{camera, scene};
 
 const SIZE: UVec2 = UVec2::new(1280, 720);
 /// A software adapter needs half of a 30 fps frame to fill even this.
 const SOFTWARE_SIZE: UVec2 = UVec2::new(960, 540);
+
+/// The warnings of these crates are nothing that a user can act on.
+const LOG_FILTER: &str =
+    "wgpu=error,winit=error,sctk_adwaita=off,bevy_render=error,bevy_winit=error,bevy_egui=error";
 
 const DUST: Color = Color::linear_rgba(0.5, 0.41, 0.27, 0.42);
 
@@ -93,7 +96,7 @@ pub fn app(
     // Logging can be set up only once, so it waits until the app is sure to run.
     app.add_plugins(LogPlugin {
         level: bevy::log::Level::WARN,
-        filter: "wgpu=error,winit=error,bevy_render=error,bevy_winit=error,bevy_egui=error".into(),
+        filter: LOG_FILTER.into(),
         ..default()
     });
 
@@ -117,6 +120,7 @@ pub fn app(
         camera::plugin,
         preset::plugin,
         pipelines::plugin,
+        threads::plugin,
     ))
     .add_systems(Startup, cluster_on_the_cpu)
     .add_systems(Last, follow_size);
@@ -124,7 +128,6 @@ pub fn app(
         app.add_plugins(capture::plugin);
     }
     spawn_camera(app.world_mut(), offscreen.then_some(size));
-    set_up_render_thread(&mut app);
     Ok(app)
 }
 
@@ -170,13 +173,4 @@ fn follow_size(mut canvas: ResMut<Canvas>, camera: Single<&Camera, With<Camera3d
     {
         canvas.size = size;
     }
-}
-
-fn set_up_render_thread(app: &mut App) {
-    let pool = app.world().resource::<CrowdPool>().clone();
-    // An exclusive system always runs on its schedule's own thread.
-    let place = move |_: &mut World| pool.place_render_thread();
-    let render_app = app.sub_app_mut(RenderApp);
-    render_app.add_systems(Render, place.in_set(RenderSystems::PrepareAssets));
-    stay_on_one_thread(render_app.world_mut());
 }

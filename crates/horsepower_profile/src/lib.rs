@@ -40,7 +40,7 @@ pub use recorder::Recorder;
 pub use ring::SPANS_PER_THREAD;
 pub use scope::{Category, Scope, job_scope, scope};
 pub use stats::{ScopeStats, ScopeTable};
-pub use threads::register_thread;
+pub use threads::{register_thread, register_thread_as};
 pub use trace::{Frame, Lane, Span, Trace};
 
 /// Whether this build records anything: the `enabled` feature.

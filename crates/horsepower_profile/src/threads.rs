@@ -1,5 +1,6 @@
 //! Gives each thread its buffer, and tells recorders of it.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
@@ -117,6 +118,7 @@ impl Registration {
         let id = registry.threads_seen;
         let name = std::thread::current()
             .name()
+            .or(FALLBACK_NAME.get())
             .map_or_else(|| format!("thread {id}"), str::to_owned);
         let buffer = Arc::new(ThreadBuffer {
             label: Arc::new(ThreadLabel { id, name }),
@@ -142,6 +144,7 @@ impl Drop for Registration {
 }
 
 thread_local! {
+    static FALLBACK_NAME: Cell<Option<&'static str>> = const { Cell::new(None) };
     static REGISTRATION: Registration = Registration::new();
 }
 
@@ -153,6 +156,14 @@ pub fn register_thread() {
         // Fails only while the thread is ending, when there is no use for a buffer.
         let _ = REGISTRATION.try_with(|_| ());
     }
+}
+
+/// As [`register_thread`], for a thread that someone else started without a name.
+///
+/// It names nothing after the thread's first scope has ended.
+pub fn register_thread_as(name: &'static str) {
+    FALLBACK_NAME.set(Some(name));
+    register_thread();
 }
 
 #[expect(unsafe_code, reason = "a ring must have one writer")]

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use horsepower_profile::{
     Category, CountingAllocator, ENABLED, Frame, Recorder, SPANS_PER_THREAD, Span, job_scope,
-    profile_scope,
+    profile_scope, register_thread_as,
 };
 use serde_json::Value;
 
@@ -51,6 +51,20 @@ fn without_the_feature_nothing_is_recorded_or_allocated() {
     assert_eq!(CountingAllocator::on_this_thread(), allocations);
     assert!(recorder.recent().latest_frame().is_none() && recorder.worst_frame().is_none());
     assert!(chrome_events(&recorder.finish_capture().unwrap()).is_empty());
+}
+
+#[test]
+#[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
+fn a_thread_without_a_name_can_take_one() {
+    let _turn = take_turn();
+    let mut recorder = Recorder::new();
+    let work = || {
+        register_thread_as("render");
+        profile_scope!("draw");
+    };
+    thread::spawn(work).join().unwrap();
+    let frame = end_frame(&mut recorder);
+    assert!(frame.lanes().any(|lane| lane.thread_name() == "render"));
 }
 
 #[test]
