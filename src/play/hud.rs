@@ -16,9 +16,10 @@ use super::{Start, leave};
 
 const INSTRUCTIONS: &str = "Drive the marked horses between the flags.  WASD or hold the mouse: ride   Shift: gallop   R: restart   N: next level   Esc: leave";
 
-const PAPER: Color32 = Color32::from_rgb(244, 238, 226);
+pub const INK: Color32 = Color32::from_rgb(26, 29, 34);
+pub const PAPER: Color32 = Color32::from_rgb(244, 238, 226);
 const FADED: Color32 = Color32::from_rgb(186, 182, 172);
-const GOLD: Color32 = Color32::from_rgb(255, 190, 80);
+pub const GOLD: Color32 = Color32::from_rgb(255, 190, 80);
 
 /// What is known of this level's best time.
 #[derive(Resource, Default)]
@@ -86,7 +87,7 @@ fn text(text: impl Into<String>, size: f32, color: Color32) -> RichText {
 
 fn card(ctx: &Context, name: &str, anchor: Align2, contents: impl FnOnce(&mut Ui)) {
     let frame = Frame::new()
-        .fill(Color32::from_rgb(26, 29, 34))
+        .fill(INK)
         .corner_radius(8)
         .inner_margin(Margin::symmetric(14, 7));
     let inset = anchor.to_sign() * -10.0;

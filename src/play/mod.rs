@@ -4,6 +4,7 @@ mod field;
 mod hud;
 mod reins;
 mod round;
+mod signpost;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -44,7 +45,10 @@ pub fn add_to(app: &mut App, start: Option<Start>) {
                 // Each asks for itself, because the reins can end the round in mid-frame.
                 .distributive_run_if(playing),
         )
-        .add_systems(EguiPrimaryContextPass, hud::show.run_if(playing));
+        .add_systems(
+            EguiPrimaryContextPass,
+            (signpost::show, hud::show).chain().run_if(playing),
+        );
     if let Some(mut overlay) = app.world_mut().get_resource_mut::<CrowdOverlay>() {
         overlay.add_button(PLAY, "Drive a band of horses into a pen");
         app.add_systems(Update, press_play);
