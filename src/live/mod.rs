@@ -6,8 +6,9 @@ mod recent;
 
 use std::time::Duration;
 
+use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
-use bevy_egui::EguiPlugin;
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin};
 
 pub use self::memory::Memory;
@@ -49,6 +50,11 @@ pub fn app(
     } else if game.is_some() {
         app.add_plugins(EguiPlugin::default());
     }
+    // Else the renderer may hear of a new glyph a frame late, and draw a gap in its place.
+    app.configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    );
     memory.add_to(&mut app);
     recent::add_to(
         &mut app,

@@ -19,7 +19,7 @@ pub(crate) const INK: Color32 = Color32::from_rgb(17, 20, 26);
 /// The empty part of a bar, and every other row of a table.
 pub(crate) const TRACK: Color32 = white(16);
 pub(crate) const RULE: Color32 = white(36);
-pub(crate) const RAIL: Color32 = Color32::from_rgb(70, 77, 90);
+pub(crate) const RAIL: Color32 = Color32::from_rgb(104, 113, 129);
 
 pub(crate) const SMALL: f32 = 11.0;
 pub(crate) const BODY: f32 = 12.5;
