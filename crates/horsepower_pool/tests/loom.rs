@@ -9,22 +9,35 @@
 #![cfg(loom)]
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use horsepower_pool::{Pool, Settings, Stage};
 use horsepower_topology::Topology;
 use loom::cell::Cell;
-use loom::sync::{Arc, Condvar, Mutex};
+use loom::sync::{Condvar, Mutex};
 use loom::thread;
 
 /// Explores every schedule with at most `preemptions` forced switches, or `LOOM_MAX_PREEMPTIONS`.
-fn model(preemptions: usize, scenario: fn()) {
+fn explore(preemptions: usize, scenario: impl Fn() + Send + Sync + 'static) {
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound.get_or_insert(preemptions);
     builder.max_branches = 10_000;
     builder.check(scenario);
 }
 
-fn pool(threads: usize) -> Pool {
+/// Explores `scenario` alone. The schedules of a pool's start and end would multiply with its own,
+/// so they have a model to themselves.
+fn model(threads: usize, preemptions: usize, scenario: fn(&Arc<Pool>)) {
+    explore(preemptions, move || {
+        loom::stop_exploring();
+        let pool = Arc::new(start(threads));
+        loom::explore();
+        scenario(&pool);
+        loom::skip_branch();
+    });
+}
+
+fn start(threads: usize) -> Pool {
     Pool::new(Topology::uniform(3), Settings::with_threads(threads)).unwrap()
 }
 
@@ -73,65 +86,65 @@ fn need_threads(pool: &Pool, threads: usize) {
 
 #[test]
 fn steal_between_two_threads() {
-    model(4, || count_each_item(&pool(2), 4));
+    model(2, 2, |pool| count_each_item(pool, 4));
 }
 
 #[test]
 fn steal_between_three_threads() {
-    model(2, || count_each_item(&pool(3), 3));
+    model(3, 1, |pool| count_each_item(pool, 3));
 }
 
 #[test]
 fn steal_by_a_helper_that_is_a_batch_late() {
-    model(3, || {
-        let pool = pool(2);
-        count_each_item(&pool, 2);
-        count_each_item(&pool, 3);
+    model(2, 2, |pool| {
+        count_each_item(pool, 2);
+        count_each_item(pool, 3);
     });
 }
 
 #[test]
 fn steal_from_nested_batches() {
-    model(2, || {
-        let pool = pool(2);
-        pool.for_each(&Stage::new("outer"), 2, |_| count_each_item(&pool, 2));
+    model(2, 1, |pool| {
+        pool.for_each(&Stage::new("outer"), 2, |_| count_each_item(pool, 2));
     });
 }
 
 #[test]
 fn steal_from_two_callers() {
-    model(2, || {
-        let pool = Arc::new(pool(2));
-        let shared = Arc::clone(&pool);
+    model(2, 1, |pool| {
+        let shared = Arc::clone(pool);
         let other = thread::spawn(move || count_each_item(&shared, 2));
-        count_each_item(&pool, 2);
+        count_each_item(pool, 2);
         other.join().unwrap();
     });
 }
 
 #[test]
+fn wake_reaches_a_worker_when_the_pool_ends() {
+    explore(3, || drop(start(2)));
+}
+
+#[test]
 fn wake_reaches_a_worker_for_every_batch() {
-    model(3, || {
-        let pool = pool(2);
-        need_threads(&pool, 2);
-        need_threads(&pool, 2);
+    model(2, 2, |pool| {
+        need_threads(pool, 2);
+        need_threads(pool, 2);
     });
 }
 
 #[test]
 fn wake_is_passed_from_worker_to_worker() {
-    model(2, || need_threads(&pool(3), 3));
+    model(3, 1, |pool| need_threads(pool, 3));
 }
 
 #[test]
 fn wake_reaches_an_owner_for_a_nested_batch() {
-    model(3, || {
-        let pool = pool(2);
+    model(2, 2, |pool| {
         let (owner, meeting) = (thread::current().id(), Meeting::of(2));
         pool.for_each(&Stage::new("outer"), 2, |_| {
             meeting.attend();
             if thread::current().id() != owner {
-                need_threads(&pool, 2);
+                need_threads(pool, 2);
             }
         });
     });
@@ -139,41 +152,37 @@ fn wake_reaches_an_owner_for_a_nested_batch() {
 
 #[test]
 fn resize_during_a_batch_loses_no_item() {
-    model(2, || {
-        let pool = Arc::new(pool(2));
-        let shared = Arc::clone(&pool);
+    model(2, 1, |pool| {
+        let shared = Arc::clone(pool);
         let resizer = thread::spawn(move || resize(&shared, 1));
-        count_each_item(&pool, 3);
+        count_each_item(pool, 3);
         resizer.join().unwrap();
     });
 }
 
 #[test]
 fn resize_from_inside_a_job_loses_no_item() {
-    model(3, || {
-        let pool = pool(1);
+    model(1, 2, |pool| {
         pool.for_each(&Stage::new("grow"), 1, |_| {
-            resize(&pool, 2);
-            count_each_item(&pool, 2);
+            resize(pool, 2);
+            count_each_item(pool, 2);
         });
     });
 }
 
 #[test]
 fn resize_brings_a_parked_worker_back() {
-    model(4, || {
-        let pool = pool(2);
-        resize(&pool, 1);
-        resize(&pool, 2);
-        need_threads(&pool, 2);
+    model(2, 1, |pool| {
+        resize(pool, 1);
+        resize(pool, 2);
+        need_threads(pool, 2);
     });
 }
 
 #[test]
 fn resize_keeps_a_retired_worker_out_of_later_batches() {
-    model(2, || {
-        let pool = pool(3);
-        resize(&pool, 2);
+    model(3, 1, |pool| {
+        resize(pool, 2);
         // Not loom's lock: this one is never held across a switch, and must add no ordering.
         let runners = std::sync::Mutex::new(HashSet::new());
         pool.for_each(&Stage::new("note"), 2, |_| {

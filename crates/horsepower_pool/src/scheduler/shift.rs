@@ -25,7 +25,8 @@ pub(super) fn drain(scheduler: &Scheduler, batch: &Batch<'_>, thread: usize) {
     }
     .enter();
     let seat = scheduler.roster.seat(thread);
-    let cpu = current_cpu();
+    // A loom model must be repeatable, wherever the OS moves it.
+    let cpu = current_cpu().filter(|_| !cfg!(loom));
     seat.note_cpu(cpu);
 
     let mut shift = Shift {
