@@ -30,6 +30,7 @@ impl Refusal {
         }
     }
 
+    #[cfg(any(target_os = "linux", windows))]
     pub(crate) fn of_cpus(cpus: &CpuSet, reason: impl ToString) -> Self {
         Self::new(format!("keep a thread on CPUs {cpus}"), reason)
     }
