@@ -106,7 +106,11 @@ impl Repertoire {
                 0.0 => step.seconds.recip(),
                 stride_m => motion.speed_mps / (stride_m * motion.size),
             };
-            let next = (*phase + cycles_per_s * dt_s).rem_euclid(1.0);
+            let mut next = *phase + cycles_per_s * dt_s;
+            // The remainder is a library call, and few frames need it.
+            if !(0.0..1.0).contains(&next) {
+                next = next.rem_euclid(1.0);
+            }
             // A still clip has no length, and a game may write any speed or size.
             *phase = if next.is_finite() { next } else { 0.0 };
         }

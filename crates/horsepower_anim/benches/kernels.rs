@@ -131,6 +131,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     for _ in 0..ROUNDS {
         for (&kernel, times) in kernels.iter().zip(&mut times) {
             for ((work, _), times) in COLUMNS.into_iter().zip(times) {
+                // Else the first measure of a round pays for the caches that the last one emptied.
+                bench.time(kernel, work);
                 times.push(bench.time(kernel, work));
             }
         }

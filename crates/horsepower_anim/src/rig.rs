@@ -1,6 +1,6 @@
 //! What the pose kernels read: the nodes that move, and their resampled frames.
 
-use glam::{Affine3A, Vec4};
+use glam::{Affine3A, Mat3A, Vec4};
 
 use crate::clip::{Clip, Moment, nearest};
 use crate::scratch::{LINE_WORDS, Scratch};
@@ -35,6 +35,19 @@ pub(crate) struct Bone {
 pub(crate) struct Binding {
     pub slot: usize,
     pub offset: Affine3A,
+    /// Whether `offset` only scales along the axes and translates, which halves that product.
+    pub is_aligned: bool,
+}
+
+impl Binding {
+    fn new(slot: usize, offset: Affine3A) -> Self {
+        let linear = offset.matrix3;
+        Self {
+            slot,
+            offset,
+            is_aligned: linear == Mat3A::from_diagonal(linear.diagonal().into()),
+        }
+    }
 }
 
 /// A clip and the moments that become its frames.
@@ -71,18 +84,12 @@ impl Rig {
         let mut bones = Vec::new();
         let mut rest_frame = Vec::new();
         let mut columns = vec![[None; 3]; skeleton.nodes.len()];
-        let origin = Binding {
-            slot: 0,
-            offset: Affine3A::IDENTITY,
-        };
+        let origin = Binding::new(0, Affine3A::IDENTITY);
         let mut places: Vec<Binding> = Vec::new();
         for (index, node) in skeleton.nodes.iter().enumerate() {
             let above = node.parent.map_or(origin, |parent| places[parent]);
             if animated[index] == [false; 3] {
-                places.push(Binding {
-                    offset: above.offset * node.at_rest(),
-                    ..above
-                });
+                places.push(Binding::new(above.slot, above.offset * node.at_rest()));
                 continue;
             }
             let [translation, rotation, scale] = Property::ALL.map(|property| {
@@ -112,10 +119,7 @@ impl Rig {
 
         let bindings = joints().map(|joint| {
             let place = places[joint.node];
-            Binding {
-                offset: place.offset * joint.inverse_bind,
-                ..place
-            }
+            Binding::new(place.slot, place.offset * joint.inverse_bind)
         });
         Ok(Self {
             bones,

@@ -42,7 +42,8 @@ pub(crate) struct Workspace {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Palette<'a> {
     plain: &'a [Mat4],
-    floats: &'a [f32],
+    /// The posed bones, from which `f32` matrices are made only if they are asked for.
+    slots: &'a [f32],
     fixed: &'a [u32],
 }
 
@@ -102,7 +103,7 @@ impl Kernel {
     }
 
     pub(crate) fn skin_f32(self, level: &Level, palette: Palette, out: &mut [f32]) {
-        dispatch!(self.0, skin_float::skin(level, palette.floats, out), {
+        dispatch!(self.0, skin_float::skin(level, palette.slots, out), {
             reference::skin_f32(level, palette.plain, out)
         });
     }

@@ -4,10 +4,10 @@ use fearless_simd::prelude::*;
 use glam::Affine3A;
 
 use super::isa::Lanes;
-use super::lanes::{Transform, Vector, groups_mut};
+use super::lanes::{Stored, Transform, Vector, groups_mut};
 use super::skin_fixed::{MATRIX_WORDS, quantise};
 use super::{Palette, Sample};
-use crate::rig::{Bone, Rig, Track, stride};
+use crate::rig::{Binding, Bone, Rig, Track, stride};
 use crate::{Level, Scratch};
 
 #[inline(always)]
@@ -25,13 +25,11 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
 
     let column_floats = stride(rig.columns) * N;
     let slot_floats = (rig.bones.len() + 1) * 12 * N;
-    let joint_floats = rig.bindings.len() * 12 * N;
     let fixed_words = rig.bindings.len() * MATRIX_WORDS * N;
-    let rest = scratch.floats(2 * column_floats + slot_floats + joint_floats + fixed_words);
+    let rest = scratch.floats(2 * column_floats + slot_floats + fixed_words);
     let (first, rest) = rest.split_at_mut(column_floats);
     let (second, rest) = rest.split_at_mut(column_floats);
-    let (slots, rest) = rest.split_at_mut(slot_floats);
-    let (floats, fixed) = rest.split_at_mut(joint_floats);
+    let (slots, fixed) = rest.split_at_mut(slot_floats);
     let fixed: &mut [u32] = bytemuck::cast_slice_mut(fixed);
 
     sample_clip(simd, rig, &samples, 0, groups_mut(first));
@@ -59,20 +57,35 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
     }
 
     let steps_per_metre = level.unpack_scale.recip();
-    let outputs = groups_mut::<_, N, 12>(floats)
-        .iter_mut()
-        .zip(groups_mut(fixed));
-    for (binding, (floats, fixed)) in rig.bindings.iter().zip(outputs) {
-        let offset = Transform::splat(simd, &binding.offset);
-        let matrix = Transform::load(simd, &slots[binding.slot]).after(&offset);
-        matrix.store(floats);
+    for (binding, fixed) in rig.bindings.iter().zip(groups_mut(fixed)) {
+        let matrix = joint_matrix(simd, binding, slots);
         quantise(simd, &matrix, steps_per_metre, fixed);
     }
     Palette {
-        floats,
+        slots: slots.as_flattened().as_flattened(),
         fixed,
         ..Palette::default()
     }
+}
+
+#[inline(always)]
+pub(super) fn joint_matrix<S: Lanes<N>, const N: usize>(
+    simd: S,
+    binding: &Binding,
+    slots: &[Stored<N>],
+) -> Transform<S> {
+    let bone = Transform::load(simd, &slots[binding.slot]);
+    if !binding.is_aligned {
+        return bone.after(&Transform::splat(simd, &binding.offset));
+    }
+    let Vector([x, y, z]) = Vector::splat(simd, binding.offset.matrix3.diagonal().into());
+    let origin = bone.point(Vector::splat(simd, binding.offset.translation.into()));
+    Transform([
+        bone.0[0].times(x),
+        bone.0[1].times(y),
+        bone.0[2].times(z),
+        origin,
+    ])
 }
 
 /// Interpolates each animal's own frames, and turns them so that a register holds one column of

@@ -3,23 +3,24 @@
 use fearless_simd::prelude::*;
 
 use super::isa::Lanes;
-use super::lanes::{Stored, Transform, Vector, groups, groups_mut};
+use super::lanes::{Stored, Vector, groups, groups_mut};
+use super::pose::joint_matrix;
 use crate::Level;
-use crate::level::{BoundVertex, Run};
+use crate::level::Run;
 
 #[inline(always)]
 pub(super) fn skin<S: Lanes<N>, const N: usize>(
     simd: S,
     level: &Level,
-    palette: &[f32],
+    slots: &[f32],
     out: &mut [f32],
 ) {
-    let (palette, out) = (groups(palette), groups_mut(out));
+    let (slots, out) = (groups(slots), groups_mut(out));
     let [ones, twos, threes, fours] = &level.runs;
-    skin_runs::<S, N, 0>(simd, ones, &level.bound, palette, out);
-    skin_runs::<S, N, 1>(simd, twos, &level.bound, palette, out);
-    skin_runs::<S, N, 2>(simd, threes, &level.bound, palette, out);
-    skin_runs::<S, N, 3>(simd, fours, &level.bound, palette, out);
+    skin_runs::<S, N, 0>(simd, ones, level, slots, out);
+    skin_runs::<S, N, 1>(simd, twos, level, slots, out);
+    skin_runs::<S, N, 2>(simd, threes, level, slots, out);
+    skin_runs::<S, N, 3>(simd, fours, level, slots, out);
 }
 
 /// Skins vertices that have one joint and `MORE` others.
@@ -27,16 +28,17 @@ pub(super) fn skin<S: Lanes<N>, const N: usize>(
 fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
     simd: S,
     runs: &[Run],
-    vertices: &[BoundVertex],
-    palette: &[Stored<N>],
+    level: &Level,
+    slots: &[Stored<N>],
     out: &mut [[[f32; N]; 6]],
 ) {
+    let (bindings, vertices) = (&level.rig.bindings, &level.bound);
     for run in runs {
         // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
-        let first = Transform::load(simd, &palette[usize::from(run.joints[0])]);
+        let first = joint_matrix(simd, &bindings[usize::from(run.joints[0])], slots);
         let mut differences = [first; MORE];
         for (difference, &joint) in differences.iter_mut().zip(&run.joints[1..]) {
-            let other = Transform::load(simd, &palette[usize::from(joint)]);
+            let other = joint_matrix(simd, &bindings[usize::from(joint)], slots);
             for column in 0..4 {
                 difference.0[column] = other.0[column].minus(first.0[column]);
             }
