@@ -127,11 +127,15 @@ fn main() -> ExitCode {
     let [small, large, _, calm, running, crushed] = cases.each_mut().map(Case::report);
     million.report();
     let ratios = [
-        ("200,000 against 20,000", 10.0 * large / small, 11.0),
         ("stampede against calm", running / calm, 1.5),
         ("crush against calm", crushed / calm, 1.5),
     ];
-    println!();
+    // The limit on growth is the whole frame's, which `benches/targets` measures.
+    println!(
+        "\n{:<28}{:>8.2}x",
+        "200,000 against 20,000",
+        10.0 * large / small
+    );
     for (name, ratio, limit) in ratios {
         println!("{name:<28}{ratio:>8.2}x  (at most {limit}x)");
     }
