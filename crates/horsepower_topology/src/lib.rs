@@ -2,7 +2,7 @@
 //!
 //! [`Topology`] describes a machine: this one, or one recorded on Linux, Windows or macOS. Its
 //! placement policies are pure functions, and [`place_current_thread`] applies their answers.
-//! [`measure()`] times each class of core.
+//! [`measure()`] times each class of core, and [`AvailableMemory`] says how much memory is left.
 //!
 //! ```
 //! use horsepower_topology::{Placement, Topology, Urgency, place_current_thread};
@@ -26,6 +26,7 @@ mod cpu_set;
 mod drawing;
 mod fill;
 mod measure;
+mod memory;
 mod os;
 mod placement;
 mod recording;
@@ -36,6 +37,7 @@ mod topology;
 pub use cpu_set::{CpuId, CpuSet, MAX_CPUS};
 pub use fill::FillStage;
 pub use measure::{ClassMeasurements, Measurements, OperationTimes, WakeLatency, measure};
+pub use memory::AvailableMemory;
 pub use placement::{CriticalCpus, CriticalPlacement, Placement, UnknownPlacement};
 pub use recording::RecordingError;
 pub use thread::{Refusal, Urgency, current_cpu, place_current_thread};

@@ -7,6 +7,7 @@ use std::ffi::{c_int, c_ulong};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use super::linux_memory;
 use crate::cpu_set::{CpuId, CpuSet, MAX_CPUS, cpu_id};
 use crate::thread::{Refusal, Urgency};
 use crate::topology::Topology;
@@ -169,6 +170,19 @@ fn set_urgency(urgency: Urgency) -> io::Result<()> {
 pub(crate) fn current_cpu() -> Option<CpuId> {
     // SAFETY: the call takes no argument.
     cpu_id(unsafe { libc::sched_getcpu() }.try_into().ok()?)
+}
+
+pub(crate) fn available_physical_bytes() -> Option<u64> {
+    linux_memory::physical_bytes(&read_lossy)
+}
+
+pub(crate) fn available_address_space_bytes() -> Option<u64> {
+    linux_memory::address_space_bytes(&read_lossy)
+}
+
+/// `/proc/self/status` holds the program's name, cut at 15 bytes, which may not be valid UTF-8.
+fn read_lossy(path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&fs::read(path).ok()?).into_owned())
 }
 
 fn check(status: c_int) -> io::Result<()> {

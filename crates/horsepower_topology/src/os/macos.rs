@@ -3,7 +3,8 @@
 #![expect(unsafe_code, reason = "sysctl and the pthread extensions")]
 
 use std::ffi::{CStr, CString};
-use std::{io, ptr};
+use std::mem::offset_of;
+use std::{io, mem, ptr};
 
 use libc::qos_class_t;
 
@@ -109,4 +110,37 @@ pub(crate) fn current_cpu() -> Option<CpuId> {
     // SAFETY: the call writes one `usize`.
     let status = unsafe { libc::pthread_cpu_number_np(&mut number) };
     cpu_id(number).filter(|_| status == 0)
+}
+
+/// macOS keeps few pages free, and makes room by compressing others. So this counts every page
+/// that is neither wired nor already compressed, as the kernel's own memory pressure does.
+pub(crate) fn available_physical_bytes() -> Option<u64> {
+    let total = u64::from_ne_bytes(sysctl_field("hw.memsize", 0)?);
+    let available_percent = u32::from_ne_bytes(sysctl_field("kern.memorystatus_level", 0)?);
+    let free_swap = sysctl_field("vm.swapusage", offset_of!(libc::xsw_usage, xsu_avail));
+    Some(total * u64::from(available_percent) / 100 + free_swap.map_or(0, u64::from_ne_bytes))
+}
+
+/// The `N` bytes at `offset` in a sysctl's value.
+fn sysctl_field<const N: usize>(name: &str, offset: usize) -> Option<[u8; N]> {
+    sysctl(name).ok()?.get(offset..)?.first_chunk().copied()
+}
+
+pub(crate) fn available_address_space_bytes() -> Option<u64> {
+    let mut limit = libc::rlimit {
+        rlim_cur: 0,
+        rlim_max: 0,
+    };
+    // SAFETY: the call writes one `rlimit`.
+    let status = unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    if status != 0 || limit.rlim_cur == libc::RLIM_INFINITY {
+        return None;
+    }
+    // SAFETY: the structure holds only integers.
+    let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
+    let (start, bytes) = (ptr::from_mut(&mut task).cast(), size_of_val(&task) as i32);
+    let pid = std::process::id().cast_signed();
+    // SAFETY: the call writes at most `bytes` bytes, which `task` has.
+    let written = unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, start, bytes) };
+    (written == bytes).then(|| limit.rlim_cur.saturating_sub(task.pti_virtual_size))
 }

@@ -2,6 +2,8 @@
 //!
 //! What needs no system call is kept apart, so that it is tested on every OS.
 
+#[cfg(any(target_os = "linux", test))]
+mod linux_memory;
 #[cfg(any(windows, test))]
 mod processor_groups;
 #[cfg(any(target_os = "macos", test))]
@@ -18,4 +20,6 @@ mod windows_buffers;
 )]
 mod native;
 
-pub(crate) use native::{current_cpu, place, record};
+pub(crate) use native::{
+    available_address_space_bytes, available_physical_bytes, current_cpu, place, record,
+};

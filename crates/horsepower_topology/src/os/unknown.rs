@@ -23,3 +23,11 @@ pub(crate) fn place(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Resu
 pub(crate) fn current_cpu() -> Option<CpuId> {
     None
 }
+
+pub(crate) fn available_physical_bytes() -> Option<u64> {
+    None
+}
+
+pub(crate) fn available_address_space_bytes() -> Option<u64> {
+    None
+}

@@ -12,7 +12,8 @@ use windows_sys::Win32::Foundation::{ERROR_INSUFFICIENT_BUFFER, ERROR_SUCCESS};
 use windows_sys::Win32::System::Kernel::PROCESSOR_NUMBER;
 use windows_sys::Win32::System::Registry::{HKEY_LOCAL_MACHINE, RRF_RT_REG_SZ, RegGetValueW};
 use windows_sys::Win32::System::SystemInformation::{
-    GROUP_AFFINITY, GetLogicalProcessorInformationEx, GetSystemCpuSetInformation, RelationAll,
+    GROUP_AFFINITY, GetLogicalProcessorInformationEx, GetSystemCpuSetInformation,
+    GlobalMemoryStatusEx, MEMORYSTATUSEX, RelationAll,
 };
 use windows_sys::Win32::System::Threading::{
     GetCurrentProcess, GetCurrentProcessorNumberEx, GetCurrentThread, GetProcessAffinityMask,
@@ -199,6 +200,28 @@ pub(crate) fn current_cpu() -> Option<CpuId> {
     // SAFETY: the call writes one `PROCESSOR_NUMBER`.
     unsafe { GetCurrentProcessorNumberEx(&mut processor) };
     CpuId::in_group(processor.Group, processor.Number)
+}
+
+/// Windows backs all that a process commits with RAM or the page file, so what it can still
+/// commit is the measure of RAM plus swap. That can be less than the free RAM, when other
+/// programs have committed memory without writing to it.
+pub(crate) fn available_physical_bytes() -> Option<u64> {
+    memory_status().map(|memory| memory.ullAvailPhys.max(memory.ullAvailPageFile))
+}
+
+/// Despite its name, `ullAvailPageFile` is how much more this process may commit.
+pub(crate) fn available_address_space_bytes() -> Option<u64> {
+    memory_status().map(|memory| memory.ullAvailPageFile.min(memory.ullAvailVirtual))
+}
+
+fn memory_status() -> Option<MEMORYSTATUSEX> {
+    let mut memory = MEMORYSTATUSEX {
+        dwLength: size_of::<MEMORYSTATUSEX>() as u32,
+        ..MEMORYSTATUSEX::default()
+    };
+    // SAFETY: the call writes one `MEMORYSTATUSEX`, whose length is set.
+    check(unsafe { GlobalMemoryStatusEx(&mut memory) }).ok()?;
+    Some(memory)
 }
 
 /// Calls `fill` with a buffer and its length in `T`s, growing it to the length that `fill` sets

@@ -3,7 +3,7 @@
 use std::thread;
 
 use horsepower_topology::{
-    CpuId, CpuSet, Placement, Topology, Urgency, current_cpu, place_current_thread,
+    AvailableMemory, CpuId, CpuSet, Placement, Topology, Urgency, current_cpu, place_current_thread,
 };
 
 use crate::read;
@@ -16,6 +16,18 @@ fn on_a_new_thread(test: impl FnOnce(Topology) + Send + 'static) {
 #[test]
 fn a_recording_of_this_machine_is_this_machine() {
     assert_eq!(read(Topology::record().unwrap()), Topology::detect());
+}
+
+#[test]
+fn this_machine_reports_a_plausible_amount_of_memory() {
+    let memory = AvailableMemory::detect();
+    let plausible = 1 << 24..1 << 50;
+    assert!(plausible.contains(&memory.physical.unwrap()), "{memory:?}");
+    assert!(
+        memory
+            .address_space
+            .is_none_or(|bytes| plausible.contains(&bytes))
+    );
 }
 
 #[test]
