@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::collections::VecDeque;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
-use std::thread;
+use std::{io, thread};
 
 use crate::placing::{Placing, Role};
 use crate::sync::unpoisoned;
+use crate::thread_memory::ThreadMemory;
 
 /// Tasks that run at once. Threads start only as needed, so that a long task blocks no short one,
 /// and only this many, so that a flood of tasks does not crowd the machine.
@@ -45,12 +46,10 @@ impl Background {
         queue.waiting.push_back(task);
         queue.unfinished += 1;
         if queue.threads < queue.unfinished.min(MAX_BACKGROUND_THREADS) {
-            let (background, own_placing) = (Arc::clone(self), Arc::clone(placing));
-            let builder = thread::Builder::new().name(format!("background {}", queue.threads));
-            match builder.spawn(move || background.serve(&own_placing)) {
-                Ok(_detached) => queue.threads += 1,
+            match self.start_thread(queue.threads, placing) {
+                Ok(()) => queue.threads += 1,
                 Err(error) => {
-                    placing.refuse(format!("could not start a background thread: {error}"))
+                    placing.refuse(format!("could not start a background thread: {error}"));
                 }
             }
         }
@@ -74,6 +73,19 @@ impl Background {
     pub(crate) fn close(&self) {
         self.lock().closed = true;
         self.task_queued.notify_all();
+    }
+
+    fn start_thread(self: &Arc<Self>, index: usize, placing: &Arc<Placing>) -> io::Result<()> {
+        let memory = ThreadMemory::detect();
+        // Earlier threads may not have allocated yet, so they count again. Tasks make no progress
+        // without the first thread, so that one may use the reserve.
+        let fits = memory.safe_threads() > index || (index == 0 && memory.fits_one_in_reserve());
+        if !fits {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        let (background, placing) = (Arc::clone(self), Arc::clone(placing));
+        let builder = thread::Builder::new().name(format!("background {index}"));
+        builder.spawn(move || background.serve(&placing)).map(drop)
     }
 
     fn serve(&self, placing: &Placing) {

@@ -52,6 +52,8 @@ mod stats;
 mod sync;
 #[cfg(test)]
 mod test_machines;
+mod thread_memory;
+mod workers;
 
 pub use items::{Chunked, Items};
 pub use per_thread::PerThread;

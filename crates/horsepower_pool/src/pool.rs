@@ -1,11 +1,10 @@
 //! The pool that users hold: its threads, and the calls that give them work.
 
+use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::Duration;
-use std::{fmt, io};
 
-use crossbeam_utils::sync::WaitGroup;
 use horsepower_topology::Topology;
 
 use crate::background::Background;
@@ -13,7 +12,8 @@ use crate::items::{self, Items};
 use crate::placing::{Placing, Role};
 use crate::scheduler::Scheduler;
 use crate::scope::{self, Scope};
-use crate::sync::{Mutex, thread, unpoisoned};
+use crate::sync::{Mutex, unpoisoned};
+use crate::workers::Workers;
 use crate::{Settings, SettingsError, Stage, ThreadStats};
 
 /// Threads that run batches of jobs together with the thread that submits them.
@@ -24,13 +24,7 @@ pub struct Pool {
     scheduler: Arc<Scheduler>,
     placing: Arc<Placing>,
     background: Arc<Background>,
-    crew: Mutex<Crew>,
-}
-
-struct Crew {
-    settings: Settings,
-    /// Threads 1 and up. Shrinking the pool parks them, so the list only grows.
-    workers: Vec<thread::JoinHandle<()>>,
+    workers: Mutex<Workers>,
 }
 
 impl Pool {
@@ -38,23 +32,20 @@ impl Pool {
     ///
     /// # Errors
     ///
-    /// If a setting is outside its limits. What the OS declines is in [`refusals`](Self::refusals).
+    /// If a setting is outside its limits, or if the threads cannot all be started. A placement
+    /// that the OS refuses is not an error: see [`refusals`](Self::refusals).
     pub fn new(topology: Topology, settings: Settings) -> Result<Self, SettingsError> {
         settings.validate()?;
         let topology = Arc::new(topology);
-        let pool = Self {
-            scheduler: Arc::new(Scheduler::new(Arc::clone(&topology))),
-            placing: Arc::new(Placing::new(topology)),
+        let scheduler = Arc::new(Scheduler::new(Arc::clone(&topology)));
+        let placing = Arc::new(Placing::new(topology));
+        let workers = Workers::new(Arc::clone(&scheduler), Arc::clone(&placing), settings)?;
+        Ok(Self {
+            scheduler,
+            placing,
             background: Arc::default(),
-            crew: Mutex::new(Crew {
-                settings,
-                workers: Vec::new(),
-            }),
-        };
-        let mut crew = unpoisoned(pool.crew.lock());
-        pool.enact(&mut crew);
-        drop(crew);
-        Ok(pool)
+            workers: Mutex::new(workers),
+        })
     }
 
     /// Changes the settings, also while batches run. No item is lost or repeated. A thread finishes
@@ -62,20 +53,19 @@ impl Pool {
     ///
     /// # Errors
     ///
-    /// If a setting is outside its limits, in which case nothing changes.
+    /// As [`new`](Self::new). The pool then keeps its old settings and goes on working.
     pub fn apply(&self, settings: Settings) -> Result<(), SettingsError> {
         settings.validate()?;
-        let mut crew = unpoisoned(self.crew.lock());
-        if crew.settings != settings {
-            crew.settings = settings;
-            self.enact(&mut crew);
+        let mut workers = unpoisoned(self.workers.lock());
+        if *workers.settings() != settings {
+            workers.apply(settings)?;
         }
         Ok(())
     }
 
     /// The settings last applied.
     pub fn settings(&self) -> Settings {
-        unpoisoned(self.crew.lock()).settings.clone()
+        unpoisoned(self.workers.lock()).settings().clone()
     }
 
     /// The machine that the pool was made for.
@@ -83,14 +73,13 @@ impl Pool {
         self.scheduler.topology()
     }
 
-    /// The threads that run jobs, the caller included: as many as the settings ask for, unless the
-    /// OS refused some.
+    /// The number of threads that run jobs, the caller included.
     pub fn threads(&self) -> usize {
         self.scheduler.threads()
     }
 
-    /// The placements and threads that the OS has declined under the present settings, a sentence
-    /// each. The pool works on without them.
+    /// One sentence for each placement or background thread that the OS has refused under the
+    /// current settings. The pool works without them.
     pub fn refusals(&self) -> Vec<String> {
         self.placing.refusals()
     }
@@ -204,55 +193,12 @@ impl Pool {
     pub fn parallel_time(&self) -> Duration {
         self.scheduler.parallel_time()
     }
-
-    fn enact(&self, Crew { settings, workers }: &mut Crew) {
-        self.placing.reset(settings);
-        let newcomers = WaitGroup::new();
-        for thread in workers.len() + 1..settings.threads {
-            match self.start_worker(thread, newcomers.clone()) {
-                Ok(worker) => workers.push(worker),
-                Err(error) => {
-                    (self.placing)
-                        .refuse(format!("could not run more than {thread} threads: {error}"));
-                    break;
-                }
-            }
-        }
-        self.scheduler.configure(settings, workers.len() + 1);
-        // So that their refusals are known, and their start-up falls in no later frame.
-        if !cfg!(loom) {
-            newcomers.wait();
-        }
-    }
-
-    fn start_worker(
-        &self,
-        thread: usize,
-        starting: WaitGroup,
-    ) -> io::Result<thread::JoinHandle<()>> {
-        let (scheduler, placing) = (Arc::clone(&self.scheduler), Arc::clone(&self.placing));
-        scheduler.add_seat(thread);
-        let builder = thread::Builder::new().name(format!("worker {thread}"));
-        builder.spawn(move || {
-            let place = || placing.place(Role::Worker(thread));
-            horsepower_profile::register_thread();
-            place();
-            drop(starting);
-            scheduler.serve(thread, place);
-        })
-    }
 }
 
 impl Drop for Pool {
     fn drop(&mut self) {
         self.background.wait();
         self.background.close();
-        let workers = &mut unpoisoned(self.crew.get_mut()).workers;
-        self.scheduler.dismiss(workers.len() + 1);
-        for worker in workers.drain(..) {
-            // Jobs' panics go to their callers, so a worker has none to pass on.
-            drop(worker.join());
-        }
     }
 }
 

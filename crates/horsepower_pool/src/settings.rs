@@ -189,7 +189,7 @@ impl fmt::Display for SlowWorker {
     }
 }
 
-/// A setting that is outside its limits.
+/// Why settings were rejected.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SettingsError {
@@ -222,4 +222,13 @@ pub enum SettingsError {
     /// The text is not a [`SlowWorker`].
     #[error("a slow worker is written INDEX:FACTOR, such as 1:1.5, not {0:?}")]
     SlowWorkerSyntax(String),
+    /// There is no memory for this many threads, or the OS refused to start one.
+    #[error("could not start {threads} threads: {reason}")]
+    #[non_exhaustive]
+    ThreadStart {
+        /// The thread count that was asked for.
+        threads: usize,
+        /// The cause, as part of a sentence.
+        reason: String,
+    },
 }

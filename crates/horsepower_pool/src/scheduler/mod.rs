@@ -67,12 +67,11 @@ impl Scheduler {
         (0..self.threads()).map(|thread| self.roster.seat(thread).stats())
     }
 
-    /// Puts `settings` in force, on as many of the `started` threads as they ask for.
+    /// Puts `settings` in force, waking the `started` threads, which must be enough for them.
     pub(crate) fn configure(&self, settings: &Settings, started: usize) {
         self.tuning
             .set(settings, self.topology.threads_for(settings.placement));
-        self.roster
-            .set_active(settings.threads.min(started), started);
+        self.roster.set_active(settings.threads, started);
     }
 
     /// Makes each of the `started` threads return from [`Self::serve`].

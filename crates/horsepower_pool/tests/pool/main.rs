@@ -2,6 +2,8 @@
 
 mod background;
 mod loops;
+#[cfg(target_os = "linux")]
+mod memory_limit;
 mod panics;
 #[cfg(target_os = "linux")]
 mod placement;

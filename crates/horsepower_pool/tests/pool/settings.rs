@@ -135,7 +135,7 @@ fn resizing_changes_which_threads_run_jobs() {
 #[test]
 fn the_largest_pool_works() {
     let pool = pool(MAX_THREADS);
-    assert!(pool.threads() == MAX_THREADS || !pool.refusals().is_empty());
+    assert_eq!(pool.threads(), MAX_THREADS);
     assert_loop_works(&pool, 100_000);
 }
 
