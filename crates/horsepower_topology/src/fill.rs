@@ -11,7 +11,7 @@ use crate::topology::{Cpu, Topology};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FillStage {
-    /// `performance cores`, `efficiency cores`, `low_power cores` or `SMT siblings`.
+    /// A class's name followed by `cores`, such as `efficiency cores`; or `SMT siblings`.
     pub name: String,
     /// The thread count at which these CPUs come in.
     pub first_threads: usize,

@@ -12,6 +12,8 @@ pub(crate) struct Survey {
     pub cpus: BTreeMap<CpuId, SurveyedCpu>,
     pub quota_cpus: Option<usize>,
     pub cannot_pin: bool,
+    /// The OS's own name for each class, fastest first. Empty if it gives none.
+    pub class_names: Vec<String>,
 }
 
 /// A core or cache is named by its lowest CPU. Whatever the OS says, that makes a partition.
@@ -68,7 +70,9 @@ impl Survey {
         let ranks = self.core_ranks();
         let usable = || self.cpus.iter().filter(|(_, cpu)| cpu.usable);
         let usable_ranks: BTreeSet<usize> = usable().map(|(_, cpu)| ranks[&cpu.core]).collect();
-        let mut classes: Vec<Class> = usable_ranks.into_iter().map(empty_class).collect();
+        let mut classes: Vec<Class> = (usable_ranks.into_iter())
+            .map(|rank| empty_class(rank, self.class_names.get(rank)))
+            .collect();
 
         let (mut cores, mut nodes) = (Groups::default(), Groups::default());
         let (mut l2_groups, mut l3_groups) = (Groups::default(), Groups::default());
@@ -131,13 +135,13 @@ impl Survey {
     }
 }
 
-fn empty_class(rank: usize) -> Class {
-    let name = match rank {
+fn empty_class(rank: usize, os_name: Option<&String>) -> Class {
+    let name = os_name.cloned().unwrap_or_else(|| match rank {
         0 => "performance".to_owned(),
         1 => "efficiency".to_owned(),
         2 => "low_power".to_owned(),
         _ => format!("low_power_{}", rank - 1),
-    };
+    });
     Class {
         name,
         rank,

@@ -46,7 +46,8 @@ pub struct Cpu {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Class {
-    /// `performance`, `efficiency`, `low_power`, `low_power_2`, and so on, by `rank`.
+    /// `performance`, `efficiency`, `low_power`, `low_power_2` and so on, in order of `rank`. On
+    /// macOS it is Apple's name for the level, such as `super`, so compare `rank` and not this.
     pub name: String,
     /// 0 for the whole machine's fastest class, even if this process may not use that one.
     pub rank: usize,

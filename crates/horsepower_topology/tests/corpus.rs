@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use horsepower_topology::{CriticalPlacement, Topology};
 use serde::Deserialize;
 
-use crate::common::{assert_sound, classes, l3_groups, lists};
+use crate::common::{assert_sound, class_names, classes, l3_groups, lists};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Summary {
@@ -71,6 +71,7 @@ fn the_placement_policy_holds_on_every_linux_machine() {
 #[ignore = "needs HORSEPOWER_CORPUS"]
 fn each_fallback_finds_the_same_classes() {
     let sources = ["/sys/devices/cpu_", "cpu_capacity", "highest_perf"];
+    let mut hybrids_checked = 0;
     for (name, expected) in expected() {
         let text = recording(&name);
         for lost in 1..=sources.len() {
@@ -86,9 +87,11 @@ fn each_fallback_finds_the_same_classes() {
                     "{name} without {:?}",
                     &sources[..lost]
                 );
+                hybrids_checked += usize::from(found.len() > 1);
             }
         }
     }
+    assert!(hybrids_checked > 0);
 }
 
 #[test]
@@ -98,6 +101,7 @@ fn a_mac_has_its_levels_and_clusters() {
     assert_sound(&machine);
     assert_eq!(machine.cpu_name(), Some("Apple M3 Max"));
     assert_eq!(classes(&machine), ["4-15", "0-3"]);
+    assert_eq!(class_names(&machine), ["performance", "efficiency"]);
     assert_eq!(
         lists(machine.l2_groups().iter().map(|l2| &l2.cpus)),
         ["0-3", "4-9", "10-15"]

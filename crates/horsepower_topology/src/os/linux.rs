@@ -137,7 +137,7 @@ pub(crate) fn place(_: &Topology, cpus: &CpuSet, urgency: Urgency) -> Result<(),
     moved.and(prioritised)
 }
 
-fn set_affinity(cpus: &CpuSet) -> io::Result<()> {
+pub(super) fn set_affinity(cpus: &CpuSet) -> io::Result<()> {
     let mut mask: Mask = [0; _];
     for bit in cpus
         .iter()

@@ -2,6 +2,8 @@
 //!
 //! What needs no system call is kept apart, so that it is tested on every OS.
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod core_types;
 #[cfg(any(target_os = "linux", test))]
 mod linux_memory;
 #[cfg(any(windows, test))]
@@ -20,6 +22,8 @@ mod windows_buffers;
 )]
 mod native;
 
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub(crate) use core_types::record_core_types;
 pub(crate) use native::{
     available_address_space_bytes, available_physical_bytes, current_cpu, place, record,
 };

@@ -3,11 +3,14 @@
 //! macOS counts the CPUs of each performance level but does not number them. They are numbered
 //! here as Apple's single-die chips have them: slowest level first, SMT siblings side by side.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::lines;
 use crate::cpu_set::{CpuId, MAX_CPUS};
 use crate::survey::{Survey, SurveyedCache, SurveyedCpu};
+
+/// The longest class name that fits its column in the drawing.
+const MAX_NAME_LEN: usize = 13;
 
 /// The CPUs of one performance level.
 struct Level {
@@ -25,15 +28,17 @@ struct Cache {
 
 pub(super) fn survey(text: &str) -> Survey {
     let sysctls = Sysctls(lines(text).filter_map(name_and_value).collect());
+    let levels = sysctls.levels();
     let mut survey = Survey {
         name: sysctls
             .0
             .get("machdep.cpu.brand_string")
             .map(|&name| name.to_owned()),
         cannot_pin: true,
+        class_names: sysctls.level_names(levels.len()).unwrap_or_default(),
         ..Survey::default()
     };
-    for (tier, level) in sysctls.levels().iter().enumerate().rev() {
+    for (tier, level) in levels.iter().enumerate().rev() {
         let first = survey.cpus.len();
         for index in 0..level.cpus {
             let first_of = |group: usize| CpuId((first + index / group * group) as u16);
@@ -98,6 +103,22 @@ impl Sysctls<'_> {
             )
         };
         Vec::from_iter(total.map(|cpus| self.level("hw", cpus, sharing)))
+    }
+
+    /// The names of the first `count` levels in lower case, such as `super` and `performance`.
+    ///
+    /// `None` unless each is a distinct plain word, because a recording may come from anyone. A
+    /// single level gets no name here, so that one class is called the same on every OS.
+    fn level_names(&self, count: usize) -> Option<Vec<String>> {
+        let name = |index| {
+            let name = self.0.get(&*format!("hw.perflevel{index}.name"))?;
+            let is_word = (1..=MAX_NAME_LEN).contains(&name.len())
+                && name.bytes().all(|byte| byte.is_ascii_alphanumeric());
+            is_word.then(|| name.to_ascii_lowercase())
+        };
+        let names: Vec<String> = (0..count).map(name).collect::<Option<_>>()?;
+        let distinct = names.iter().collect::<HashSet<_>>().len();
+        (count > 1 && distinct == count).then_some(names)
     }
 
     fn level(&self, prefix: &str, cpus: usize, sharing: impl Fn(usize) -> Option<usize>) -> Level {

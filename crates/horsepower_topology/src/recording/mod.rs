@@ -20,7 +20,16 @@ use crate::topology::Topology;
 const MAX_RECORDING_BYTES: u64 = 32 << 20;
 
 /// Taken once: on Linux the allowed CPUs are the calling thread's, which placement narrows.
-static RECORDING: LazyLock<io::Result<String>> = LazyLock::new(os::record);
+static RECORDING: LazyLock<io::Result<String>> = LazyLock::new(|| {
+    let text = os::record()?;
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    if let Ok(machine) = Topology::from_recording(&text)
+        && !machine.is_hybrid()
+    {
+        return Ok(text + &os::record_core_types(&machine.all_cpus()));
+    }
+    Ok(text)
+});
 
 static THIS_MACHINE: LazyLock<Topology> = LazyLock::new(|| {
     let recorded = RECORDING

@@ -7,6 +7,10 @@ pub fn classes(machine: &Topology) -> Vec<String> {
     lists(machine.classes().iter().map(|class| &class.cpus))
 }
 
+pub fn class_names(machine: &Topology) -> Vec<&str> {
+    Vec::from_iter(machine.classes().iter().map(|class| &*class.name))
+}
+
 pub fn l3_groups(machine: &Topology) -> Vec<String> {
     lists(machine.l3_groups().iter().map(|group| &group.cpus))
 }

@@ -42,6 +42,24 @@ fn a_file_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
+fn a_recording_made_by_the_first_release_opens_whole() {
+    let machine = read_file(include_bytes!("../fixtures/recorded-by-0.1.0.txt")).unwrap();
+    let expected = serde_json::json!({
+        "cpu_name": "AMD EPYC",
+        "logical_cpus": 2,
+        "physical_cores": 2,
+        "default_threads": 2,
+        "classes": [{"name": "performance", "rank": 0, "cpus": [0, 1], "cores": 2}],
+        "l2_groups": [{"cpus": [0], "bytes": 512 << 10}, {"cpus": [1], "bytes": 512 << 10}],
+        "l3_groups": [{"cpus": [0, 1], "bytes": 32 << 20}],
+        "numa_nodes": [{"id": 0, "cpus": [0, 1]}],
+        "cores": [[0], [1]],
+        "fill_order": [0, 1],
+    });
+    assert_eq!(serde_json::to_value(machine).unwrap(), expected);
+}
+
+#[test]
 fn a_file_that_describes_no_cpu_is_refused() {
     for bytes in [
         &b""[..],

@@ -1,6 +1,6 @@
 use horsepower_topology::{CpuId, Distance};
 
-use crate::common::{classes, l3_groups, lists};
+use crate::common::{class_names, classes, l3_groups, lists};
 use crate::read;
 use crate::sysfs::Sysfs;
 
@@ -17,8 +17,10 @@ fn cores(count: usize) -> Sysfs {
 fn efficient_cores_off_the_l3_are_a_class_of_their_own() {
     let machine = read(Sysfs::laptop(2));
     assert_eq!(classes(&machine), ["0-3", "4-7", "8-9"]);
-    let names = Vec::from_iter(machine.classes().iter().map(|class| &class.name));
-    assert_eq!(names, ["performance", "efficiency", "low_power"]);
+    assert_eq!(
+        class_names(&machine),
+        ["performance", "efficiency", "low_power"]
+    );
     assert_eq!((machine.logical_cpus(), machine.physical_cores()), (10, 8));
     assert_eq!(machine.cpu_name(), Some("Made-up Laptop"));
 }
@@ -145,6 +147,47 @@ fn efficient_cores_keep_their_name_when_they_are_all_there_is() {
 fn a_virtual_machine_that_says_almost_nothing_is_equal_cores() {
     let machine = read("/sys/devices/system/cpu/online:0-5");
     assert_eq!(machine, horsepower_topology::Topology::uniform(6));
+}
+
+/// Six virtual CPUs in SMT pairs with one frequency, as WSL shows them, and CPUID's answers.
+fn wsl(answers: [&str; 6]) -> Sysfs {
+    let files = Sysfs::default()
+        .cores(3, 2)
+        .runs(TOP_KHZ, &[(6, 2_500_000)]);
+    let lines = (0..).zip(answers);
+    let lines = lines.map(|(cpu, types)| format!("cpuid/cpu{cpu}/core_type:{types}"));
+    lines.fold(files, Sysfs::line)
+}
+
+const CORE: &str = "40 40 40";
+const ATOM: &str = "20 20 20";
+
+#[test]
+fn cpuid_tells_cores_apart_where_the_files_do_not() {
+    let machine = read(wsl([CORE, CORE, ATOM, ATOM, ATOM, ATOM]));
+    assert_eq!(classes(&machine), ["0-1", "2-5"]);
+    assert_eq!(class_names(&machine), ["performance", "efficiency"]);
+
+    let only_allowed_cpus_asked = wsl(["", CORE, ATOM, ATOM, "", ""]).allowed("1-3");
+    assert_eq!(classes(&read(only_allowed_cpus_asked)), ["1", "2-3"]);
+}
+
+#[test]
+fn the_files_come_before_cpuid() {
+    let machine = wsl([CORE, CORE, ATOM, ATOM, ATOM, ATOM]).runs(CAPACITY, &[(4, 1024), (2, 512)]);
+    assert_eq!(classes(&read(machine)), ["0-3", "4-5"]);
+}
+
+#[test]
+fn virtual_cpus_that_move_between_cores_are_one_class() {
+    for answers in [
+        [CORE, CORE, ATOM, ATOM, ATOM, "20 40 20"],
+        [CORE, CORE, CORE, ATOM, ATOM, ATOM],
+        [CORE, CORE, ATOM, ATOM, "00 00", "00 00"],
+        [CORE, CORE, ATOM, ATOM, ATOM, ""],
+    ] {
+        assert_eq!(classes(&read(wsl(answers))), ["0-5"], "{answers:?}");
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use horsepower_topology::CriticalPlacement;
 
-use crate::common::{classes, l3_groups, lists};
+use crate::common::{class_names, classes, l3_groups, lists};
 use crate::read;
 
 pub const LAPTOP: &str = "\
@@ -69,4 +69,34 @@ fn levels_that_do_not_add_up_leave_one_class() {
 fn critical_threads_share_the_performance_cores_as_they_cannot_be_pinned() {
     let critical = read(LAPTOP).critical_cpus(CriticalPlacement::Auto);
     assert_eq!(lists([&critical.main, &critical.render]), ["2-9", "2-9"]);
+}
+
+fn with_level_names(fast: &str, slow: &str) -> String {
+    format!("{LAPTOP}hw.perflevel0.name: {fast}\nhw.perflevel1.name: {slow}\n")
+}
+
+#[test]
+fn classes_take_the_names_of_the_levels() {
+    for (levels, expected) in [
+        (["Performance", "Efficiency"], ["performance", "efficiency"]),
+        (["Super", "Efficiency"], ["super", "efficiency"]),
+        (["Super", "Performance"], ["super", "performance"]),
+    ] {
+        let machine = read(with_level_names(levels[0], levels[1]));
+        assert_eq!(class_names(&machine), expected);
+        assert_eq!(classes(&machine), ["2-9", "0-1"]);
+        let stage = &machine.fill_stages()[1];
+        assert_eq!(stage.name, format!("{} cores", expected[1]));
+    }
+}
+
+#[test]
+fn missing_or_unusable_level_names_give_the_usual_ones() {
+    let usual = ["performance", "efficiency"];
+    assert_eq!(class_names(&read(LAPTOP)), usual);
+    for slow in ["", "Super", "\u{1b}[2J", "AnExceedinglyLongName"] {
+        assert_eq!(class_names(&read(with_level_names("Super", slow))), usual);
+    }
+    let one_level = read("hw.perflevel0.logicalcpu: 8\nhw.perflevel0.name: Standard");
+    assert_eq!(class_names(&one_level), ["performance"]);
 }

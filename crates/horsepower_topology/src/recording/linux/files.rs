@@ -85,6 +85,15 @@ impl<'a> Files<'a> {
         nonempty_list(self.other.get(path)?)
     }
 
+    /// The core type that CPUID reported on a CPU, if every answer was the same.
+    pub fn stable_core_type(&self, id: CpuId) -> Option<u8> {
+        let line = self.other.get(&*format!("cpuid/cpu{id}/core_type"))?;
+        let mut answers = line.split_whitespace();
+        let first = answers.next()?;
+        let core_type = u8::from_str_radix(first, 16).ok()?;
+        answers.all(|answer| answer == first).then_some(core_type)
+    }
+
     /// Its key differs between x86, Arm and POWER.
     pub fn name(&self) -> Option<String> {
         let keys = ["model name", "Hardware", "cpu"];

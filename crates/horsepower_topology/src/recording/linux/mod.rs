@@ -43,8 +43,11 @@ pub(super) fn survey(text: &str) -> Survey {
         cpus.insert(id, cpu);
     }
 
-    if let Some(tiers) = tiers::classify(&files, &online) {
-        // Only an offline CPU can lack a tier.
+    let usable = cpus.iter().filter(|(_, cpu)| cpu.usable);
+    let usable = usable.map(|(&id, _)| id).collect();
+    let tiers = tiers::classify(&files, &online).or_else(|| tiers::by_cpuid(&files, &usable));
+    if let Some(tiers) = tiers {
+        // Only an unusable CPU can lack a tier.
         cpus.retain(|id, _| tiers.contains_key(id));
         cpus.iter_mut().for_each(|(id, cpu)| cpu.tier = tiers[id]);
     }
@@ -52,6 +55,6 @@ pub(super) fn survey(text: &str) -> Survey {
         name: files.name(),
         cpus,
         quota_cpus: files.quota_cpus(),
-        cannot_pin: false,
+        ..Survey::default()
     }
 }

@@ -18,6 +18,9 @@ const RANKING_GAP: f64 = 1.43;
 /// of mid-sized core are as good as the same.
 const DESIGN_GAP: f64 = 1.05;
 
+/// Intel's core types in CPUID, fastest first: Core and Atom.
+const CPUID_TYPES: [u8; 2] = [0x40, 0x20];
+
 /// Each CPU's tier, 0 the fastest, from the best source that covers every online CPU and tells
 /// some apart. `None` if there is no such source.
 pub(super) fn classify(files: &Files, online: &CpuSet) -> Option<PerCpu<usize>> {
@@ -59,6 +62,27 @@ fn by_core_type(files: &Files) -> PerCpu<usize> {
         tiers.extend(cpus.iter().flat_map(CpuSet::iter).map(|cpu| (cpu, tier)));
     }
     tiers
+}
+
+/// The tier of each of `cpus` from CPUID's core types, for machines such as WSL whose files tell
+/// no cores apart.
+///
+/// `None` if a CPU changed its answer or SMT siblings disagree. Either shows that a hypervisor
+/// moves its virtual CPUs between cores, so that none of them has a class.
+pub(super) fn by_cpuid(files: &Files, cpus: &CpuSet) -> Option<PerCpu<usize>> {
+    let tier = |id| {
+        let core_type = files.stable_core_type(id)?;
+        let sibling = files.cpu(id).first_sibling();
+        let sibling_type = sibling.and_then(|sibling| files.stable_core_type(sibling));
+        if sibling_type.is_some_and(|other| other != core_type) {
+            return None;
+        }
+        Some((
+            id,
+            CPUID_TYPES.iter().position(|&known| known == core_type)?,
+        ))
+    };
+    cpus.iter().map(tier).collect()
 }
 
 fn covering<T>(cpus: &CpuSet, values: PerCpu<T>) -> Option<PerCpu<T>> {
