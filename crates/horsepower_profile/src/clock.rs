@@ -8,33 +8,16 @@ const CALIBRATION_TIME: Duration = Duration::from_secs(1);
 
 /// A count that rises at a constant rate and agrees between threads.
 ///
-/// On x86-64 it is the time-stamp counter, which costs about half of `Instant::now`.
+/// The time-stamp counter costs about half of `Instant::now`, but only Linux says whether it agrees
+/// between cores. Everywhere else this is the OS's clock.
 #[inline]
 pub(crate) fn ticks() -> u64 {
-    #[cfg(target_arch = "x86_64")]
-    if let Some(ticks) = time_stamp_counter() {
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    if let Some(ticks) = crate::tsc::read() {
         return ticks;
     }
     static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
     EPOCH.elapsed().as_nanos() as u64
-}
-
-/// The counter, unless it may change its rate with the clock speed or stop in sleep states.
-#[cfg(target_arch = "x86_64")]
-#[expect(unsafe_code, reason = "reading the time-stamp counter")]
-#[inline]
-fn time_stamp_counter() -> Option<u64> {
-    use std::arch::x86_64::{__cpuid, _rdtsc};
-
-    const HIGHEST_EXTENDED_LEAF: u32 = 0x8000_0000;
-    const POWER_MANAGEMENT_LEAF: u32 = 0x8000_0007;
-    const INVARIANT_COUNTER_BIT: u32 = 1 << 8;
-    static IS_INVARIANT: LazyLock<bool> = LazyLock::new(|| {
-        __cpuid(HIGHEST_EXTENDED_LEAF).eax >= POWER_MANAGEMENT_LEAF
-            && __cpuid(POWER_MANAGEMENT_LEAF).edx & INVARIANT_COUNTER_BIT != 0
-    });
-    // SAFETY: every x86-64 processor has the instruction, and it touches no memory.
-    IS_INVARIANT.then(|| unsafe { _rdtsc() })
 }
 
 /// Both clocks at one moment.

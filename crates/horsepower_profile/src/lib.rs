@@ -34,6 +34,8 @@ mod scope;
 mod stats;
 mod threads;
 mod trace;
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+mod tsc;
 
 pub use allocator::CountingAllocator;
 pub use recorder::Recorder;

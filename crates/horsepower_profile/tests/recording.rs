@@ -103,16 +103,17 @@ fn scopes_nest_and_several_share_a_block() {
 fn times_agree_with_the_system_clock() {
     let _turn = take_turn();
     let mut recorder = Recorder::new();
-    let nap = Duration::from_millis(20);
     let started = Instant::now();
-    {
-        profile_scope!("nap");
-        thread::sleep(nap);
-    }
+    let at_least = {
+        profile_scope!("sleep");
+        let inside = Instant::now();
+        thread::sleep(Duration::from_millis(20));
+        inside.elapsed()
+    };
     let at_most = started.elapsed();
     let measured = end_frame(&mut recorder).spans().next().unwrap().duration();
     assert!(
-        (nap.mul_f64(0.99)..at_most.mul_f64(1.01)).contains(&measured),
+        (at_least.mul_f64(0.99)..at_most.mul_f64(1.01)).contains(&measured),
         "{measured:?}"
     );
 }
