@@ -29,7 +29,12 @@ const SETTLE: Duration = Duration::from_millis(2);
 const FRAME_MILLIS: f64 = 10.0;
 const FRAMES_PER_ROUND: usize = 12;
 const FRAME_AT_30_FPS: Duration = Duration::from_nanos(1_000_000_000 / 30);
-const LIBRARIES: [Kind; 3] = [Kind::PoolLoop, Kind::RayonIter, Kind::BevyScope];
+const LIBRARIES: [Kind; 4] = [
+    Kind::PoolLoop,
+    Kind::RayonIter,
+    Kind::RayonIterCurrent,
+    Kind::BevyScope,
+];
 
 fn main() {
     let topology = Topology::detect();
@@ -108,6 +113,8 @@ fn batches() {
         Kind::RayonScope,
         Kind::RayonIterInside,
         Kind::RayonScopeInside,
+        Kind::RayonIterCurrent,
+        Kind::RayonScopeCurrent,
         Kind::BevyScope,
         Kind::BevyScopeExtraThread,
     ]
@@ -240,12 +247,12 @@ fn idle() {
             }
             100.0 * cpu_time.elapsed().div_duration_f64(wall_time.elapsed())
         };
-        println!(
-            "  {:<40}{:>10.3}{:>24.3}",
-            kind.name(),
-            percent_of_a_core(1),
-            percent_of_a_core(FRAMES)
-        );
+        runner.enter(|| {
+            // Keeps the start-up of new threads out of the figures.
+            thread::sleep(SETTLE);
+            let [no_work, empty_batches] = [1, FRAMES].map(percent_of_a_core);
+            println!("  {:<40}{no_work:>10.3}{empty_batches:>24.3}", kind.name());
+        });
     }
 }
 

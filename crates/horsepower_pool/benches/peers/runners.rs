@@ -1,6 +1,6 @@
 //! Each library's ways of running a batch.
 
-use std::slice;
+use std::{slice, thread};
 
 use bevy_tasks::{TaskPool, TaskPoolBuilder};
 use horsepower_pool::{Pool, Settings, SlowWorker};
@@ -17,12 +17,15 @@ pub enum Kind {
     Serial,
     PoolLoop,
     PoolScope,
-    /// Called from a thread outside the pool, as a game's main thread calls the global pool.
+    /// The caller is outside the pool and waits for it, which is rayon's default.
     RayonIter,
     RayonScope,
-    /// The caller is one of rayon's own threads, which spares it a hand-over.
+    /// The caller runs on one of rayon's own threads, through `install`.
     RayonIterInside,
     RayonScopeInside,
+    /// The caller joins the pool through `use_current_thread`, as a game's main thread can.
+    RayonIterCurrent,
+    RayonScopeCurrent,
     /// The caller runs tasks too, so the pool gets one thread fewer.
     BevyScope,
     /// A full pool beside the caller: one thread more than the others have.
@@ -39,6 +42,8 @@ impl Kind {
             Self::RayonScope => "rayon scope",
             Self::RayonIterInside => "rayon par_iter, inside",
             Self::RayonScopeInside => "rayon scope, inside",
+            Self::RayonIterCurrent => "rayon par_iter, current",
+            Self::RayonScopeCurrent => "rayon scope, current",
             Self::BevyScope => "bevy_tasks scope",
             Self::BevyScopeExtraThread => "bevy_tasks, +1 thread",
         }
@@ -58,6 +63,11 @@ enum Threads {
     None,
     Horsepower(Pool),
     Rayon(rayon::ThreadPool),
+    /// Holds the settings only: [`Runner::enter`] builds the pool.
+    RayonCurrent {
+        threads: usize,
+        factor: f32,
+    },
     Bevy(TaskPool),
 }
 
@@ -83,13 +93,10 @@ impl Runner {
                 Threads::Horsepower(Pool::new(Topology::detect(), settings).unwrap())
             }
             Kind::RayonIter | Kind::RayonScope | Kind::RayonIterInside | Kind::RayonScopeInside => {
-                let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
-                let start = move |index| {
-                    if index == 1 {
-                        slow_down();
-                    }
-                };
-                Threads::Rayon(builder.start_handler(start).build().unwrap())
+                Threads::Rayon(rayon_builder(threads, factor).build().unwrap())
+            }
+            Kind::RayonIterCurrent | Kind::RayonScopeCurrent => {
+                Threads::RayonCurrent { threads, factor }
             }
             Kind::BevyScope => bevy(threads - 1),
             Kind::BevyScopeExtraThread => bevy(threads),
@@ -103,10 +110,20 @@ impl Runner {
             (Threads::Rayon(pool), Kind::RayonIterInside | Kind::RayonScopeInside) => {
                 pool.install(caller);
             }
+            // A thread can never leave a pool that it has joined. If the main thread joined, the
+            // other rayon runners would no longer be called from outside, so a new thread does.
+            (&Threads::RayonCurrent { threads, factor }, _) => thread::scope(|scope| {
+                scope.spawn(move || {
+                    let builder = rayon_builder(threads, factor).use_current_thread();
+                    let _pool = builder.build().unwrap();
+                    caller();
+                });
+            }),
             _ => caller(),
         }
     }
 
+    /// Runs one batch. Call it inside [`enter`](Self::enter).
     pub fn run(&self, Batch { stage, items }: &Batch) {
         match (&self.threads, self.kind) {
             (Threads::None, _) => run_all(items),
@@ -122,11 +139,27 @@ impl Runner {
             (Threads::Rayon(pool), _) => pool.scope(|scope| {
                 jobs(items).for_each(|job| scope.spawn(|_| run_all(job)));
             }),
+            (Threads::RayonCurrent { .. }, Kind::RayonIterCurrent) => {
+                items.par_iter().for_each(|work| work.run());
+            }
+            (Threads::RayonCurrent { .. }, _) => rayon::scope(|scope| {
+                jobs(items).for_each(|job| scope.spawn(|_| run_all(job)));
+            }),
             (Threads::Bevy(pool), _) => {
                 pool.scope(|scope| jobs(items).for_each(|job| scope.spawn(async { run_all(job) })));
             }
         }
     }
+}
+
+/// Thread 1 of the pool is `factor` times slower.
+fn rayon_builder(threads: usize, factor: f32) -> rayon::ThreadPoolBuilder {
+    let builder = rayon::ThreadPoolBuilder::new().num_threads(threads);
+    builder.start_handler(move |index| {
+        if index == 1 {
+            SLOWDOWN.set(f64::from(factor));
+        }
+    })
 }
 
 fn jobs(items: &[Work]) -> slice::Chunks<'_, Work> {
