@@ -7,7 +7,7 @@ use crossbeam_utils::CachePadded;
 
 use crate::MAX_THREADS;
 use crate::scheduler::Context;
-use crate::sync::unpoisoned;
+use crate::sync::{LOCKS_ALLOCATE, unpoisoned};
 
 /// One `T` for each thread that asks, on cache lines of its own: scratch buffers, partial sums.
 ///
@@ -80,8 +80,12 @@ impl<T> PerThread<T> {
 
     fn entry<'a>(&self, link: &'a Link<T>) -> &'a Entry<T> {
         link.get_or_init(|| {
+            let value = Mutex::new((self.make)());
+            if LOCKS_ALLOCATE {
+                drop(value.lock());
+            }
             Box::new(CachePadded::new(Entry {
-                value: Mutex::new((self.make)()),
+                value,
                 spare: Link::new(),
             }))
         })

@@ -19,3 +19,7 @@ use std::sync::{LockResult, PoisonError};
 pub(crate) fn unpoisoned<Guard>(result: LockResult<Guard>) -> Guard {
     result.unwrap_or_else(PoisonError::into_inner)
 }
+
+/// Whether a `Mutex` or `Condvar` allocates when it is first used, as on macOS. The pool then uses
+/// each one as it makes it, so that no later frame allocates.
+pub(crate) const LOCKS_ALLOCATE: bool = cfg!(all(target_vendor = "apple", not(loom)));

@@ -2,13 +2,12 @@
 
 use crate::sync::atomic::Ordering::{Relaxed, SeqCst};
 use crate::sync::atomic::{AtomicBool, fence};
-use crate::sync::{Condvar, Mutex, unpoisoned};
+use crate::sync::{Condvar, LOCKS_ALLOCATE, Mutex, unpoisoned};
 
 /// Where one thread at a time sleeps.
 ///
 /// The sleeper sets `asleep` and then tests its condition; a waker makes the condition true and then
 /// tests `asleep`. With a `SeqCst` fence in the middle of each, at least one sees the other's write.
-#[derive(Default)]
 pub(super) struct Signal {
     asleep: AtomicBool,
     lock: Mutex<()>,
@@ -23,6 +22,21 @@ pub(super) struct Announced(());
 pub(super) fn announce() -> Announced {
     fence(SeqCst);
     Announced(())
+}
+
+impl Default for Signal {
+    fn default() -> Self {
+        let signal = Self {
+            asleep: AtomicBool::new(false),
+            lock: Mutex::new(()),
+            woken: Condvar::new(),
+        };
+        if LOCKS_ALLOCATE {
+            drop(signal.lock.lock());
+            signal.woken.notify_one();
+        }
+        signal
+    }
 }
 
 impl Signal {

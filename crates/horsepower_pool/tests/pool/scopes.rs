@@ -1,7 +1,7 @@
 use std::collections::HashSet;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
-use std::{ptr, thread};
+use std::{hint, ptr, thread};
 
 use horsepower_pool::Stage;
 
@@ -45,7 +45,8 @@ fn large_and_over_aligned_jobs_run_intact_and_are_dropped() {
         });
         let (aligned, own_sum) = (Aligned(7), Arc::clone(&sum));
         scope.spawn(&JOB, move || {
-            assert!(ptr::from_ref(&aligned).is_aligned());
+            // Otherwise the compiler assumes that a reference is aligned, and drops the check.
+            assert!(hint::black_box(ptr::from_ref(&aligned)).is_aligned());
             own_sum.fetch_add(aligned.0, SeqCst);
         });
     });

@@ -1,5 +1,5 @@
 use std::collections::BTreeSet;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -141,7 +141,6 @@ fn the_largest_pool_works() {
 
 #[test]
 fn injected_slowness_lengthens_jobs() {
-    const JOB: Duration = Duration::from_millis(4);
     let caller_is_slow = Some(SlowWorker {
         index: 0,
         factor: 3.0,
@@ -153,8 +152,13 @@ fn injected_slowness_lengthens_jobs() {
             ..Settings::with_threads(1)
         };
         let pool = Pool::new(Topology::detect(), settings).unwrap();
-        let started = Instant::now();
-        pool.for_each(&Stage::new("slowed"), 1, |_| thread::sleep(JOB));
-        assert!(started.elapsed() >= JOB.mul_f32(least));
+        // A sleep can overshoot by more than the injected delay, so the job times itself.
+        let (started, own_time) = (Instant::now(), OnceLock::new());
+        pool.for_each(&Stage::new("slowed"), 1, |_| {
+            let job_started = Instant::now();
+            thread::sleep(Duration::from_millis(4));
+            own_time.set(job_started.elapsed()).unwrap();
+        });
+        assert!(started.elapsed() >= own_time.get().unwrap().mul_f32(least));
     }
 }

@@ -10,6 +10,14 @@ use crate::{on_every_thread, pool, wait_until};
 
 const NAP: Duration = Duration::from_millis(2);
 
+/// Sleeps for at least `time` by the clock that the pool reads. Windows may end one sleep early.
+fn pause(time: Duration) {
+    let started = Instant::now();
+    while started.elapsed() < time {
+        thread::sleep(time);
+    }
+}
+
 fn stats(pool: &Pool) -> Vec<ThreadStats> {
     let mut stats = vec![ThreadStats::default(); 9];
     pool.thread_stats(&mut stats);
@@ -20,9 +28,9 @@ fn stats(pool: &Pool) -> Vec<ThreadStats> {
 fn each_threads_time_is_kept_by_stage() {
     let pool = pool(3);
     let (walk, trot) = (Stage::new("walk"), Stage::new("trot"));
-    on_every_thread(&pool, &walk, || thread::sleep(NAP));
+    on_every_thread(&pool, &walk, || pause(NAP));
     let before = stats(&pool);
-    on_every_thread(&pool, &trot, || thread::sleep(NAP));
+    on_every_thread(&pool, &trot, || pause(NAP));
 
     let after = stats(&pool);
     assert_eq!(after.len(), 3);
@@ -61,15 +69,13 @@ fn jobs_and_steals_are_counted() {
 fn only_loops_count_as_parallel_time_and_nested_ones_count_once() {
     let pool = pool(2);
     let [serial, outer, inner] = ["serial", "outer", "inner"].map(Stage::new);
-    pool.scope(|scope| scope.spawn(&serial, || thread::sleep(NAP)));
-    pool.for_each(&serial, 1, |_| thread::sleep(NAP));
+    pool.scope(|scope| scope.spawn(&serial, || pause(NAP)));
+    pool.for_each(&serial, 1, |_| pause(NAP));
     assert!(serial.wall_time() >= 2 * NAP);
     assert_eq!(pool.parallel_time(), Duration::ZERO);
 
     let started = Instant::now();
-    pool.for_each(&outer, 2, |_| {
-        pool.for_each(&inner, 2, |_| thread::sleep(NAP))
-    });
+    pool.for_each(&outer, 2, |_| pool.for_each(&inner, 2, |_| pause(NAP)));
     let possible = NAP..=started.elapsed();
     assert!(possible.contains(&pool.parallel_time()));
     assert!(possible.contains(&outer.wall_time()));
@@ -85,7 +91,7 @@ fn an_idle_worker_stops_spinning_and_stays_parked() {
     wait_until(|| worker().parked > at_the_end.parked);
 
     let asleep = worker();
-    thread::sleep(10 * NAP);
+    pause(10 * NAP);
     let idle = worker().since(&asleep);
     assert!(idle.parked >= 10 * NAP);
     assert_eq!((idle.spinning, idle.busy), (Duration::ZERO, Duration::ZERO));
