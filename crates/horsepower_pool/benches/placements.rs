@@ -27,7 +27,7 @@ const MAIN_MICROS: f64 = 200.0;
 const RENDER_MICROS: f64 = 600.0;
 const BATCH_MILLIS_PER_CPU: f64 = 1.5;
 /// Longer than the rest of the frame, as a careless animation or physics job can be.
-const POLE_MICROS: usize = 5_000;
+const EXTRA_MICROS: usize = 5_000;
 
 #[derive(Clone, Copy)]
 enum Injection {
@@ -36,7 +36,7 @@ enum Injection {
     Spikes,
 }
 
-/// How a frame runs [`POLE_MICROS`] of further work beside its batches.
+/// How a frame runs [`EXTRA_MICROS`] of further work beside its batches.
 #[derive(Clone, Copy)]
 enum Extra {
     None,
@@ -50,7 +50,7 @@ type Row = (Placement, CriticalPlacement);
 struct Game<'a> {
     pool: &'a Pool,
     batches: [Batch; 3],
-    pole: Batch,
+    extra_work: Batch,
     start_render: SyncSender<()>,
     rendered: Receiver<()>,
 }
@@ -78,7 +78,7 @@ fn main() {
     let game = Game {
         pool,
         batches: Batch::frame(BATCH_MILLIS_PER_CPU * topology.default_threads() as f64),
-        pole: Batch::new(POLE_MICROS, |_| 1.0),
+        extra_work: Batch::new(EXTRA_MICROS, |_| 1.0),
         start_render,
         rendered,
     };
@@ -106,11 +106,11 @@ impl Game<'_> {
             ("20% spikes", Injection::Spikes, Extra::None),
         ];
         self.table(&rows(CriticalPlacement::ALL), &injections, turns);
-        let poles = [
-            ("one long pole", Injection::None, Extra::OneJob),
+        let extras = [
+            ("one long job", Injection::None, Extra::OneJob),
             ("split evenly", Injection::None, Extra::SplitEvenly),
         ];
-        self.table(&rows(&[CriticalPlacement::Auto]), &poles, turns);
+        self.table(&rows(&[CriticalPlacement::Auto]), &extras, turns);
     }
 
     fn table(&self, rows: &[Row], columns: &[Column], turns: usize) {
@@ -174,13 +174,13 @@ impl Game<'_> {
 
     fn frame(&self, extra: Extra) {
         static SIMULATE: Stage = Stage::new("simulate");
-        static POLE: Stage = Stage::new("pole");
+        static EXTRA: Stage = Stage::new("extra");
 
         let pool = self.pool;
         let run_loop = |Batch { stage, items }: &Batch| {
             pool.for_each_mut(stage, items, |_, part| run_all(part));
         };
-        let (batches, pole) = (&self.batches, &self.pole);
+        let (batches, extra_work) = (&self.batches, &self.extra_work);
         let simulate = || batches.iter().for_each(run_loop);
 
         pool.place_main_thread();
@@ -189,8 +189,8 @@ impl Game<'_> {
         pool.scope(|scope| {
             match extra {
                 Extra::None => {}
-                Extra::OneJob => scope.spawn(&POLE, || run_all(&pole.items)),
-                Extra::SplitEvenly => scope.spawn(&POLE, || run_loop(pole)),
+                Extra::OneJob => scope.spawn(&EXTRA, || run_all(&extra_work.items)),
+                Extra::SplitEvenly => scope.spawn(&EXTRA, || run_loop(extra_work)),
             }
             scope.spawn(&SIMULATE, simulate);
         });

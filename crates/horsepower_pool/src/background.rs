@@ -6,12 +6,12 @@ use std::panic::{self, AssertUnwindSafe};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard};
 use std::{io, thread};
 
-use crate::placing::{Placing, Role};
+use crate::placer::{Role, ThreadPlacer};
 use crate::sync::unpoisoned;
 use crate::thread_memory::ThreadMemory;
 
-/// Tasks that run at once. Threads start only as needed, so that a long task blocks no short one,
-/// and only this many, so that a flood of tasks does not crowd the machine.
+/// How many tasks can run at once. Threads start only when they are needed. With several, a long
+/// task does not block a short one; with a limit, many tasks cannot crowd the machine.
 const MAX_BACKGROUND_THREADS: usize = 8;
 
 thread_local! {
@@ -34,22 +34,22 @@ pub(crate) struct Background {
 #[derive(Default)]
 struct Queue {
     waiting: VecDeque<Task>,
-    /// Tasks that wait or run.
+    /// How many tasks are waiting or running.
     unfinished: usize,
     threads: usize,
     closed: bool,
 }
 
 impl Background {
-    pub(crate) fn spawn(self: &Arc<Self>, task: Task, placing: &Arc<Placing>) {
+    pub(crate) fn spawn(self: &Arc<Self>, task: Task, placer: &Arc<ThreadPlacer>) {
         let mut queue = self.lock();
         queue.waiting.push_back(task);
         queue.unfinished += 1;
         if queue.threads < queue.unfinished.min(MAX_BACKGROUND_THREADS) {
-            match self.start_thread(queue.threads, placing) {
+            match self.start_thread(queue.threads, placer) {
                 Ok(()) => queue.threads += 1,
                 Err(error) => {
-                    placing.refuse(format!("could not start a background thread: {error}"));
+                    placer.add_refusal(format!("could not start a background thread: {error}"));
                 }
             }
         }
@@ -75,7 +75,7 @@ impl Background {
         self.task_queued.notify_all();
     }
 
-    fn start_thread(self: &Arc<Self>, index: usize, placing: &Arc<Placing>) -> io::Result<()> {
+    fn start_thread(self: &Arc<Self>, index: usize, placer: &Arc<ThreadPlacer>) -> io::Result<()> {
         let memory = ThreadMemory::detect();
         // Earlier threads may not have allocated yet, so they count again. Tasks make no progress
         // without the first thread, so that one may use the reserve.
@@ -83,14 +83,16 @@ impl Background {
         if !fits {
             return Err(io::ErrorKind::OutOfMemory.into());
         }
-        let (background, placing) = (Arc::clone(self), Arc::clone(placing));
+        let (background, placer) = (Arc::clone(self), Arc::clone(placer));
         let builder = thread::Builder::new().name(format!("background {index}"));
-        builder.spawn(move || background.serve(&placing)).map(drop)
+        builder
+            .spawn(move || background.run_thread(&placer))
+            .map(drop)
     }
 
-    fn serve(&self, placing: &Placing) {
+    fn run_thread(&self, placer: &ThreadPlacer) {
         IS_BACKGROUND.set(true);
-        placing.place(Role::Background);
+        placer.place(Role::Background);
         let mut queue = self.lock();
         while !(queue.closed && queue.waiting.is_empty()) {
             queue = if queue.waiting.is_empty() {
@@ -106,7 +108,7 @@ impl Background {
             return queue;
         };
         drop(queue);
-        // The panic hook has reported a panic, and nobody waits for a result.
+        // The panic hook has already reported any panic, and nobody waits for a result.
         drop(panic::catch_unwind(AssertUnwindSafe(task)));
         let mut queue = self.lock();
         queue.unfinished -= 1;

@@ -22,7 +22,7 @@ pub trait Items {
     /// The number of items.
     fn item_count(&self) -> usize;
 
-    /// Gives the data up for splitting.
+    /// Converts the data into the form that threads share.
     fn share(self) -> Self::Shared;
 
     /// The items in `range`.

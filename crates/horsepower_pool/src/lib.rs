@@ -1,9 +1,9 @@
 //! A work-stealing thread pool for frame work.
 //!
-//! A frame is a few short batches, each of which waits for its slowest job. So this pool cuts jobs
-//! by their measured cost, makes them smaller toward a batch's end, steals from the nearest cache
-//! first, and never waits for a thread that has not turned up. Slow cores and interruptions then
-//! cost only the throughput that they lose.
+//! A frame is a few short batches of jobs, and each batch waits for its slowest job. So this pool
+//! sizes jobs by their measured cost and makes them smaller toward the end of a batch. An idle
+//! thread steals from the thread with the nearest cache, and a batch never waits for a thread that
+//! has not joined it. A slow core or an interruption then costs only the throughput that it loses.
 //!
 //! ```
 //! use horsepower_pool::{Pool, Settings, Stage};
@@ -32,8 +32,8 @@
 //!
 //! | For | Use |
 //! |---|---|
-//! | Like items | [`Pool::for_each`], [`Pool::for_each_mut`] |
-//! | Unlike jobs | [`Pool::scope`] |
+//! | A parallel loop | [`Pool::for_each`], [`Pool::for_each_mut`] |
+//! | Several different jobs at once | [`Pool::scope`] |
 //! | Scratch space and partial results | [`PerThread`] |
 //! | Work that may take many frames | [`Pool::spawn_background`] |
 //! | Where the time went | [`Pool::thread_stats`], [`Pool::parallel_time`], [`Stage::wall_time`] |
@@ -42,7 +42,7 @@ mod background;
 mod clock;
 mod items;
 mod per_thread;
-mod placing;
+mod placer;
 mod pool;
 mod scheduler;
 mod scope;

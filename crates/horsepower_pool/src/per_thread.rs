@@ -9,7 +9,8 @@ use crate::MAX_THREADS;
 use crate::scheduler::Context;
 use crate::sync::{LOCKS_ALLOCATE, unpoisoned};
 
-/// One `T` for each thread that asks, on cache lines of its own: scratch buffers, partial sums.
+/// A separate `T` for each thread, such as a scratch buffer or a partial sum. No two share a cache
+/// line.
 ///
 /// ```
 /// # use horsepower_pool::{PerThread, Pool, Settings, Stage};
@@ -30,7 +31,8 @@ type Link<T> = OnceLock<Box<CachePadded<Entry<T>>>>;
 
 struct Entry<T> {
     value: Mutex<T>,
-    /// Used while `value` is: by a nested call, or by another thread with the same index.
+    /// Used when `value` is already borrowed, by a nested call or by another thread with the same
+    /// index.
     spare: Link<T>,
 }
 
@@ -52,8 +54,8 @@ impl<T> PerThread<T> {
 
     /// Lends this thread's value to `use_value`.
     ///
-    /// It never blocks. If the value is already lent, as in a nested call or when two threads from
-    /// outside the pool ask at once, a further one is made and kept.
+    /// It never blocks. If the value is already borrowed, as in a nested call or when two threads
+    /// from outside the pool ask at once, another is made and kept.
     pub fn with<R>(&self, use_value: impl FnOnce(&mut T) -> R) -> R {
         let mut entry = self.entry(&self.by_thread[Context::current().thread]);
         let mut value = loop {

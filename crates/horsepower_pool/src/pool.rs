@@ -1,4 +1,4 @@
-//! The pool that users hold: its threads, and the calls that give them work.
+//! The public [`Pool`] type and the calls that give it work.
 
 use std::fmt;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use horsepower_topology::Topology;
 
 use crate::background::Background;
 use crate::items::{self, Items};
-use crate::placing::{Placing, Role};
+use crate::placer::{Role, ThreadPlacer};
 use crate::scheduler::Scheduler;
 use crate::scope::{self, Scope};
 use crate::sync::{Mutex, unpoisoned};
@@ -22,7 +22,7 @@ use crate::{Settings, SettingsError, Stage, ThreadStats};
 /// job. Dropping the pool finishes its background tasks and ends its threads.
 pub struct Pool {
     scheduler: Arc<Scheduler>,
-    placing: Arc<Placing>,
+    placer: Arc<ThreadPlacer>,
     background: Arc<Background>,
     workers: Mutex<Workers>,
 }
@@ -38,11 +38,11 @@ impl Pool {
         settings.validate()?;
         let topology = Arc::new(topology);
         let scheduler = Arc::new(Scheduler::new(Arc::clone(&topology)));
-        let placing = Arc::new(Placing::new(topology));
-        let workers = Workers::new(Arc::clone(&scheduler), Arc::clone(&placing), settings)?;
+        let placer = Arc::new(ThreadPlacer::new(topology));
+        let workers = Workers::new(Arc::clone(&scheduler), Arc::clone(&placer), settings)?;
         Ok(Self {
             scheduler,
-            placing,
+            placer,
             background: Arc::default(),
             workers: Mutex::new(workers),
         })
@@ -81,11 +81,11 @@ impl Pool {
     /// One sentence for each placement or background thread that the OS has refused under the
     /// current settings. The pool works without them.
     pub fn refusals(&self) -> Vec<String> {
-        self.placing.refusals()
+        self.placer.refusals()
     }
 
-    /// Places the calling thread as the main thread. Call it every frame: it enters the OS only
-    /// after the settings have changed.
+    /// Places the calling thread as the main thread. Call it every frame: it makes a system call
+    /// only after the settings have changed.
     ///
     /// The main thread is job thread 0 as well, so two settings apply to it:
     ///
@@ -97,19 +97,19 @@ impl Pool {
     ///
     /// On Linux, threads that it starts afterwards inherit its CPUs; the pool's own do not.
     pub fn place_main_thread(&self) {
-        self.placing.place(Role::Main);
+        self.placer.place(Role::Main);
     }
 
     /// As [`place_main_thread`](Self::place_main_thread), for the render thread, which follows the
     /// critical placement alone. A thread that calls both is placed as the main thread.
     pub fn place_render_thread(&self) {
-        self.placing.place(Role::Render);
+        self.placer.place(Role::Render);
     }
 
     /// Calls `body` on disjoint ranges that together cover `0..count`, and returns when all are
     /// done. It allocates nothing.
     ///
-    /// Where the ranges are cut depends on timing, so a result must not depend on it.
+    /// The boundaries of the ranges depend on timing, so a result must not depend on them.
     ///
     /// # Panics
     ///
@@ -139,11 +139,12 @@ impl Pool {
         self.for_each(stage, count, body);
     }
 
-    /// Runs unlike jobs as one batch: those that `fill` spawns, once it has returned.
+    /// Runs several different jobs as one batch. They start once `fill`, which spawns them, has
+    /// returned.
     ///
     /// Jobs may borrow, and may start loops and scopes of their own. They must not wait for each
-    /// other, since one thread may have to run them all. A warm pool allocates only for a job that
-    /// captures more than twelve words.
+    /// other, because one thread may have to run them all. After the first call, it allocates only
+    /// for more jobs than before, or for a job that captures more than twelve words.
     ///
     /// ```
     /// # use horsepower_pool::{Pool, Settings, Stage};
@@ -169,10 +170,11 @@ impl Pool {
 
     /// Runs `task` on a low-priority thread that runs no jobs, so it never holds up a batch.
     ///
-    /// Tasks start in order, and up to eight run at once. A panic ends its own task only. A loop or
-    /// scope inside a task runs on the task's thread alone, and is left out of the statistics.
+    /// Tasks start in order, and up to eight run at once. No background thread exists before the
+    /// first call. A panic ends only its own task. A loop or scope inside a task runs on the task's
+    /// thread alone, and is left out of the statistics.
     pub fn spawn_background(&self, task: impl FnOnce() + Send + 'static) {
-        self.background.spawn(Box::new(task), &self.placing);
+        self.background.spawn(Box::new(task), &self.placer);
     }
 
     /// Blocks until no background task is left. Inside such a task it returns at once.
@@ -187,9 +189,9 @@ impl Pool {
         stats.extend(self.scheduler.thread_stats());
     }
 
-    /// The wall time so far in which a loop of two or more items was running: the time that more
-    /// threads can shorten. The rest of a frame is its serial share. Scope jobs cannot be split, so
-    /// only the loops inside them count.
+    /// The total wall time during which a loop of two or more items was running. More threads can
+    /// shorten this time; the rest of a frame is serial. Scope jobs cannot be split, so only the
+    /// loops inside them count.
     pub fn parallel_time(&self) -> Duration {
         self.scheduler.parallel_time()
     }

@@ -1,4 +1,4 @@
-//! A batch of unlike jobs.
+//! Scopes: batches in which each job is its own closure.
 #![expect(
     unsafe_code,
     reason = "closures of any type are stored without allocating"
@@ -61,7 +61,7 @@ pub(crate) fn run<'env, R>(scheduler: &Scheduler, fill: impl FnOnce(&mut Scope<'
     };
     // SAFETY: the scheduler hands out each index of `stages` once, and there are as many closures.
     let (_, body) = unsafe { crate::items::over_ranges(&mut *closures, call) };
-    scheduler.run_unlike(stages, &body);
+    scheduler.run_scope(stages, &body);
     drop(body);
 
     stages.clear();
@@ -75,10 +75,10 @@ pub(crate) fn run<'env, R>(scheduler: &Scheduler, fill: impl FnOnce(&mut Scope<'
 struct Closure {
     storage: Storage,
     /// Moves the closure out of `storage`, then calls or drops it.
-    consume: unsafe fn(*mut Storage, Fate),
+    consume: unsafe fn(*mut Storage, Action),
 }
 
-enum Fate {
+enum Action {
     Call,
     Drop,
 }
@@ -97,12 +97,12 @@ impl Closure {
     }
 
     fn inline<F: FnOnce() + Send>(closure: F) -> Self {
-        unsafe fn consume<F: FnOnce()>(storage: *mut Storage, fate: Fate) {
+        unsafe fn consume<F: FnOnce()>(storage: *mut Storage, action: Action) {
             // SAFETY: the caller passes storage that holds an `F`, and does so once.
             let closure = unsafe { storage.cast::<F>().read() };
-            match fate {
-                Fate::Call => closure(),
-                Fate::Drop => drop(closure),
+            match action {
+                Action::Call => closure(),
+                Action::Drop => drop(closure),
             }
         }
 
@@ -119,13 +119,13 @@ impl Closure {
     fn call(self) {
         let mut this = mem::ManuallyDrop::new(self);
         // SAFETY: `consume` was made for this storage, and `drop` will not run.
-        unsafe { (this.consume)(&raw mut this.storage, Fate::Call) }
+        unsafe { (this.consume)(&raw mut this.storage, Action::Call) }
     }
 }
 
 impl Drop for Closure {
     fn drop(&mut self) {
         // SAFETY: `consume` was made for this storage, and `call` has not run.
-        unsafe { (self.consume)(&raw mut self.storage, Fate::Drop) }
+        unsafe { (self.consume)(&raw mut self.storage, Action::Drop) }
     }
 }

@@ -1,4 +1,4 @@
-//! What a pool is asked to do, and the limits on it.
+//! A pool's settings, and their limits.
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -15,12 +15,12 @@ pub const MAX_THREADS: usize = 1024;
 const JOB_TIMES_PER_FRAME: u32 = 200;
 /// A frame at 30 fps.
 const DEFAULT_FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 30);
-/// Below this range timing a job costs more than the job; above it a job is no frame work.
+/// Timing a shorter job would cost more than the job. A longer one does not belong in a frame.
 const JOB_TIMES: RangeInclusive<Duration> = Duration::from_micros(1)..=Duration::from_secs(1);
 /// A larger factor would look like a hang.
 const SLOW_FACTORS: RangeInclusive<f32> = 1.0..=100.0;
 
-/// How a [`Pool`](crate::Pool) runs. Every field can change while it does.
+/// The settings of a [`Pool`](crate::Pool). Every field can change while it runs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Settings {
     /// Threads that run jobs, the caller included: 1 to [`MAX_THREADS`].
@@ -29,7 +29,7 @@ pub struct Settings {
     pub placement: Placement,
     /// The CPUs that the main and render threads may use.
     pub critical_placement: CriticalPlacement,
-    /// The length that a loop's jobs are cut to: 1 µs to 1 s. See [`Self::job_time_for`].
+    /// The target length of a loop's jobs: 1 µs to 1 s. See [`Self::job_time_for`].
     pub job_time: Duration,
     /// Injected slowness: one thread whose jobs all take longer.
     pub slow_worker: Option<SlowWorker>,

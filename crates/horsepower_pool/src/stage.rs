@@ -1,10 +1,10 @@
-//! A kind of work, and what has been learnt about its cost.
+//! A named kind of work, and its measured cost.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// A kind of work, such as skinning: a name for profiles and statistics, and the cost of one item,
-/// which the pool learns and cuts jobs by.
+/// A kind of work, such as skinning. It has a name for profiles and statistics, and it remembers
+/// the measured cost of one item, from which the pool sizes jobs.
 ///
 /// Keep it from frame to frame, in a `static` or a field, and give each loop its own.
 #[derive(Debug)]
@@ -40,7 +40,7 @@ impl Stage {
         self.wall_ns.fetch_add(ns, Relaxed);
     }
 
-    /// What to expect one item to cost, erring on the dear side.
+    /// The expected cost of one item. It errs on the high side.
     pub(crate) fn item_ns(&self) -> Option<f32> {
         Some(f32::from_bits(self.item_ns.load(Relaxed))).filter(|&ns| ns > 0.0)
     }

@@ -1,4 +1,4 @@
-//! Where each thread's time went.
+//! Statistics on how each thread spent its time.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
@@ -9,7 +9,7 @@ use horsepower_topology::CpuId;
 use crate::clock::now_ns;
 use crate::sync::unpoisoned;
 
-/// Stage names that one thread's statistics tell apart.
+/// How many stage names one thread's statistics keep separately.
 const NAMED_STAGES: usize = 32;
 
 /// One thread's totals since it started. Subtract two with [`since`](Self::since).
@@ -22,7 +22,7 @@ pub struct ThreadStats {
     pub cpu: Option<CpuId>,
     /// Time in jobs, injected slowness included.
     pub busy: Duration,
-    /// Time waiting on a CPU.
+    /// Time spent spinning while it waited for work.
     pub spinning: Duration,
     /// Time asleep.
     pub parked: Duration,
@@ -58,7 +58,7 @@ impl ThreadStats {
     }
 }
 
-/// The live form of [`ThreadStats`].
+/// The atomic counters behind [`ThreadStats`].
 #[derive(Default)]
 pub(crate) struct Counters {
     busy_ns: AtomicU64,
@@ -85,7 +85,7 @@ impl Counters {
     }
 
     /// Counts as parked until the guard is dropped.
-    pub(crate) fn parked(&self) -> Running<'_> {
+    pub(crate) fn parked(&self) -> StopwatchGuard<'_> {
         self.parked.start()
     }
 
@@ -103,46 +103,46 @@ impl Counters {
     }
 }
 
-/// Sums the time in which at least one [`Running`] guard exists, the present stretch included.
+/// Sums the time during which at least one [`StopwatchGuard`] exists, up to the present.
 #[derive(Default)]
-pub(crate) struct Stopwatch(Mutex<Stretches>);
+pub(crate) struct Stopwatch(Mutex<StopwatchState>);
 
 #[derive(Default)]
-struct Stretches {
+struct StopwatchState {
     guards: usize,
     started_ns: u64,
     finished_ns: u64,
 }
 
 impl Stopwatch {
-    pub(crate) fn start(&self) -> Running<'_> {
-        let mut stretches = unpoisoned(self.0.lock());
-        if stretches.guards == 0 {
-            stretches.started_ns = now_ns();
+    pub(crate) fn start(&self) -> StopwatchGuard<'_> {
+        let mut state = unpoisoned(self.0.lock());
+        if state.guards == 0 {
+            state.started_ns = now_ns();
         }
-        stretches.guards += 1;
-        Running(self)
+        state.guards += 1;
+        StopwatchGuard(self)
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
-        let stretches = unpoisoned(self.0.lock());
-        let present_ns = match stretches.guards {
+        let state = unpoisoned(self.0.lock());
+        let running_ns = match state.guards {
             0 => 0,
-            _ => now_ns() - stretches.started_ns,
+            _ => now_ns() - state.started_ns,
         };
-        Duration::from_nanos(stretches.finished_ns + present_ns)
+        Duration::from_nanos(state.finished_ns + running_ns)
     }
 }
 
 /// Keeps a [`Stopwatch`] running.
-pub(crate) struct Running<'a>(&'a Stopwatch);
+pub(crate) struct StopwatchGuard<'a>(&'a Stopwatch);
 
-impl Drop for Running<'_> {
+impl Drop for StopwatchGuard<'_> {
     fn drop(&mut self) {
-        let mut stretches = unpoisoned(self.0.0.lock());
-        stretches.guards -= 1;
-        if stretches.guards == 0 {
-            stretches.finished_ns += now_ns() - stretches.started_ns;
+        let mut state = unpoisoned(self.0.0.lock());
+        state.guards -= 1;
+        if state.guards == 0 {
+            state.finished_ns += now_ns() - state.started_ns;
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use crossbeam_utils::sync::WaitGroup;
 
-use crate::placing::{Placing, Role};
+use crate::placer::{Role, ThreadPlacer};
 use crate::scheduler::Scheduler;
 use crate::settings::{Settings, SettingsError};
 use crate::sync::thread;
@@ -14,7 +14,7 @@ use crate::thread_memory::ThreadMemory;
 /// A pool's worker threads, and the settings that they run under.
 pub(crate) struct Workers {
     scheduler: Arc<Scheduler>,
-    placing: Arc<Placing>,
+    placer: Arc<ThreadPlacer>,
     settings: Settings,
     /// Threads 1 and up. Shrinking the pool parks them; they end when this is dropped.
     handles: Vec<thread::JoinHandle<()>>,
@@ -32,12 +32,12 @@ struct Startup {
 impl Workers {
     pub(crate) fn new(
         scheduler: Arc<Scheduler>,
-        placing: Arc<Placing>,
+        placer: Arc<ThreadPlacer>,
         settings: Settings,
     ) -> Result<Self, SettingsError> {
         let mut workers = Self {
             scheduler,
-            placing,
+            placer,
             settings: Settings::with_threads(1),
             handles: Vec::new(),
         };
@@ -58,7 +58,7 @@ impl Workers {
             let threads = settings.threads;
             return Err(SettingsError::ThreadStart { threads, reason });
         }
-        self.placing.reset(&settings);
+        self.placer.reset(&settings);
         self.scheduler.configure(&settings, self.started_threads());
         self.settings = settings;
         startup.succeeded.get_or_init(|| true);
@@ -100,17 +100,17 @@ impl Workers {
         allocated: WaitGroup,
         Startup { succeeded, placed }: Startup,
     ) -> io::Result<thread::JoinHandle<()>> {
-        let (scheduler, placing) = (Arc::clone(&self.scheduler), Arc::clone(&self.placing));
-        scheduler.add_seat(index);
+        let (scheduler, placer) = (Arc::clone(&self.scheduler), Arc::clone(&self.placer));
+        scheduler.add_worker(index);
         let builder = thread::Builder::new().name(format!("worker {index}"));
         builder.spawn(move || {
             horsepower_profile::register_thread();
             drop(allocated);
             if cfg!(loom) || *succeeded.wait() {
-                let place = || placing.place(Role::Worker(index));
+                let place = || placer.place(Role::Worker(index));
                 place();
                 drop(placed);
-                scheduler.serve(index, place);
+                scheduler.run_worker(index, place);
             }
         })
     }
@@ -125,7 +125,7 @@ impl Workers {
 
 impl Drop for Workers {
     fn drop(&mut self) {
-        self.scheduler.dismiss(self.started_threads());
+        self.scheduler.shut_down(self.started_threads());
         self.join_from(0);
     }
 }

@@ -55,20 +55,20 @@ fn count_each_item(pool: &Pool, items: usize) {
 }
 
 /// Blocks each thread that arrives until all have.
-struct Meeting {
+struct Barrier {
     missing: Mutex<usize>,
     complete: Condvar,
 }
 
-impl Meeting {
-    fn of(threads: usize) -> Self {
+impl Barrier {
+    fn new(threads: usize) -> Self {
         Self {
             missing: Mutex::new(threads),
             complete: Condvar::new(),
         }
     }
 
-    fn attend(&self) {
+    fn wait(&self) {
         let mut missing = self.missing.lock().unwrap();
         *missing -= 1;
         self.complete.notify_all();
@@ -79,9 +79,9 @@ impl Meeting {
 }
 
 /// Runs a batch that ends only if `threads` threads are inside it at once.
-fn need_threads(pool: &Pool, threads: usize) {
-    let meeting = Meeting::of(threads);
-    pool.for_each(&Stage::new("meet"), threads, |_| meeting.attend());
+fn require_threads(pool: &Pool, threads: usize) {
+    let barrier = Barrier::new(threads);
+    pool.for_each(&Stage::new("barrier"), threads, |_| barrier.wait());
 }
 
 #[test]
@@ -127,24 +127,24 @@ fn wake_reaches_a_worker_when_the_pool_ends() {
 #[test]
 fn wake_reaches_a_worker_for_every_batch() {
     model(2, 2, |pool| {
-        need_threads(pool, 2);
-        need_threads(pool, 2);
+        require_threads(pool, 2);
+        require_threads(pool, 2);
     });
 }
 
 #[test]
 fn wake_is_passed_from_worker_to_worker() {
-    model(3, 1, |pool| need_threads(pool, 3));
+    model(3, 1, |pool| require_threads(pool, 3));
 }
 
 #[test]
 fn wake_reaches_an_owner_for_a_nested_batch() {
     model(2, 2, |pool| {
-        let (owner, meeting) = (thread::current().id(), Meeting::of(2));
+        let (owner, barrier) = (thread::current().id(), Barrier::new(2));
         pool.for_each(&Stage::new("outer"), 2, |_| {
-            meeting.attend();
+            barrier.wait();
             if thread::current().id() != owner {
-                need_threads(pool, 2);
+                require_threads(pool, 2);
             }
         });
     });
@@ -175,7 +175,7 @@ fn resize_brings_a_parked_worker_back() {
     model(2, 1, |pool| {
         resize(pool, 1);
         resize(pool, 2);
-        need_threads(pool, 2);
+        require_threads(pool, 2);
     });
 }
 
@@ -184,12 +184,12 @@ fn resize_keeps_a_retired_worker_out_of_later_batches() {
     model(3, 1, |pool| {
         resize(pool, 2);
         // Not loom's lock: this one is never held across a switch, and must add no ordering.
-        let runners = std::sync::Mutex::new(HashSet::new());
+        let job_threads = std::sync::Mutex::new(HashSet::new());
         pool.for_each(&Stage::new("note"), 2, |_| {
             let name = thread::current().name().map(str::to_owned);
-            runners.lock().unwrap().insert(name);
+            job_threads.lock().unwrap().insert(name);
         });
         let retired = Some("worker 2".to_owned());
-        assert!(!runners.into_inner().unwrap().contains(&retired));
+        assert!(!job_threads.into_inner().unwrap().contains(&retired));
     });
 }

@@ -24,7 +24,7 @@ use crate::support::{Batch, Work, percentile_micros, run_all, time};
 /// Runners take turns this many times, so that a change in the machine's speed hits them all.
 const ROUNDS: usize = 10;
 /// Lets the last runner's threads stop spinning.
-const SETTLE: Duration = Duration::from_millis(2);
+const SETTLE_TIME: Duration = Duration::from_millis(2);
 /// The work in a frame. A short frame is the harder test of a scheduler.
 const FRAME_MILLIS: f64 = 10.0;
 const FRAMES_PER_ROUND: usize = 12;
@@ -86,11 +86,16 @@ fn heading(title: &str, ratio: &str) {
 }
 
 /// Times each runner on `batches`, `repeats` times a round, each time after a `pause`.
-fn race(runners: &[Runner], batches: &[Batch], repeats: usize, pause: Duration) -> Vec<Timing> {
+fn time_in_turns(
+    runners: &[Runner],
+    batches: &[Batch],
+    repeats: usize,
+    pause: Duration,
+) -> Vec<Timing> {
     let mut samples = vec![Vec::new(); runners.len()];
     for _ in 0..ROUNDS {
         for (runner, samples) in runners.iter().zip(&mut samples) {
-            thread::sleep(SETTLE);
+            thread::sleep(SETTLE_TIME);
             runner.enter(|| {
                 let run = || batches.iter().for_each(|batch| runner.run(batch));
                 (0..repeats.div_ceil(10)).for_each(|_warm_up| run());
@@ -135,7 +140,7 @@ fn batches() {
     println!("\nOne batch of {JOBS} jobs on two threads");
     for (title, micros_of_job, repeats, pause_millis) in rows {
         let batch = [Batch::new(JOBS, micros_of_job)];
-        let timings = race(
+        let timings = time_in_turns(
             &runners,
             &batch,
             repeats,
@@ -174,7 +179,7 @@ fn frames() {
 /// Times a frame on each library's pair of runners, and prints the second against the first.
 fn compare_frames(title: &str, labels: [&str; 2], pair: impl Fn(Kind) -> [Runner; 2]) {
     let runners: Vec<_> = LIBRARIES.into_iter().flat_map(pair).collect();
-    let timings = race(
+    let timings = time_in_turns(
         &runners,
         &Batch::frame(FRAME_MILLIS),
         FRAMES_PER_ROUND,
@@ -210,7 +215,7 @@ fn background() {
                     });
                 }
                 for _ in 0..FRAMES_PER_ROUND {
-                    thread::sleep(SETTLE);
+                    thread::sleep(SETTLE_TIME);
                     samples.push(time(|| {
                         for Batch { stage, items } in &frame {
                             pool.for_each_mut(stage, items, |_, part| run_all(part));
@@ -249,7 +254,7 @@ fn idle() {
         };
         runner.enter(|| {
             // Keeps the start-up of new threads out of the figures.
-            thread::sleep(SETTLE);
+            thread::sleep(SETTLE_TIME);
             let [no_work, empty_batches] = [1, FRAMES].map(percent_of_a_core);
             println!("  {:<40}{no_work:>10.3}{empty_batches:>24.3}", kind.name());
         });

@@ -55,8 +55,8 @@ impl Batch {
         }
     }
 
-    /// The three batches of a crowd's frame, `millis` of work in all: a cheap one, a middling one,
-    /// and a dear one whose items differ threefold.
+    /// The three batches of a crowd's frame, `millis` of work in all: a cheap one, a medium one,
+    /// and an expensive one whose items differ threefold.
     pub fn frame(millis: f64) -> [Self; 3] {
         let count = (millis * 100.0) as usize;
         [

@@ -1,4 +1,4 @@
-//! One call's items, as every thread that works on them sees them.
+//! A batch: the items of one call to the pool, shared by every thread that works on them.
 
 use std::any::Any;
 use std::ops::Range;
@@ -8,9 +8,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 
 use crossbeam_utils::CachePadded;
 
-use super::board::SlotSet;
-use super::lane::Lane;
-use super::pacer::Pace;
+use super::job_size::JobTiming;
+use super::slot_set::SlotSet;
+use super::work_range::WorkRange;
 use crate::Stage;
 use crate::sync::unpoisoned;
 
@@ -18,54 +18,54 @@ use crate::sync::unpoisoned;
 pub(crate) type Body<'a> = &'a (dyn Fn(Range<usize>) + Sync);
 
 #[derive(Clone, Copy)]
-pub(super) enum Kind<'a> {
-    /// Like items, grouped into jobs by their cost.
-    Loop(&'a Stage, Pace),
-    /// Each item is a job, with a stage of its own.
-    Unlike(&'a [&'a Stage]),
+pub(super) enum BatchKind<'a> {
+    /// The items of a loop, which are grouped into jobs by their cost.
+    Loop(&'a Stage, JobTiming),
+    /// The closures of a scope. Each is one job and has its own stage.
+    Scope(&'a [&'a Stage]),
 }
 
-/// Lives on the stack of the thread that made the call: its owner.
+/// A batch lives on the stack of its owner, the thread that made the call.
 pub(super) struct Batch<'a> {
-    pub(super) kind: Kind<'a>,
-    pub(super) lanes: &'a [CachePadded<Lane>],
-    /// The posted batches that enclose this one's jobs, itself included.
-    pub(super) lineage: SlotSet,
-    /// Whether a splittable loop, perhaps this one, encloses its jobs.
+    pub(super) kind: BatchKind<'a>,
+    pub(super) ranges: &'a [CachePadded<WorkRange>],
+    /// The slots of this batch and of the batches that it is nested in.
+    pub(super) enclosing_slots: SlotSet,
+    /// Whether its jobs run inside a loop of two or more items, which may be this batch.
     pub(super) in_loop: bool,
     pub(super) body: Body<'a>,
-    pub(super) outcome: &'a Outcome,
+    pub(super) result: &'a BatchResult,
 }
 
-// Helpers reach a batch through a raw pointer, which hides this need from the compiler.
+// Helpers reach a batch through a raw pointer, so the compiler would not check this by itself.
 const _: () = {
     const fn shared_between_threads<T: Sync>() {}
     shared_between_threads::<Batch<'_>>();
 };
 
 impl Batch<'_> {
-    /// Deals `count` items evenly into the lanes, in order, so that a thread meets the same items in
-    /// every frame.
-    pub(super) fn deal(&self, count: u32) {
+    /// Splits `count` items evenly over the ranges, in order, so that a thread gets the same items
+    /// in every frame.
+    pub(super) fn split_evenly(&self, count: u32) {
         let boundary =
-            |lane: usize| (u64::from(count) * lane as u64 / self.lanes.len() as u64) as u32;
-        for (index, lane) in self.lanes.iter().enumerate() {
-            lane.fill(boundary(index)..boundary(index + 1));
+            |range: usize| (u64::from(count) * range as u64 / self.ranges.len() as u64) as u32;
+        for (index, range) in self.ranges.iter().enumerate() {
+            range.set(boundary(index)..boundary(index + 1));
         }
     }
 
-    /// Runs one job. A panic is kept for the owner.
+    /// Runs one job. If it panics, the payload is stored for the owner.
     pub(super) fn run(&self, items: Range<usize>) {
         if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(|| (self.body)(items))) {
-            self.outcome.panicked.store(true, Relaxed);
-            unpoisoned(self.outcome.panic.lock()).get_or_insert(payload);
+            self.result.panicked.store(true, Relaxed);
+            unpoisoned(self.result.panic.lock()).get_or_insert(payload);
         }
     }
 }
 
-/// What the threads in a batch report. The owner reads it once they have all left.
+/// The cost of a batch's jobs, and any panic. The owner reads it after the last helper has left.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct BatchResult {
     panicked: AtomicBool,
     panic: Mutex<Option<Box<dyn Any + Send>>>,
     cost: CachePadded<Cost>,
@@ -74,31 +74,31 @@ pub(super) struct Outcome {
 #[derive(Default)]
 struct Cost {
     total_ns: AtomicU64,
-    /// The bits of an `f32`, which sort as positive floats do.
-    dearest_item_ns: AtomicU32,
+    /// The bits of an `f32`. Positive floats sort in the same order as their bits.
+    max_item_ns: AtomicU32,
 }
 
-impl Outcome {
+impl BatchResult {
     pub(super) fn has_panicked(&self) -> bool {
         self.panicked.load(Relaxed)
     }
 
-    pub(super) fn add_cost(&self, ns: u64, dearest_item_ns: f32) {
+    pub(super) fn add_cost(&self, ns: u64, max_item_ns: f32) {
         self.cost.total_ns.fetch_add(ns, Relaxed);
         self.cost
-            .dearest_item_ns
-            .fetch_max(dearest_item_ns.to_bits(), Relaxed);
+            .max_item_ns
+            .fetch_max(max_item_ns.to_bits(), Relaxed);
     }
 
-    /// Resumes a job's panic, or else tells a loop's stage what its `count` items cost.
-    pub(super) fn conclude(self, kind: Kind<'_>, count: u32) {
+    /// Resumes a job's panic, if there was one. Otherwise updates the item cost of a loop's stage.
+    pub(super) fn finish(self, kind: BatchKind<'_>, count: u32) {
         if let Some(payload) = unpoisoned(self.panic.into_inner()) {
             panic::resume_unwind(payload);
         }
-        if let Kind::Loop(stage, pace) = kind {
+        if let BatchKind::Loop(stage, timing) = kind {
             let mean_ns = self.cost.total_ns.load(Relaxed) as f32 / count as f32;
-            let dearest_ns = f32::from_bits(self.cost.dearest_item_ns.load(Relaxed));
-            stage.set_item_ns(pace.next_item_ns(mean_ns, dearest_ns));
+            let max_ns = f32::from_bits(self.cost.max_item_ns.load(Relaxed));
+            stage.set_item_ns(timing.next_item_ns(mean_ns, max_ns));
         }
     }
 }

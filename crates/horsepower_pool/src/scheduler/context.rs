@@ -1,8 +1,8 @@
-//! What the current thread is in the middle of.
+//! Thread-local state: the pool and the batches that the current thread is working in.
 
 use std::cell::Cell;
 
-use super::board::SlotSet;
+use super::slot_set::SlotSet;
 use crate::sync::thread_local;
 
 thread_local! {
@@ -12,16 +12,16 @@ thread_local! {
     static NESTED_NS: Cell<u64> = Cell::new(0);
 }
 
-/// A thread's place in a pool. The default is a thread outside any.
+/// A thread's position in a pool. The default is for a thread that is in no pool.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Context {
-    /// The address of the scheduler that the other fields refer to.
-    pub(super) scheduler: usize,
+    /// The address of the registry that the other fields refer to.
+    pub(super) registry: usize,
     /// The thread's index in that pool. Every outside thread is 0.
     pub(crate) thread: usize,
-    /// The posted batches that enclose the running job.
-    pub(super) lineage: SlotSet,
-    /// Whether a splittable loop encloses it, and so already accounts for its wall time.
+    /// The slots of the batches that enclose the running job.
+    pub(super) enclosing_slots: SlotSet,
+    /// Whether the job is inside a loop of two or more items, which already counts its wall time.
     pub(super) in_loop: bool,
 }
 
@@ -45,7 +45,8 @@ impl Drop for Entered {
     }
 }
 
-/// The time that this thread has spent inside pool calls. A job's own time excludes its growth.
+/// The total time that this thread has spent inside pool calls. A job subtracts the increase from
+/// its own time.
 pub(super) fn nested_ns() -> u64 {
     NESTED_NS.with(Cell::get)
 }

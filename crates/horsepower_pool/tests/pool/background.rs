@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use horsepower_pool::Stage;
 
-use crate::{PATIENCE, assert_loop_works, on_every_thread, pool, wait_until};
+use crate::{TIMEOUT, assert_loop_works, on_every_thread, pool, wait_until};
 
 #[test]
 fn batches_finish_while_background_tasks_are_stuck() {
@@ -37,15 +37,15 @@ fn a_long_task_does_not_block_a_short_one_even_with_one_thread() {
     let pool = pool(1);
     let (to_long, from_short) = mpsc::channel();
     let (to_test, from_long) = mpsc::channel();
-    pool.spawn_background(move || to_test.send(from_short.recv_timeout(PATIENCE)).unwrap());
+    pool.spawn_background(move || to_test.send(from_short.recv_timeout(TIMEOUT)).unwrap());
     pool.spawn_background(move || to_long.send(7).unwrap());
-    assert_eq!(from_long.recv_timeout(PATIENCE), Ok(Ok(7)));
+    assert_eq!(from_long.recv_timeout(TIMEOUT), Ok(Ok(7)));
 }
 
 #[test]
 fn a_loop_in_a_task_takes_no_worker() {
     let pool = Arc::new(pool(3));
-    let (own_pool, (sender, runners)) = (Arc::clone(&pool), mpsc::channel());
+    let (own_pool, (sender, job_threads)) = (Arc::clone(&pool), mpsc::channel());
     pool.spawn_background(move || {
         own_pool.for_each(&Stage::new("bake"), 1_000, |range| {
             let name = thread::current().name().map(str::to_owned);
@@ -53,8 +53,8 @@ fn a_loop_in_a_task_takes_no_worker() {
         });
         own_pool.wait_for_background();
     });
-    let runners: Vec<_> = runners.iter().collect();
-    assert_eq!(runners, [(Some("background 0".to_owned()), 0..1_000)]);
+    let job_threads: Vec<_> = job_threads.iter().collect();
+    assert_eq!(job_threads, [(Some("background 0".to_owned()), 0..1_000)]);
     assert_eq!(pool.parallel_time(), Duration::ZERO);
 }
 
@@ -82,5 +82,5 @@ fn a_task_may_be_the_last_owner_of_its_pool() {
         sender.send(()).unwrap();
     });
     drop(pool);
-    assert_eq!(receiver.recv_timeout(PATIENCE), Ok(()));
+    assert_eq!(receiver.recv_timeout(TIMEOUT), Ok(()));
 }

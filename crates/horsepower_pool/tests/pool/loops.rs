@@ -129,15 +129,15 @@ fn a_job_may_use_another_pool() {
 
 #[test]
 fn each_thread_has_its_own_scratch_value() {
-    let mut visitors = PerThread::<Vec<thread::ThreadId>>::default();
+    let mut thread_ids = PerThread::<Vec<thread::ThreadId>>::default();
     let pool = pool(4);
     for _ in 0..3 {
         on_every_thread(&pool, &Stage::new("visit"), || {
-            visitors.with(|ids| ids.push(thread::current().id()));
+            thread_ids.with(|ids| ids.push(thread::current().id()));
         });
     }
-    assert_eq!(visitors.iter_mut().count(), 4);
-    assert!(visitors.iter_mut().all(|ids| *ids == [ids[0]; 3]));
+    assert_eq!(thread_ids.iter_mut().count(), 4);
+    assert!(thread_ids.iter_mut().all(|ids| *ids == [ids[0]; 3]));
 }
 
 #[test]

@@ -20,7 +20,7 @@ use horsepower_pool::{Pool, Settings, Stage};
 use horsepower_topology::Topology;
 
 /// Far longer than any wait on a loaded machine, so that only a hang reaches it.
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 fn pool(threads: usize) -> Pool {
     Pool::new(Topology::detect(), Settings::with_threads(threads)).unwrap()
@@ -30,7 +30,7 @@ fn pool(threads: usize) -> Pool {
 fn wait_until(mut condition: impl FnMut() -> bool) {
     let started = Instant::now();
     while !condition() {
-        assert!(started.elapsed() < PATIENCE, "it never happened");
+        assert!(started.elapsed() < TIMEOUT, "it never happened");
         thread::sleep(Duration::from_micros(200));
     }
 }

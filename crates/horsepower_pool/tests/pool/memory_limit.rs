@@ -7,7 +7,7 @@ use std::{env, fs, thread};
 use horsepower_pool::{MAX_THREADS, Pool, Settings, SettingsError, Stage};
 use horsepower_topology::{AvailableMemory, Placement, Topology};
 
-use crate::{PATIENCE, assert_loop_works, on_every_thread, pool, wait_until};
+use crate::{TIMEOUT, assert_loop_works, on_every_thread, pool, wait_until};
 
 const IS_CHILD: &str = "HORSEPOWER_TEST_LIMITED";
 const MIB: usize = 1 << 20;
@@ -119,7 +119,7 @@ fn background_threads_start_on_first_use_and_in_the_largest_pool_that_fits() {
         for sender in vec![sender; 20] {
             pool.spawn_background(move || sender.send(()).unwrap());
         }
-        (0..20).for_each(|_| receiver.recv_timeout(PATIENCE).unwrap());
+        (0..20).for_each(|_| receiver.recv_timeout(TIMEOUT).unwrap());
         assert!(can_allocate(48 * MIB));
     });
 }

@@ -16,7 +16,7 @@ fn fail(reason: &'static str) -> ! {
 }
 
 #[track_caller]
-fn reason_of(call: impl FnOnce()) -> &'static str {
+fn panic_message(call: impl FnOnce()) -> &'static str {
     let payload = panic::catch_unwind(AssertUnwindSafe(call)).expect_err("it should panic");
     *payload.downcast().unwrap()
 }
@@ -33,10 +33,13 @@ fn a_panic_in_any_item_reaches_the_caller() {
         for bad_item in [0, 499, 500, 999] {
             let body = |range: std::ops::Range<usize>| {
                 if range.contains(&bad_item) {
-                    fail("lame");
+                    fail("bad item");
                 }
             };
-            assert_eq!(reason_of(|| pool.for_each(&JOB, 1_000, body)), "lame");
+            assert_eq!(
+                panic_message(|| pool.for_each(&JOB, 1_000, body)),
+                "bad item"
+            );
         }
         assert_usable(&pool);
     }
@@ -48,7 +51,7 @@ fn a_panic_on_every_thread_at_once_loses_no_worker() {
     // More often than the pool has slots, so that a leaked slot would show.
     for _ in 0..70 {
         assert_eq!(
-            reason_of(|| on_every_thread(&pool, &JOB, || fail("all"))),
+            panic_message(|| on_every_thread(&pool, &JOB, || fail("all"))),
             "all"
         );
     }
@@ -59,7 +62,7 @@ fn a_panic_on_every_thread_at_once_loses_no_worker() {
 fn a_panic_resumes_only_after_the_running_jobs_have_ended() {
     let (pool, caller) = (pool(2), thread::current().id());
     let ended = AtomicBool::new(false);
-    reason_of(|| {
+    panic_message(|| {
         on_every_thread(&pool, &JOB, || {
             if thread::current().id() == caller {
                 fail("early");
@@ -75,7 +78,7 @@ fn a_panic_resumes_only_after_the_running_jobs_have_ended() {
 fn a_nested_panic_passes_through_each_level() {
     let pool = pool(3);
     let inner = |_| pool.scope(|scope| scope.spawn(&JOB, || fail("deep")));
-    assert_eq!(reason_of(|| pool.for_each(&JOB, 50, inner)), "deep");
+    assert_eq!(panic_message(|| pool.for_each(&JOB, 50, inner)), "deep");
     assert_usable(&pool);
 }
 
@@ -83,7 +86,7 @@ fn a_nested_panic_passes_through_each_level() {
 fn jobs_that_a_panic_skips_are_dropped_unrun() {
     let (pool, runs) = (pool(1), Arc::new(AtomicUsize::new(0)));
     for fails_while_filling in [false, true] {
-        reason_of(|| {
+        panic_message(|| {
             pool.scope(|scope| {
                 scope.spawn(&JOB, || fail("job"));
                 for runs in [Arc::clone(&runs), Arc::clone(&runs)] {
@@ -104,7 +107,7 @@ fn jobs_that_a_panic_skips_are_dropped_unrun() {
 #[test]
 fn scratch_values_outlive_a_panic() {
     let values = PerThread::new(|| 0);
-    reason_of(|| {
+    panic_message(|| {
         values.with(|value| {
             *value = 5;
             fail("scratch")

@@ -15,7 +15,7 @@ fn an_empty_scope_returns_its_value() {
 }
 
 #[test]
-fn unlike_jobs_borrow_and_nest() {
+fn scope_jobs_borrow_and_nest() {
     for threads in [1, 2, 5] {
         let pool = pool(threads);
         let (mut text, mut numbers, mut inner) = (String::new(), vec![3, 1, 2], 0);
@@ -55,13 +55,13 @@ fn large_and_over_aligned_jobs_run_intact_and_are_dropped() {
 
 #[test]
 fn every_thread_is_woken_and_the_caller_works_too() {
-    let runners = Mutex::new(HashSet::new());
+    let job_threads = Mutex::new(HashSet::new());
     on_every_thread(&pool(24), &JOB, || {
-        runners.lock().unwrap().insert(thread::current().id());
+        job_threads.lock().unwrap().insert(thread::current().id());
     });
-    let runners = runners.into_inner().unwrap();
-    assert_eq!(runners.len(), 24);
-    assert!(runners.contains(&thread::current().id()));
+    let job_threads = job_threads.into_inner().unwrap();
+    assert_eq!(job_threads.len(), 24);
+    assert!(job_threads.contains(&thread::current().id()));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use horsepower_topology::Topology;
 
 use crate::{on_every_thread, pool, wait_until};
 
-const NAP: Duration = Duration::from_millis(2);
+const PAUSE: Duration = Duration::from_millis(2);
 
 /// Sleeps for at least `time` by the clock that the pool reads. Windows may end one sleep early.
 fn pause(time: Duration) {
@@ -28,16 +28,16 @@ fn stats(pool: &Pool) -> Vec<ThreadStats> {
 fn each_threads_time_is_kept_by_stage() {
     let pool = pool(3);
     let (walk, trot) = (Stage::new("walk"), Stage::new("trot"));
-    on_every_thread(&pool, &walk, || pause(NAP));
+    on_every_thread(&pool, &walk, || pause(PAUSE));
     let before = stats(&pool);
-    on_every_thread(&pool, &trot, || pause(NAP));
+    on_every_thread(&pool, &trot, || pause(PAUSE));
 
     let after = stats(&pool);
     assert_eq!(after.len(), 3);
     for (after, before) in after.iter().zip(&before) {
         let change = after.since(before);
         assert_eq!((after.jobs, change.jobs), (2, 1));
-        assert!(change.busy >= NAP);
+        assert!(change.busy >= PAUSE);
         let stages: Vec<_> = change.stages().collect();
         assert_eq!(stages, [("walk", Duration::ZERO), ("trot", change.busy)]);
     }
@@ -69,14 +69,14 @@ fn jobs_and_steals_are_counted() {
 fn only_loops_count_as_parallel_time_and_nested_ones_count_once() {
     let pool = pool(2);
     let [serial, outer, inner] = ["serial", "outer", "inner"].map(Stage::new);
-    pool.scope(|scope| scope.spawn(&serial, || pause(NAP)));
-    pool.for_each(&serial, 1, |_| pause(NAP));
-    assert!(serial.wall_time() >= 2 * NAP);
+    pool.scope(|scope| scope.spawn(&serial, || pause(PAUSE)));
+    pool.for_each(&serial, 1, |_| pause(PAUSE));
+    assert!(serial.wall_time() >= 2 * PAUSE);
     assert_eq!(pool.parallel_time(), Duration::ZERO);
 
     let started = Instant::now();
-    pool.for_each(&outer, 2, |_| pool.for_each(&inner, 2, |_| pause(NAP)));
-    let possible = NAP..=started.elapsed();
+    pool.for_each(&outer, 2, |_| pool.for_each(&inner, 2, |_| pause(PAUSE)));
+    let possible = PAUSE..=started.elapsed();
     assert!(possible.contains(&pool.parallel_time()));
     assert!(possible.contains(&outer.wall_time()));
     assert_eq!(inner.wall_time(), Duration::ZERO);
@@ -91,9 +91,9 @@ fn an_idle_worker_stops_spinning_and_stays_parked() {
     wait_until(|| worker().parked > at_the_end.parked);
 
     let asleep = worker();
-    pause(10 * NAP);
+    pause(10 * PAUSE);
     let idle = worker().since(&asleep);
-    assert!(idle.parked >= 10 * NAP);
+    assert!(idle.parked >= 10 * PAUSE);
     assert_eq!((idle.spinning, idle.busy), (Duration::ZERO, Duration::ZERO));
 }
 

@@ -15,7 +15,7 @@ use rand::rngs::SmallRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-const MOST_THREADS: usize = 8;
+const MAX_TEST_THREADS: usize = 8;
 const ROUNDS: usize = 60;
 
 static STAGES: [Stage; 3] = [const { Stage::new("stress") }; _];
@@ -28,7 +28,7 @@ fn seeds() -> Range<u64> {
 }
 
 fn random_settings(random: &mut SmallRng) -> Settings {
-    let threads = random.random_range(1..=MOST_THREADS);
+    let threads = random.random_range(1..=MAX_TEST_THREADS);
     let slow_worker = SlowWorker {
         index: random.random_range(0..threads),
         factor: 1.5,
@@ -75,8 +75,8 @@ fn visit(pool: &Pool, runs: &[AtomicU8], seed: u64, depth: u32) {
 
 fn call_repeatedly(pool: &Pool, seed: u64, random: &mut SmallRng) {
     for round in 0..ROUNDS {
-        let most_items = *[4, 100, 5_000].choose(random).unwrap();
-        let runs: Vec<_> = (0..random.random_range(0..most_items))
+        let max_items = *[4, 100, 5_000].choose(random).unwrap();
+        let runs: Vec<_> = (0..random.random_range(0..max_items))
             .map(|_| AtomicU8::new(0))
             .collect();
         visit(pool, &runs, random.random(), 4);
@@ -125,6 +125,6 @@ fn three_callers_on_this_machine() {
 }
 
 #[test]
-fn two_callers_with_a_lane_for_every_thread() {
-    stress(&Topology::uniform(MOST_THREADS), 2);
+fn two_callers_with_a_work_range_for_every_thread() {
+    stress(&Topology::uniform(MAX_TEST_THREADS), 2);
 }

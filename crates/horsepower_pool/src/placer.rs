@@ -1,4 +1,4 @@
-//! Keeps each thread on the CPUs that the settings give it, and notes what the OS refuses.
+//! Keeps each thread on the CPUs that the settings give it, and records what the OS refuses.
 
 use std::cell::Cell;
 use std::collections::BTreeSet;
@@ -12,7 +12,7 @@ use horsepower_topology::{
 use crate::Settings;
 use crate::sync::unpoisoned;
 
-/// What a thread is to the pool.
+/// The kind of thread, which decides its CPUs and priority.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Role {
     /// The main thread, which is job thread 0 as well.
@@ -23,14 +23,15 @@ pub(crate) enum Role {
 }
 
 thread_local! {
-    /// The stamp of the policy that this thread last obeyed, and in which role.
+    /// The version of the policy that this thread last applied, and its role at the time.
     static PLACED: Cell<Option<(u64, Role)>> = const { Cell::new(None) };
 }
 
-pub(crate) struct Placing {
+pub(crate) struct ThreadPlacer {
     topology: Arc<Topology>,
-    /// Names the present policy, uniquely among all pools. Written under the `state` lock.
-    stamp: AtomicU64,
+    /// Identifies the current policy, and is unique among all pools. Written under the `state`
+    /// lock.
+    version: AtomicU64,
     state: Mutex<State>,
 }
 
@@ -46,16 +47,17 @@ struct Policy {
     critical: CriticalPlacement,
 }
 
-impl Placing {
+impl ThreadPlacer {
     pub(crate) fn new(topology: Arc<Topology>) -> Self {
         Self {
             topology,
-            stamp: AtomicU64::new(new_stamp()),
+            version: AtomicU64::new(next_version()),
             state: Mutex::default(),
         }
     }
 
-    /// Starts afresh: each thread places itself again when it next asks, and is refused again.
+    /// Sets a new policy and clears the refusals. Each thread applies it at its next call to
+    /// `place`.
     pub(crate) fn reset(&self, settings: &Settings) {
         let mut state = unpoisoned(self.state.lock());
         state.policy = Policy {
@@ -63,37 +65,37 @@ impl Placing {
             critical: settings.critical_placement,
         };
         state.refusals.clear();
-        self.stamp.store(new_stamp(), Relaxed);
+        self.version.store(next_version(), Relaxed);
     }
 
-    /// Places the calling thread, unless it is in place.
+    /// Moves the calling thread to its CPUs, unless it has already applied the current policy.
     pub(crate) fn place(&self, role: Role) {
-        let in_place = PLACED.get().is_some_and(|(stamp, placed_as)| {
+        let in_place = PLACED.get().is_some_and(|(version, placed_as)| {
             // One thread may both simulate and render. It must not move twice a frame.
             let satisfied = placed_as == role || (placed_as, role) == (Role::Main, Role::Render);
-            satisfied && stamp == self.stamp.load(Relaxed)
+            satisfied && version == self.version.load(Relaxed)
         });
         if in_place || cfg!(loom) {
             return;
         }
 
         let state = unpoisoned(self.state.lock());
-        let (policy, stamp) = (state.policy, self.stamp.load(Relaxed));
+        let (policy, version) = (state.policy, self.version.load(Relaxed));
         drop(state);
-        PLACED.set(Some((stamp, role)));
+        PLACED.set(Some((version, role)));
         let urgency = match role {
             Role::Background => Urgency::Background,
             _ => Urgency::Frame,
         };
         if let Err(refusal) = place_current_thread(&policy.cpus(&self.topology, role), urgency) {
             let mut state = unpoisoned(self.state.lock());
-            if self.stamp.load(Relaxed) == stamp {
+            if self.version.load(Relaxed) == version {
                 state.refusals.insert(refusal.to_string());
             }
         }
     }
 
-    pub(crate) fn refuse(&self, refusal: String) {
+    pub(crate) fn add_refusal(&self, refusal: String) {
         unpoisoned(self.state.lock()).refusals.insert(refusal);
     }
 
@@ -119,7 +121,7 @@ impl Policy {
     }
 }
 
-fn new_stamp() -> u64 {
+fn next_version() -> u64 {
     static NEXT: AtomicU64 = AtomicU64::new(0);
     NEXT.fetch_add(1, Relaxed)
 }

@@ -4,24 +4,24 @@ use std::ops::Range;
 
 use crate::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The end of a lane from which a job is taken.
+/// The end of a range from which a job is taken.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum End {
-    /// The owner works upwards from here.
+    /// The range's own thread takes jobs from here.
     Front,
-    /// Thieves work downwards from here, away from the owner's cache lines.
+    /// Thieves take jobs from here, far from the cache lines that the range's own thread is using.
     Back,
 }
 
-/// The unclaimed items of a share: a range, packed into one atomic, that only shrinks.
+/// The items that no thread has claimed yet. It is packed into one atomic and only shrinks.
 ///
-/// `Relaxed` is enough throughout. Updates of one atomic have one order, so each item is claimed
-/// once; the board orders everything else, when a batch opens and when a helper leaves.
+/// `Relaxed` is enough throughout. All updates of one atomic have a single order, so each item is
+/// claimed once. `BatchSlots` orders everything else, when a batch opens and when a helper leaves.
 #[derive(Default)]
-pub(super) struct Lane(AtomicU64);
+pub(super) struct WorkRange(AtomicU64);
 
-impl Lane {
-    pub(super) fn fill(&self, items: Range<u32>) {
+impl WorkRange {
+    pub(super) fn set(&self, items: Range<u32>) {
         self.0.store(pack(items), Relaxed);
     }
 
@@ -30,7 +30,7 @@ impl Lane {
         items.end - items.start
     }
 
-    /// Takes `amount(len)` items, which must be from 1 to `len`, unless the lane is empty.
+    /// Takes `amount(len)` items, which must be from 1 to `len`. `None` if the range is empty.
     pub(super) fn claim(&self, end: End, amount: impl Fn(u32) -> u32) -> Option<Range<u32>> {
         let mut claimed = 0..0;
         let shrink = |packed| {
@@ -68,21 +68,21 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_empty_lane_gives_nothing() {
-        assert_eq!(Lane::default().claim(End::Front, |_| 1), None);
+    fn an_empty_range_gives_nothing() {
+        assert_eq!(WorkRange::default().claim(End::Front, |_| 1), None);
     }
 
     #[test]
     fn the_two_ends_meet_without_overlap() {
-        let lane = Lane::default();
-        lane.fill(u32::MAX - 10..u32::MAX);
+        let range = WorkRange::default();
+        range.set(u32::MAX - 10..u32::MAX);
         let claim = |end, amount| {
-            let items = lane.claim(end, |len| len.min(amount))?;
+            let items = range.claim(end, |len| len.min(amount))?;
             Some(u32::MAX - items.end..u32::MAX - items.start)
         };
         assert_eq!(claim(End::Front, 3), Some(7..10));
         assert_eq!(claim(End::Back, 2), Some(0..2));
-        assert_eq!(lane.len(), 5);
+        assert_eq!(range.len(), 5);
         assert_eq!(claim(End::Back, 9), Some(2..7));
         assert_eq!(claim(End::Front, 1), None);
     }

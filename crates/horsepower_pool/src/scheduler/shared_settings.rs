@@ -1,20 +1,20 @@
-//! The settings that jobs and waits read, without a lock, and the slowness that they inject.
+//! The settings that threads read without a lock, and the delays that injected slowness adds.
 
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use crate::Settings;
 
-/// How long a thread spins before it parks: long enough to bridge the gaps between one frame's
-/// batches, and of the order of what parking and waking cost.
+/// How long a thread spins before it parks. This spans the gaps between a frame's batches, and is
+/// about what parking and waking cost.
 const SPIN_NS: u64 = 100_000;
-/// A spiked job takes this much longer at least.
+/// A spiked job takes at least this fraction longer.
 const SMALLEST_SPIKE: f32 = 0.25;
 /// Spikes are spread evenly over this width, from the smallest up.
 const SPIKE_SPREAD: f32 = 0.10;
 
-/// Each field stands alone, so a batch that reads them during a change may see any mix.
+/// The fields are independent, so it is harmless to read a mix of old and new during a change.
 #[derive(Default)]
-pub(super) struct Tuning {
+pub(super) struct SharedSettings {
     job_ns: AtomicF32,
     spin_ns: AtomicU64,
     slow_thread: AtomicUsize,
@@ -22,13 +22,13 @@ pub(super) struct Tuning {
     spikes: AtomicF32,
 }
 
-impl Tuning {
+impl SharedSettings {
     pub(super) fn set(&self, settings: &Settings, usable_cpus: usize) {
         self.job_ns.set(settings.job_time.as_nanos() as f32);
-        // With too few CPUs, a spinner would keep one from the very thread that it waits for.
-        let crowded = settings.threads > usable_cpus;
+        // With too few CPUs, a spinning thread could take the CPU of the thread that it waits for.
+        let oversubscribed = settings.threads > usable_cpus;
         self.spin_ns
-            .store(if crowded { 0 } else { SPIN_NS }, Relaxed);
+            .store(if oversubscribed { 0 } else { SPIN_NS }, Relaxed);
         let slow = settings.slow_worker;
         self.slow_thread
             .store(slow.map_or(0, |slow| slow.index), Relaxed);
@@ -61,11 +61,11 @@ pub(super) struct Slowness {
 }
 
 impl Slowness {
-    /// The time to add to a job that took `ns`. `draw` is a number that no other job had.
-    pub(super) fn delay_ns(self, ns: u64, draw: u32) -> u64 {
+    /// The time to add to a job that took `ns`. Each job on a thread has its own `job_number`.
+    pub(super) fn delay_ns(self, ns: u64, job_number: u32) -> u64 {
         // Multiples of the golden ratio fall evenly over 0..1, with no period for a batch to match.
         const GOLDEN_RATIO: u32 = 0x9E37_79B9;
-        let chance = (draw.wrapping_mul(GOLDEN_RATIO) >> 8) as f32 / (1 << 24) as f32;
+        let chance = (job_number.wrapping_mul(GOLDEN_RATIO) >> 8) as f32 / (1 << 24) as f32;
         let spike = if chance < self.spikes {
             SMALLEST_SPIKE + SPIKE_SPREAD * chance / self.spikes
         } else {
@@ -95,10 +95,10 @@ mod tests {
 
     const JOB_NS: u64 = 100_000;
 
-    fn tuning(settings: &Settings, usable_cpus: usize) -> Tuning {
-        let tuning = Tuning::default();
-        tuning.set(settings, usable_cpus);
-        tuning
+    fn shared(settings: &Settings, usable_cpus: usize) -> SharedSettings {
+        let shared = SharedSettings::default();
+        shared.set(settings, usable_cpus);
+        shared
     }
 
     #[test]
@@ -108,9 +108,9 @@ mod tests {
             index: 1,
             factor: 1.5,
         });
-        let tuning = tuning(&settings, 2);
-        assert!(tuning.slowness(0).is_none());
-        assert_eq!(tuning.slowness(1).unwrap().delay_ns(JOB_NS, 7), JOB_NS / 2);
+        let shared = shared(&settings, 2);
+        assert!(shared.slowness(0).is_none());
+        assert_eq!(shared.slowness(1).unwrap().delay_ns(JOB_NS, 7), JOB_NS / 2);
     }
 
     #[test]
@@ -120,8 +120,8 @@ mod tests {
                 spikes,
                 ..Settings::with_threads(1)
             };
-            let slowness = tuning(&settings, 1).slowness(0).unwrap();
-            let delays = (0..10_000).map(|draw| slowness.delay_ns(JOB_NS, draw));
+            let slowness = shared(&settings, 1).slowness(0).unwrap();
+            let delays = (0..10_000).map(|job| slowness.delay_ns(JOB_NS, job));
             let spiked: Vec<u64> = delays.filter(|&ns| ns > 0).collect();
             assert!(spiked.len().abs_diff(expected) <= 5, "{}", spiked.len());
             assert!((24_990..25_500).contains(spiked.iter().min().unwrap()));
@@ -131,7 +131,7 @@ mod tests {
 
     #[test]
     fn threads_that_outnumber_the_cpus_do_not_spin() {
-        assert_eq!(tuning(&Settings::with_threads(2), 2).spin_ns(), SPIN_NS);
-        assert_eq!(tuning(&Settings::with_threads(3), 2).spin_ns(), 0);
+        assert_eq!(shared(&Settings::with_threads(2), 2).spin_ns(), SPIN_NS);
+        assert_eq!(shared(&Settings::with_threads(3), 2).spin_ns(), 0);
     }
 }
