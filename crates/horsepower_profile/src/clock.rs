@@ -20,15 +20,15 @@ pub(crate) fn ticks() -> u64 {
     EPOCH.elapsed().as_nanos() as u64
 }
 
-/// Both clocks at one moment.
+/// The tick count and the OS's clock, read at one moment.
 #[derive(Clone, Copy, Debug)]
-struct Reading {
+struct ClockPair {
     ticks: u64,
     instant: Instant,
 }
 
-impl Reading {
-    /// The tightest of three tries, since the thread may be preempted between the two clocks.
+impl ClockPair {
+    /// The closest pair of three tries, because the thread may be preempted between the two reads.
     fn now() -> Self {
         let mut tries = [(); 3].map(|()| {
             let before = ticks();
@@ -42,11 +42,12 @@ impl Reading {
     }
 }
 
-/// Maps ticks to nanoseconds since its creation, learning the rate as it goes.
+/// Maps ticks to nanoseconds since its creation. It calibrates the tick rate during its first
+/// second.
 #[derive(Debug)]
 pub(crate) struct Timebase {
     /// The first reading, until calibration is over.
-    calibrating_since: Option<Reading>,
+    calibrating_since: Option<ClockPair>,
     ns_per_tick: f64,
     now_ticks: u64,
     now_ns: u64,
@@ -54,7 +55,7 @@ pub(crate) struct Timebase {
 
 impl Timebase {
     pub(crate) fn new() -> Self {
-        let first = Reading::now();
+        let first = ClockPair::now();
         Self {
             calibrating_since: Some(first),
             ns_per_tick: 1.0,
@@ -66,7 +67,7 @@ impl Timebase {
     /// Moves to the present, and returns the nanoseconds of the previous call and of this one.
     pub(crate) fn advance(&mut self) -> (u64, u64) {
         if let Some(first) = self.calibrating_since {
-            let latest = Reading::now();
+            let latest = ClockPair::now();
             let elapsed = latest.instant - first.instant;
             if latest.ticks > first.ticks {
                 self.ns_per_tick = elapsed.as_nanos() as f64 / (latest.ticks - first.ticks) as f64;

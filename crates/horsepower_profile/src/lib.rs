@@ -26,6 +26,7 @@
 //! [`CountingAllocator`] works either way.
 
 mod allocator;
+mod category;
 mod chrome;
 mod clock;
 mod recorder;
@@ -38,9 +39,10 @@ mod trace;
 mod tsc;
 
 pub use allocator::CountingAllocator;
+pub use category::Category;
 pub use recorder::Recorder;
 pub use ring::SPANS_PER_THREAD;
-pub use scope::{Category, Scope, job_scope, scope};
+pub use scope::{Scope, job_scope, scope};
 pub use stats::{ScopeStats, ScopeTable};
 pub use threads::{register_thread, register_thread_as};
 pub use trace::{Frame, Lane, Span, Trace};

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use crate::clock::Timebase;
-use crate::threads::{self, Arrivals, Cursor};
+use crate::threads::{self, Cursor, NewThreads};
 use crate::trace::{FrameHeader, Limits};
 use crate::{ENABLED, Frame, Span, Trace};
 
@@ -32,12 +32,12 @@ const CAPTURE: Limits = Limits {
 /// Several recorders may exist; each sees every span that ends after its creation.
 pub struct Recorder {
     timebase: Timebase,
-    arrivals: Arc<Mutex<Arrivals>>,
+    new_threads: Arc<Mutex<NewThreads>>,
     cursors: Vec<Cursor>,
     frames_ended: u64,
     dropped_spans: u64,
     recent: Trace,
-    /// Kept apart, because with many threads `recent` holds only a few frames.
+    /// Stored separately, because with many threads `recent` holds only a few frames.
     worst: Trace,
     capture: Option<Trace>,
 }
@@ -48,7 +48,7 @@ impl Recorder {
         threads::register_thread();
         Self {
             timebase: Timebase::new(),
-            arrivals: threads::subscribe(),
+            new_threads: threads::subscribe(),
             cursors: Vec::new(),
             frames_ended: 0,
             dropped_spans: 0,
@@ -63,11 +63,11 @@ impl Recorder {
         if !ENABLED {
             return;
         }
-        let mut dropped_spans = self.admit_new_threads();
+        let mut dropped_spans = self.add_new_threads();
         let (start_ns, end_ns) = self.timebase.advance();
         let mut writer = self.recent.begin_frame();
         self.cursors.retain_mut(|Cursor { buffer, next_span }| {
-            // Asked first, so that the read includes an ending thread's last span.
+            // Checked before the read, so that the read includes an ending thread's last span.
             let has_ended = buffer.has_ended();
             dropped_spans += buffer.ring.read(next_span, |raw| {
                 let start_ns = self.timebase.ns_at(raw.start_ticks);
@@ -110,7 +110,7 @@ impl Recorder {
         self.worst.latest_frame()
     }
 
-    /// How many spans have found no room, in a thread's buffer or in a frame.
+    /// How many spans have been dropped because a thread's buffer or a frame was full.
     pub fn dropped_spans(&self) -> u64 {
         self.dropped_spans
     }
@@ -127,15 +127,15 @@ impl Recorder {
         self.capture.take()
     }
 
-    /// Returns how many spans were lost with threads that came and went uncollected.
-    fn admit_new_threads(&mut self) -> u64 {
-        let mut arrivals = threads::lock(&self.arrivals);
-        if !arrivals.cursors.is_empty() {
-            self.cursors.append(&mut arrivals.cursors);
+    /// Returns how many spans were lost because their threads ended long before being collected.
+    fn add_new_threads(&mut self) -> u64 {
+        let mut new_threads = threads::lock(&self.new_threads);
+        if !new_threads.cursors.is_empty() {
+            self.cursors.append(&mut new_threads.cursors);
             self.cursors
                 .sort_unstable_by(|a, b| a.buffer.label.sort_key().cmp(&b.buffer.label.sort_key()));
         }
-        std::mem::take(&mut arrivals.dropped_spans)
+        std::mem::take(&mut new_threads.dropped_spans)
     }
 }
 
@@ -161,14 +161,14 @@ fn reserve(limits: Limits) -> Trace {
 }
 
 fn keep_worst(worst: &mut Trace, recent: &Trace, latest: Frame<'_>) {
-    let successor = match worst.latest_frame() {
+    let replacement = match worst.latest_frame() {
         Some(held) if latest.number() - held.number() >= RECENT.frames as u64 => {
             recent.frames().max_by_key(|frame| frame.duration())
         }
         Some(held) if held.duration() >= latest.duration() => None,
         _ => Some(latest),
     };
-    if let Some(frame) = successor {
+    if let Some(frame) = replacement {
         worst.push_copy(frame);
     }
 }

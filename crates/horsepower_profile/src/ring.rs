@@ -1,4 +1,5 @@
-//! One thread's most recent spans: one writer that never waits, and any number of readers.
+//! A ring buffer of one thread's latest spans. It has one writer, which never waits, and any number
+//! of readers.
 //!
 //! Span `n` lives in slot `n % SLOTS`. The writer overwrites without regard for readers, so a
 //! reader checks *after* copying a slot that the writer has not come round to it, as in a seqlock.

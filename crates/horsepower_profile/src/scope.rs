@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::ring::RawSpan;
-use crate::{ENABLED, clock, threads};
+use crate::{Category, ENABLED, clock, threads};
 
 /// Times the rest of the enclosing block under a `&'static str` name.
 ///
@@ -13,26 +13,6 @@ macro_rules! profile_scope {
     ($name:expr $(,)?) => {
         let _scope = $crate::scope($name);
     };
-}
-
-/// What kind of work a span covers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Category {
-    /// A block timed by [`profile_scope!`] or [`scope`].
-    Scope,
-    /// One job of a thread pool, timed by [`job_scope`].
-    Job,
-}
-
-impl Category {
-    /// The category's name in a Chrome trace.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Scope => "scope",
-            Self::Job => "job",
-        }
-    }
 }
 
 /// Records a span when it drops.

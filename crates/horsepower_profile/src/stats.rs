@@ -93,11 +93,11 @@ impl ScopeTable {
 mod tests {
     use super::*;
     use crate::Trace;
-    use crate::trace::tests::{ROOMY, push_frame};
+    use crate::trace::tests::{LARGE_LIMITS, push_frame};
 
     #[test]
     fn sums_each_name_over_threads_and_frames() {
-        let mut trace = Trace::new(ROOMY);
+        let mut trace = Trace::new(LARGE_LIMITS);
         push_frame(
             &mut trace,
             0,

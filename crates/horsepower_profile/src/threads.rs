@@ -1,4 +1,4 @@
-//! Gives each thread its buffer, and tells recorders of it.
+//! Gives each thread its span buffer, and registers the buffer with every recorder.
 
 use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -10,7 +10,7 @@ use crate::ring::{RawSpan, Ring};
 /// A recorder that has stopped collecting holds the buffers of at most this many ended threads.
 const MAX_UNCOLLECTED_ENDED_THREADS: usize = 256;
 
-/// What a trace remembers of a thread, also after it has ended.
+/// A thread's number and name, which a trace keeps after the thread has ended.
 #[derive(Debug)]
 pub(crate) struct ThreadLabel {
     /// Counts from 1 and is never reused.
@@ -40,7 +40,7 @@ impl ThreadBuffer {
     }
 }
 
-/// One recorder's place in one thread's buffer.
+/// One recorder's read position in one thread's buffer.
 pub(crate) struct Cursor {
     pub(crate) buffer: Arc<ThreadBuffer>,
     pub(crate) next_span: u64,
@@ -55,14 +55,14 @@ impl Cursor {
     }
 }
 
-/// The threads that a recorder has yet to learn of.
+/// The threads that have started since a recorder last collected.
 #[derive(Default)]
-pub(crate) struct Arrivals {
+pub(crate) struct NewThreads {
     pub(crate) cursors: Vec<Cursor>,
     pub(crate) dropped_spans: u64,
 }
 
-impl Arrivals {
+impl NewThreads {
     fn add(&mut self, buffer: &Arc<ThreadBuffer>) {
         let ended = |cursor: &Cursor| cursor.buffer.has_ended();
         if self.cursors.iter().filter(|cursor| ended(cursor)).count()
@@ -79,7 +79,7 @@ impl Arrivals {
 struct Registry {
     threads_seen: u64,
     running: Vec<Arc<ThreadBuffer>>,
-    recorders: Vec<Weak<Mutex<Arrivals>>>,
+    recorders: Vec<Weak<Mutex<NewThreads>>>,
 }
 
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
@@ -94,20 +94,21 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 /// A list that holds every running thread, and to which each new thread adds itself.
-pub(crate) fn subscribe() -> Arc<Mutex<Arrivals>> {
+pub(crate) fn subscribe() -> Arc<Mutex<NewThreads>> {
     let mut registry = lock(&REGISTRY);
-    let arrivals = Arc::new(Mutex::new(Arrivals {
+    let new_threads = Arc::new(Mutex::new(NewThreads {
         cursors: registry.running.iter().map(Cursor::at_end).collect(),
         dropped_spans: 0,
     }));
     registry
         .recorders
         .retain(|recorder| recorder.strong_count() > 0);
-    registry.recorders.push(Arc::downgrade(&arrivals));
-    arrivals
+    registry.recorders.push(Arc::downgrade(&new_threads));
+    new_threads
 }
 
-/// A thread's hold on its buffer, which is freed once every recorder has read the rest.
+/// A thread's reference to its buffer. The buffer is freed once every recorder has read the rest of
+/// it.
 struct Registration(Arc<ThreadBuffer>);
 
 impl Registration {
@@ -125,8 +126,8 @@ impl Registration {
             ring,
             ended: AtomicBool::new(false),
         });
-        for arrivals in registry.recorders.iter().filter_map(Weak::upgrade) {
-            lock(&arrivals).add(&buffer);
+        for new_threads in registry.recorders.iter().filter_map(Weak::upgrade) {
+            lock(&new_threads).add(&buffer);
         }
         registry.running.push(Arc::clone(&buffer));
         Self(buffer)
@@ -160,7 +161,7 @@ pub fn register_thread() {
 
 /// As [`register_thread`], for a thread that someone else started without a name.
 ///
-/// It names nothing after the thread's first scope has ended.
+/// The name has no effect if the thread has already ended a scope.
 pub fn register_thread_as(name: &'static str) {
     FALLBACK_NAME.set(Some(name));
     register_thread();

@@ -1,4 +1,4 @@
-//! A bounded run of frames, and the views that read it.
+//! A bounded sequence of frames, and the views that read it.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -53,19 +53,19 @@ pub(crate) struct Limits {
 
 /// A queue whose items keep their numbers as older ones leave.
 #[derive(Clone, Debug)]
-struct Log<T> {
+struct NumberedQueue<T> {
     items: VecDeque<T>,
     removed: u64,
 }
 
-/// A run of a [`Log`]'s items.
+/// Consecutive items of a [`NumberedQueue`].
 #[derive(Clone, Copy, Debug)]
-struct Run {
+struct ItemRange {
     first: u64,
     count: usize,
 }
 
-impl<T> Log<T> {
+impl<T> NumberedQueue<T> {
     fn with_capacity(capacity: usize) -> Self {
         Self {
             items: VecDeque::with_capacity(capacity),
@@ -77,16 +77,16 @@ impl<T> Log<T> {
         self.removed + self.items.len() as u64
     }
 
-    fn run_since(&self, first: u64) -> Run {
-        Run {
+    fn range_since(&self, first: u64) -> ItemRange {
+        ItemRange {
             first,
             count: (self.next_number() - first) as usize,
         }
     }
 
-    fn get(&self, run: Run) -> std::collections::vec_deque::Iter<'_, T> {
-        let start = (run.first - self.removed) as usize;
-        self.items.range(start..start + run.count)
+    fn get(&self, range: ItemRange) -> std::collections::vec_deque::Iter<'_, T> {
+        let start = (range.first - self.removed) as usize;
+        self.items.range(start..start + range.count)
     }
 
     fn remove_oldest(&mut self, count: usize) {
@@ -95,7 +95,7 @@ impl<T> Log<T> {
     }
 }
 
-/// The facts of a frame that do not depend on which trace holds it.
+/// The data of a frame that is the same in every trace that holds it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameHeader {
     pub(crate) number: u64,
@@ -107,14 +107,14 @@ pub(crate) struct FrameHeader {
 #[derive(Clone, Debug)]
 struct FrameRecord {
     header: FrameHeader,
-    lanes: Run,
-    spans: Run,
+    lanes: ItemRange,
+    spans: ItemRange,
 }
 
 #[derive(Clone, Debug)]
 struct LaneRecord {
     thread: Arc<ThreadLabel>,
-    spans: Run,
+    spans: ItemRange,
 }
 
 /// Consecutive frames, each with a lane of spans for every thread that recorded any.
@@ -124,8 +124,8 @@ struct LaneRecord {
 pub struct Trace {
     limits: Limits,
     frames: VecDeque<FrameRecord>,
-    lanes: Log<LaneRecord>,
-    spans: Log<Span>,
+    lanes: NumberedQueue<LaneRecord>,
+    spans: NumberedQueue<Span>,
 }
 
 impl Trace {
@@ -133,8 +133,8 @@ impl Trace {
         Self {
             limits,
             frames: VecDeque::with_capacity(limits.frames),
-            lanes: Log::with_capacity(limits.lanes),
-            spans: Log::with_capacity(limits.spans),
+            lanes: NumberedQueue::with_capacity(limits.lanes),
+            spans: NumberedQueue::with_capacity(limits.spans),
         }
     }
 
@@ -227,9 +227,9 @@ impl FrameWriter<'_> {
         }
     }
 
-    /// Gives the spans pushed since the last call, if any, to a thread.
+    /// Assigns the spans pushed since the last call, if any, to a thread.
     pub(crate) fn end_lane(&mut self, thread: &Arc<ThreadLabel>) {
-        let spans = self.trace.spans.run_since(self.first_span_of_lane);
+        let spans = self.trace.spans.range_since(self.first_span_of_lane);
         if spans.count > 0 {
             let thread = Arc::clone(thread);
             self.trace
@@ -244,8 +244,8 @@ impl FrameWriter<'_> {
         header.dropped_spans += self.dropped_spans;
         self.trace.frames.push_back(FrameRecord {
             header,
-            lanes: self.trace.lanes.run_since(self.first_lane),
-            spans: self.trace.spans.run_since(self.first_span),
+            lanes: self.trace.lanes.range_since(self.first_lane),
+            spans: self.trace.spans.range_since(self.first_span),
         });
     }
 }
@@ -275,7 +275,7 @@ impl<'a> Frame<'a> {
         Duration::from_nanos(self.record.header.end_ns - self.record.header.start_ns)
     }
 
-    /// How many of its spans found no room.
+    /// How many of its spans were dropped because a buffer was full.
     pub fn dropped_spans(self) -> u64 {
         self.record.header.dropped_spans
     }

@@ -14,9 +14,9 @@ use serde_json::Value;
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 /// A recorder sees the whole process, so the tests take turns.
-fn take_turn() -> MutexGuard<'static, ()> {
-    static TURN: Mutex<()> = Mutex::new(());
-    TURN.lock().unwrap_or_else(PoisonError::into_inner)
+fn lock_process() -> MutexGuard<'static, ()> {
+    static LOCK: Mutex<()> = Mutex::new(());
+    LOCK.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn on_thread(name: &str, work: impl FnOnce() + Send + 'static) {
@@ -56,7 +56,7 @@ fn without_the_feature_nothing_is_recorded_or_allocated() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn a_thread_without_a_name_can_take_one() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     let work = || {
         register_thread_as("render");
@@ -70,7 +70,7 @@ fn a_thread_without_a_name_can_take_one() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn scopes_nest_and_several_share_a_block() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     {
         profile_scope!("outer");
@@ -101,7 +101,7 @@ fn scopes_nest_and_several_share_a_block() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn times_agree_with_the_system_clock() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     let started = Instant::now();
     let at_least = {
@@ -121,7 +121,7 @@ fn times_agree_with_the_system_clock() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn ended_threads_keep_their_spans_and_lanes_sort_by_number() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorders = [Recorder::new(), Recorder::new()];
     for name in ["worker 10", "main", "worker 2", "audio"] {
         on_thread(name, || drop(job_scope("job")));
@@ -138,7 +138,7 @@ fn ended_threads_keep_their_spans_and_lanes_sort_by_number() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn a_full_buffer_keeps_the_newest_spans_and_counts_the_rest() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     {
         profile_scope!("outer");
@@ -157,7 +157,7 @@ fn a_full_buffer_keeps_the_newest_spans_and_counts_the_rest() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn an_idle_recorder_holds_a_bounded_number_of_ended_threads() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     (0..300).for_each(|_| on_thread("brief", || drop(job_scope("job"))));
     let frame = end_frame(&mut recorder);
@@ -168,7 +168,7 @@ fn an_idle_recorder_holds_a_bounded_number_of_ended_threads() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn the_worst_frame_is_the_longest_and_ages_out() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     thread::sleep(Duration::from_millis(10));
     for _ in 0..700 {
@@ -182,7 +182,7 @@ fn the_worst_frame_is_the_longest_and_ages_out() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn steady_frames_allocate_nothing_however_their_size_varies() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     recorder.start_capture();
     recorder.end_frame();
@@ -199,7 +199,7 @@ fn steady_frames_allocate_nothing_however_their_size_varies() {
 #[test]
 #[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
 fn another_thread_writes_chrome_json_with_named_tracks() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     on_thread("wörker \"1\"", || {
         profile_scope!("back\\slash");
@@ -230,7 +230,7 @@ fn another_thread_writes_chrome_json_with_named_tracks() {
 
 #[test]
 fn a_failed_write_is_reported() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut too_small = [0_u8; 8];
     assert!(
         Recorder::new()
@@ -242,7 +242,7 @@ fn a_failed_write_is_reported() {
 
 #[test]
 fn the_feature_decides_whether_frames_are_kept() {
-    let _turn = take_turn();
+    let _lock = lock_process();
     let mut recorder = Recorder::new();
     recorder.end_frame();
     assert_eq!(recorder.recent().frames().len(), usize::from(ENABLED));

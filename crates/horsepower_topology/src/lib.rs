@@ -24,21 +24,25 @@
 
 mod cpu_set;
 mod drawing;
-mod fill;
+mod fill_order;
 mod measure;
 mod memory;
 mod os;
 mod placement;
+mod raw_topology;
 mod recording;
-mod survey;
+mod refusal;
 mod thread;
 mod topology;
+mod urgency;
 
 pub use cpu_set::{CpuId, CpuSet, MAX_CPUS};
-pub use fill::FillStage;
+pub use fill_order::FillStage;
 pub use measure::{ClassMeasurements, Measurements, OperationTimes, WakeLatency, measure};
 pub use memory::AvailableMemory;
 pub use placement::{CriticalCpus, CriticalPlacement, Placement, UnknownPlacement};
 pub use recording::RecordingError;
-pub use thread::{Refusal, Urgency, current_cpu, place_current_thread};
+pub use refusal::Refusal;
+pub use thread::{current_cpu, place_current_thread};
 pub use topology::{CacheGroup, Class, Cpu, Distance, NumaNode, Topology};
+pub use urgency::Urgency;

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::cpu_set::{CpuId, CpuSet};
 use crate::topology::Topology;
 
-/// The fewest cores that a frame-critical thread is held to. On fewer, one busy neighbour makes
-/// it wait while other cores are idle.
+/// The fewest cores that the main or render thread is restricted to. With fewer, one busy neighbour
+/// can make it wait while other cores are idle.
 const MIN_CRITICAL_CORES: usize = 3;
 
 /// Where job threads run.
@@ -17,7 +17,7 @@ const MIN_CRITICAL_CORES: usize = 3;
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Placement {
-    /// On any CPU, as the OS sees fit.
+    /// On any CPU; the OS chooses.
     #[default]
     Float,
     /// On any CPU of the fastest class.

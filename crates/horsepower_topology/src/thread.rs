@@ -1,40 +1,10 @@
-//! Applying a placement to the calling thread.
+//! Places the calling thread on CPUs.
 
 use crate::cpu_set::{CpuId, CpuSet};
 use crate::os;
+use crate::refusal::Refusal;
 use crate::topology::Topology;
-
-/// How soon a thread's work is needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Urgency {
-    /// This frame.
-    Frame,
-    /// Whenever a CPU has nothing better to do.
-    Background,
-}
-
-/// The OS declined some part of a placement. The thread still runs, so show this and go on.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("could not {request}: {reason}")]
-pub struct Refusal {
-    request: String,
-    reason: String,
-}
-
-impl Refusal {
-    pub(crate) fn new(request: impl Into<String>, reason: impl ToString) -> Self {
-        Self {
-            request: request.into(),
-            reason: reason.to_string(),
-        }
-    }
-
-    #[cfg(any(target_os = "linux", windows))]
-    pub(crate) fn of_cpus(cpus: &CpuSet, reason: impl ToString) -> Self {
-        Self::new(format!("keep a thread on CPUs {cpus}"), reason)
-    }
-}
+use crate::urgency::Urgency;
 
 /// Moves the calling thread to `cpus` and tells the OS how urgent its work is. A later call
 /// replaces both. It allocates and enters the kernel: call it on a change, not every frame.

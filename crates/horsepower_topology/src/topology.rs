@@ -2,8 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
-use crate::cpu_set::{CpuId, CpuSet, MAX_CPUS};
-use crate::survey::Survey;
+use crate::cpu_set::{CpuId, CpuSet};
 
 /// The CPUs that this process may use, and how they relate. It always has at least one.
 ///
@@ -94,14 +93,6 @@ pub enum Distance {
 }
 
 impl Topology {
-    /// A machine of `cpus` equal cores with no SMT and no known caches, for tests.
-    /// The count is clamped to between 1 and [`MAX_CPUS`].
-    pub fn uniform(cpus: usize) -> Self {
-        Survey::uniform(cpus.clamp(1, MAX_CPUS))
-            .into_topology()
-            .expect("it has a CPU")
-    }
-
     /// The processor's name, where the OS reports one.
     pub fn cpu_name(&self) -> Option<&str> {
         self.name.as_deref()

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use horsepower_topology::{CriticalPlacement, Topology};
 use serde::Deserialize;
 
-use crate::common::{assert_sound, class_names, classes, l3_groups, lists};
+use crate::common::{assert_invariants, class_names, classes, l3_groups, lists};
 
 #[derive(Debug, PartialEq, Deserialize)]
 struct Summary {
@@ -56,7 +56,7 @@ fn every_linux_machine_is_as_expected() {
 fn the_placement_policy_holds_on_every_linux_machine() {
     for name in expected().keys() {
         let machine = Topology::from_recording(&recording(name)).unwrap();
-        assert_sound(&machine);
+        assert_invariants(&machine);
         let critical = machine.critical_cpus(CriticalPlacement::Auto);
         assert_eq!(
             critical.main != critical.render,
@@ -98,7 +98,7 @@ fn each_fallback_finds_the_same_classes() {
 #[ignore = "needs HORSEPOWER_CORPUS"]
 fn a_mac_has_its_levels_and_clusters() {
     let machine = Topology::read_recording(path("apple-m3-max.sysctl")).unwrap();
-    assert_sound(&machine);
+    assert_invariants(&machine);
     assert_eq!(machine.cpu_name(), Some("Apple M3 Max"));
     assert_eq!(classes(&machine), ["4-15", "0-3"]);
     assert_eq!(class_names(&machine), ["performance", "efficiency"]);

@@ -1,6 +1,6 @@
 use super::*;
 
-pub(crate) const ROOMY: Limits = Limits {
+pub(crate) const LARGE_LIMITS: Limits = Limits {
     frames: 16,
     lanes: 64,
     spans: 256,
@@ -47,9 +47,18 @@ fn names(frame: Frame<'_>) -> Vec<Vec<&'static str>> {
 #[test]
 fn whichever_limit_is_reached_the_oldest_frames_leave() {
     for limits in [
-        Limits { frames: 3, ..ROOMY },
-        Limits { lanes: 7, ..ROOMY },
-        Limits { spans: 10, ..ROOMY },
+        Limits {
+            frames: 3,
+            ..LARGE_LIMITS
+        },
+        Limits {
+            lanes: 7,
+            ..LARGE_LIMITS
+        },
+        Limits {
+            spans: 10,
+            ..LARGE_LIMITS
+        },
     ] {
         let mut trace = Trace::new(limits);
         for number in 0..50 {
@@ -68,7 +77,16 @@ fn whichever_limit_is_reached_the_oldest_frames_leave() {
 
 #[test]
 fn a_frame_larger_than_the_trace_keeps_what_fits_and_counts_the_rest() {
-    for limits in [Limits { lanes: 1, ..ROOMY }, Limits { spans: 2, ..ROOMY }] {
+    for limits in [
+        Limits {
+            lanes: 1,
+            ..LARGE_LIMITS
+        },
+        Limits {
+            spans: 2,
+            ..LARGE_LIMITS
+        },
+    ] {
         let mut trace = Trace::new(limits);
         push_frame(&mut trace, 0, &[&[("old", 1)]]);
         push_frame(&mut trace, 1, &[&[("a", 1), ("b", 1)], &[("c", 1)]]);
@@ -81,7 +99,7 @@ fn a_frame_larger_than_the_trace_keeps_what_fits_and_counts_the_rest() {
 
 #[test]
 fn a_frame_copied_out_is_whole_and_an_idle_thread_has_no_lane() {
-    let mut trace = Trace::new(ROOMY);
+    let mut trace = Trace::new(LARGE_LIMITS);
     push_frame(&mut trace, 7, &[&[("a", 1)], &[], &[("b", 1), ("c", 1)]]);
     let copy = trace.latest_frame().unwrap().to_trace();
     let frame = copy.frame(7).unwrap();

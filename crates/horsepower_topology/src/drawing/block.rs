@@ -1,11 +1,11 @@
 //! Rectangles of text. Every character that is drawn is one column wide.
 
 #[derive(Default)]
-pub(super) struct Block {
+pub(super) struct TextBlock {
     pub lines: Vec<String>,
 }
 
-impl Block {
+impl TextBlock {
     pub fn width(&self) -> usize {
         self.lines
             .iter()

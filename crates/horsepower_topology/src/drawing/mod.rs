@@ -1,4 +1,4 @@
-//! A machine, drawn for a terminal.
+//! Draws a machine as text for a terminal.
 
 mod block;
 mod panel;
@@ -7,8 +7,8 @@ mod text;
 use std::collections::BTreeSet;
 use std::fmt;
 
-use self::block::{Block, FRAME_WIDTH};
-use self::panel::{Pen, grouped};
+use self::block::{FRAME_WIDTH, TextBlock};
+use self::panel::{ClassStyle, grouped};
 use self::text::{counted, cpu_list};
 use crate::placement::CriticalPlacement;
 use crate::topology::{Cpu, Topology};
@@ -42,8 +42,8 @@ impl fmt::Display for Topology {
     }
 }
 
-fn heading(machine: &Topology) -> Block {
-    let mut block = Block::default();
+fn heading(machine: &Topology) -> TextBlock {
+    let mut block = TextBlock::default();
     block
         .lines
         .extend(machine.cpu_name().map(|name| format!("{name:.WIDTH$}")));
@@ -61,7 +61,7 @@ fn heading(machine: &Topology) -> Block {
     block
 }
 
-fn map(machine: &Topology, detail: Detail) -> Block {
+fn map(machine: &Topology, detail: Detail) -> TextBlock {
     let inside = |cpus: &[&Cpu]| match detail {
         Detail::Cores => panel::cells(machine, cpus, WIDTH - FRAME_WIDTH),
         Detail::Caches | Detail::Nodes => panel::symbols(machine, cpus),
@@ -78,17 +78,17 @@ fn map(machine: &Topology, detail: Detail) -> Block {
     // Frames of one width line up in columns.
     let widths = panels
         .iter()
-        .map(|(_, title, inside)| Block::title_width(title).max(inside.width()));
+        .map(|(_, title, inside)| TextBlock::title_width(title).max(inside.width()));
     let width = widths.max().unwrap_or(0);
     let mut panels = panels.into_iter().peekable();
-    let mut map = Block::default();
+    let mut map = TextBlock::default();
     for (index, node) in machine.numa_nodes().iter().enumerate() {
         if machine.numa_nodes().len() > 1 {
             map.push(format!("NUMA node {}", node.id));
         }
         let in_node = std::iter::from_fn(|| panels.next_if(|&(node, ..)| node == index));
         let frames = in_node.map(|(_, title, inside)| inside.framed(&title, width));
-        map.append(Block::flow(frames, WIDTH));
+        map.append(TextBlock::flow(frames, WIDTH));
     }
     if detail == Detail::Cores {
         map.push("A cell is a core and lists its logical CPUs. Joined cells share an L2.");
@@ -118,21 +118,21 @@ fn title(machine: &Topology, cpus: &[&Cpu]) -> String {
     }
 }
 
-fn classes(machine: &Topology) -> Block {
+fn classes(machine: &Topology) -> TextBlock {
     let lines = machine.classes().iter().map(|class| {
-        let (symbol, cores) = (Pen::of(class).symbol, counted(class.cores, "core"));
+        let (symbol, cores) = (ClassStyle::of(class).symbol, counted(class.cores, "core"));
         let label = format!("{symbol} {:14}{cores:11}", class.name);
         let cpus = cpu_list(&class.cpus, WIDTH - label.chars().count() - "CPUs ".len());
         format!("{label}CPUs {cpus}")
     });
-    Block {
+    TextBlock {
         lines: lines.collect(),
     }
 }
 
-/// What the default placement makes of this machine.
-fn threads(machine: &Topology) -> Block {
-    let mut block = Block::default();
+/// The thread count and the CPUs that the default settings give.
+fn threads(machine: &Topology) -> TextBlock {
+    let mut block = TextBlock::default();
     let reason = if machine.quota_cpus.is_some() {
         ", held to a cgroup quota"
     } else {

@@ -1,6 +1,6 @@
-//! The inside of one frame: some CPUs, drawn large or small.
+//! Draws the CPUs inside one frame, as cells or as symbols.
 
-use super::block::Block;
+use super::block::TextBlock;
 use super::text;
 use crate::cpu_set::CpuSet;
 use crate::topology::{Class, Cpu, Topology};
@@ -11,8 +11,8 @@ const MIN_LIST_WIDTH: usize = 15;
 /// Symbols in a row before it wraps: a round number that fits the drawing.
 const SYMBOLS_PER_ROW: usize = 32;
 
-/// How a class is drawn: the slower, the fainter.
-pub(super) struct Pen {
+/// The characters that draw a class. Slower classes have lighter lines.
+pub(super) struct ClassStyle {
     pub symbol: &'static str,
     /// The left corner, the joint between two cells, and the right corner.
     top: [&'static str; 3],
@@ -21,7 +21,7 @@ pub(super) struct Pen {
     down: &'static str,
 }
 
-impl Pen {
+impl ClassStyle {
     #[rustfmt::skip]
     const BY_RANK: [Self; 3] = [
         Self { symbol: "■", top: ["┏", "┳", "┓"], bottom: ["┗", "┻", "┛"], across: "━", down: "┃" },
@@ -34,12 +34,12 @@ impl Pen {
     }
 
     /// Joined cells, one for each of `cores`, with its CPUs one above the other.
-    fn cells(&self, cores: &[Vec<&Cpu>], digits: usize) -> Block {
+    fn cells(&self, cores: &[Vec<&Cpu>], digits: usize) -> TextBlock {
         let rule = |[left, joint, right]: [&str; 3]| {
             let spans = vec![self.across.repeat(digits + 2); cores.len()];
             format!("{left}{}{right}", spans.join(joint))
         };
-        let mut block = Block::default();
+        let mut block = TextBlock::default();
         block.push(rule(self.top));
         for sibling in 0..cores.iter().map(Vec::len).max().unwrap_or(0) {
             let ids = cores
@@ -54,7 +54,7 @@ impl Pen {
 }
 
 /// A cell for each core, under the name of its class. Cells that share an L2 are joined.
-pub(super) fn cells(machine: &Topology, cpus: &[&Cpu], width: usize) -> Block {
+pub(super) fn cells(machine: &Topology, cpus: &[&Cpu], width: usize) -> TextBlock {
     let digits = machine
         .cpus()
         .last()
@@ -62,7 +62,7 @@ pub(super) fn cells(machine: &Topology, cpus: &[&Cpu], width: usize) -> Block {
     let most_joined = (width - 1) / (digits + 3);
     let l2_bytes = |cpu: &Cpu| cpu.l2.map(|l2| machine.l2_groups()[l2].bytes);
 
-    let mut block = Block::default();
+    let mut block = TextBlock::default();
     for alike in grouped(cpus, |cpu| (cpu.class, l2_bytes(cpu))) {
         let class = &machine.classes()[alike[0].class];
         block.push(match l2_bytes(alike[0]) {
@@ -75,19 +75,19 @@ pub(super) fn cells(machine: &Topology, cpus: &[&Cpu], width: usize) -> Block {
             boxes.extend(
                 cores
                     .chunks(most_joined)
-                    .map(|cores| Pen::of(class).cells(cores, digits)),
+                    .map(|cores| ClassStyle::of(class).cells(cores, digits)),
             );
         }
-        block.append(Block::flow(boxes, width));
+        block.append(TextBlock::flow(boxes, width));
     }
     block
 }
 
 /// A symbol for each core, and a list of the CPUs.
-pub(super) fn symbols(machine: &Topology, cpus: &[&Cpu]) -> Block {
+pub(super) fn symbols(machine: &Topology, cpus: &[&Cpu]) -> TextBlock {
     let cores = grouped(cpus, |cpu| (cpu.class, cpu.core));
-    let symbol = |core: &Vec<&Cpu>| Pen::of(&machine.classes()[core[0].class]).symbol;
-    let mut block = Block::default();
+    let symbol = |core: &Vec<&Cpu>| ClassStyle::of(&machine.classes()[core[0].class]).symbol;
+    let mut block = TextBlock::default();
     for row in cores.chunks(SYMBOLS_PER_ROW) {
         block.push(Vec::from_iter(row.iter().map(symbol)).join(" "));
     }

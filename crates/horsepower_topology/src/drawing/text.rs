@@ -1,4 +1,4 @@
-//! Counts, sizes and lists as words.
+//! Formats counts, sizes and CPU lists.
 
 use crate::cpu_set::CpuSet;
 
@@ -20,7 +20,7 @@ pub(super) fn cache(level: &str, bytes: Option<u64>) -> String {
     format!("{level} {amount} {name}")
 }
 
-/// The list of `cpus`, without as much of its middle as would go past `width`.
+/// The list of `cpus`, shortened in the middle to fit `width`.
 pub(super) fn cpu_list(cpus: &CpuSet, width: usize) -> String {
     let list = cpus.to_string();
     let Some((head, last)) = list.rsplit_once(',').filter(|_| list.len() > width) else {

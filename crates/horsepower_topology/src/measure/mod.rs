@@ -1,64 +1,21 @@
-//! How fast each class of core is, measured.
+//! Measures the speed of each class of core.
 
-mod table;
+mod results;
+mod sampling;
 mod vector;
 mod wake;
 
-use std::time::Duration;
 use std::{io, panic, thread};
 
-use serde::Serialize;
-
+pub use self::results::{ClassMeasurements, Measurements};
+use self::sampling::Sampling;
 pub use self::vector::OperationTimes;
 pub use self::wake::WakeLatency;
 use crate::cpu_set::CpuSet;
-use crate::thread::{Refusal, Urgency, place_current_thread};
+use crate::refusal::Refusal;
+use crate::thread::place_current_thread;
 use crate::topology::Topology;
-
-/// What [`measure`] found. `Display` gives a table with a column for each class.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct Measurements {
-    /// One for each of [`Topology::classes`], in that order.
-    pub classes: Vec<ClassMeasurements>,
-    /// What the OS refused. Unless this is empty, a figure may come from another class's core.
-    pub refusals: Vec<String>,
-}
-
-/// The speed of one class of core.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct ClassMeasurements {
-    /// The class's name.
-    pub name: String,
-    /// Where the timed thread was held: one CPU, or the whole class if the OS cannot pin.
-    pub cpus: CpuSet,
-    /// The time for one operation on a 128-bit vector.
-    pub operation_ns: OperationTimes,
-    /// The time from waking a parked thread on another core until it runs on this one.
-    pub wake_us: WakeLatency,
-}
-
-/// How long to measure for.
-#[derive(Clone, Copy)]
-struct Effort {
-    /// Busy time before the first sample, in which the core's clock rises.
-    warm_up: Duration,
-    /// Samples of each operation, and of the wake-up.
-    samples: usize,
-    /// Passes over the vectors in one sample.
-    passes: u32,
-}
-
-impl Effort {
-    /// A sample takes tens of microseconds: long beside reading the clock, and short enough that
-    /// most escape interruption.
-    const FULL: Self = Self {
-        warm_up: Duration::from_millis(100),
-        samples: 201,
-        passes: 256,
-    };
-}
+use crate::urgency::Urgency;
 
 /// Times seven vector operations, and the wake-up of a parked thread, on one core of each of this
 /// machine's classes. It takes under a second a class, on threads of its own.
@@ -72,25 +29,25 @@ impl Effort {
 ///
 /// If a thread cannot be started.
 pub fn measure() -> io::Result<Measurements> {
-    measure_on(Topology::this_machine(), Effort::FULL)
+    measure_on(Topology::this_machine(), Sampling::FULL)
 }
 
-fn measure_on(machine: &Topology, effort: Effort) -> io::Result<Measurements> {
+fn measure_on(machine: &Topology, sampling: Sampling) -> io::Result<Measurements> {
     let mut classes = Vec::new();
     let mut refusals = Vec::new();
     for (index, class) in machine.classes().iter().enumerate() {
         let (cpus, waker_cpus) = timed_and_waker_cpus(machine, index);
         let (waker, sleeper) = wake::pair();
-        let mut note = |placed: Result<(), Refusal>| {
+        let mut record_refusal = |placed: Result<(), Refusal>| {
             refusals.extend(placed.err().map(|refusal| refusal.to_string()));
         };
         let (operation_ns, wake_us) = thread::scope(|scope| {
-            let timing = spawn_on(scope, &cpus, move || vector::time_operations(effort))?;
-            let operation_ns = join(timing, &mut note);
+            let timing = spawn_on(scope, &cpus, move || vector::time_operations(sampling))?;
+            let operation_ns = join(timing, &mut record_refusal);
             let sleeping = spawn_on(scope, &cpus, move || sleeper.time_wake_ups())?;
-            let waking = spawn_on(scope, &waker_cpus, move || waker.wake(effort.samples))?;
-            join(waking, &mut note);
-            io::Result::Ok((operation_ns, join(sleeping, &mut note)))
+            let waking = spawn_on(scope, &waker_cpus, move || waker.wake(sampling.samples))?;
+            join(waking, &mut record_refusal);
+            io::Result::Ok((operation_ns, join(sleeping, &mut record_refusal)))
         })?;
         classes.push(ClassMeasurements {
             name: class.name.clone(),
@@ -137,29 +94,21 @@ fn spawn_on<'scope, T: Send + 'scope>(
         .spawn_scoped(scope, run)
 }
 
-fn join<T>(thread: PlacedThread<'_, T>, note: impl FnOnce(Result<(), Refusal>)) -> T {
+fn join<T>(thread: PlacedThread<'_, T>, record_refusal: impl FnOnce(Result<(), Refusal>)) -> T {
     let (placed, result) = thread
         .join()
         .unwrap_or_else(|panic| panic::resume_unwind(panic));
-    note(placed);
+    record_refusal(placed);
     result
-}
-
-/// The least sample that `share` of them do not exceed, or NaN if there are none.
-fn quantile(samples: &mut [f64], share: f64) -> f64 {
-    samples.sort_unstable_by(f64::total_cmp);
-    let rank = (samples.len() as f64 * share).ceil() as usize;
-    samples
-        .get(rank.saturating_sub(1))
-        .copied()
-        .unwrap_or(f64::NAN)
 }
 
 #[cfg(test)]
 mod tests {
+    use std::time::Duration;
+
     use super::*;
 
-    const BRIEF: Effort = Effort {
+    const BRIEF: Sampling = Sampling {
         warm_up: Duration::ZERO,
         samples: 5,
         passes: 16,
@@ -213,14 +162,5 @@ mod tests {
             format!("{timed} woken from {waker}")
         };
         assert_eq!([cpus(0), cpus(1)], ["0 woken from 2", "2 woken from 0"]);
-    }
-
-    #[test]
-    fn quantiles_are_by_nearest_rank() {
-        let mut samples = Vec::from_iter((1..=201).rev().map(f64::from));
-        assert_eq!(
-            [0.5, 0.99].map(|share| quantile(&mut samples, share)),
-            [101.0, 199.0]
-        );
     }
 }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use fearless_simd::{Level, dispatch, f32x4, prelude::*};
 use serde::Serialize;
 
-use super::{Effort, quantile};
+use super::sampling::{Sampling, quantile};
 
 /// Vectors in each of three inputs and the output: 16 KiB in all, half of the smallest L1.
 const VECTORS: usize = 256;
@@ -58,8 +58,8 @@ impl Operation {
     ];
 }
 
-/// Side by side, no store shares its offset in a page with a load that follows it closely.
-/// A core would take those for the same address, and stall.
+/// With the arrays side by side, no store has the same page offset as a load that closely follows
+/// it. A core would treat those as one address, and stall.
 #[repr(C, align(64))]
 struct Vectors {
     out: [[f32; 4]; VECTORS],
@@ -134,7 +134,7 @@ fn yzx<S: Simd>(v: f32x4<S>) -> f32x4<S> {
     v.swizzle_dyn([4, 5, 6, 7, 8, 9, 10, 11, 0, 1, 2, 3, 12, 13, 14, 15])
 }
 
-/// Folds the angle into a quarter turn either way, where Taylor's series to `x⁹` is within 4e-6.
+/// Reduces the angle to ±90°, where the Taylor series up to `x⁹` is within 4e-6.
 #[inline(always)]
 fn sine<S: Simd>(radians: f32x4<S>) -> f32x4<S> {
     let turns = radians * (1.0 / TAU);
@@ -146,19 +146,19 @@ fn sine<S: Simd>(radians: f32x4<S>) -> f32x4<S> {
     series.mul_add(x2, 1.0) * x
 }
 
-/// The operations take turns, so that a slow spell on the machine falls on all of them alike.
-pub(super) fn time_operations(effort: Effort) -> OperationTimes {
+/// The operations take turns, so that a slowdown of the machine affects them all equally.
+pub(super) fn time_operations(sampling: Sampling) -> OperationTimes {
     let mut vectors = Vectors::new();
     let mut sample_ns = |operation| {
         let start = Instant::now();
-        vectors.run(operation, effort.passes);
-        start.elapsed().as_secs_f64() * 1e9 / (f64::from(effort.passes) * VECTORS as f64)
+        vectors.run(operation, sampling.passes);
+        start.elapsed().as_secs_f64() * 1e9 / (f64::from(sampling.passes) * VECTORS as f64)
     };
     let start = Instant::now();
-    while start.elapsed() < effort.warm_up {
+    while start.elapsed() < sampling.warm_up {
         sample_ns(Operation::Transform);
     }
-    let rounds = Vec::from_iter((0..effort.samples).map(|_| Operation::ALL.map(&mut sample_ns)));
+    let rounds = Vec::from_iter((0..sampling.samples).map(|_| Operation::ALL.map(&mut sample_ns)));
     let median = |operation: Operation| {
         let samples = rounds.iter().map(|round| round[operation as usize]);
         quantile(&mut Vec::from_iter(samples), 0.5)
@@ -178,7 +178,7 @@ pub(super) fn time_operations(effort: Effort) -> OperationTimes {
 mod tests {
     use super::*;
 
-    fn plainly(operation: Operation, vectors: &Vectors, index: usize, lane: usize) -> f32 {
+    fn scalar_reference(operation: Operation, vectors: &Vectors, index: usize, lane: usize) -> f32 {
         let (a, b, c) = (vectors.a[index], vectors.b[index], vectors.c[index]);
         let (next, last) = ((lane + 1) % 3, (lane + 2) % 3);
         match operation {
@@ -200,7 +200,7 @@ mod tests {
             vectors.run(operation, 1);
             for (index, result) in vectors.out.iter().enumerate() {
                 for (lane, found) in result.iter().enumerate() {
-                    let expected = plainly(operation, &vectors, index, lane);
+                    let expected = scalar_reference(operation, &vectors, index, lane);
                     let tolerance = 1e-5 * expected.abs().max(1.0);
                     assert!(
                         (found - expected).abs() < tolerance,

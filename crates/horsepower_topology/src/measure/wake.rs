@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-use super::quantile;
+use super::sampling::quantile;
 
 /// Long enough for the sleeper to park and its core to enter an idle state, as between frames.
 const IDLE_TIME: Duration = Duration::from_millis(2);

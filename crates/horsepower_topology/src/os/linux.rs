@@ -9,8 +9,9 @@ use std::{fs, io};
 
 use super::linux_memory;
 use crate::cpu_set::{CpuId, CpuSet, MAX_CPUS, cpu_id};
-use crate::thread::{Refusal, Urgency};
+use crate::refusal::Refusal;
 use crate::topology::Topology;
+use crate::urgency::Urgency;
 
 /// The lowest priority: about 1.5% of a CPU that a normal thread wants too.
 const BACKGROUND_NICE: c_int = 19;

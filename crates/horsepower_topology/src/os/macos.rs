@@ -10,8 +10,9 @@ use libc::qos_class_t;
 
 use super::qos::{Qos, qos_for};
 use crate::cpu_set::{CpuId, CpuSet, cpu_id};
-use crate::thread::{Refusal, Urgency};
+use crate::refusal::Refusal;
 use crate::topology::Topology;
+use crate::urgency::Urgency;
 
 const MACHINE_NUMBERS: &[&str] = &[
     "logicalcpu",

@@ -1,6 +1,7 @@
-//! The calls into each OS. They gather and apply; `recording` interprets what they gather.
+//! The system calls of each OS. They collect raw data, which `recording` interprets, and place
+//! threads.
 //!
-//! What needs no system call is kept apart, so that it is tested on every OS.
+//! Logic that needs no system call has its own files, so that it is tested on every OS.
 
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod core_types;

@@ -26,7 +26,7 @@ pub(super) fn mask_of(group: u16, cpus: &CpuSet) -> usize {
 
 /// The group for a thread that may use `cpus`. Threads with consecutive serial numbers take the
 /// groups in turn, and as many threads as CPUs fill each group exactly.
-pub(super) fn home_group(cpus: &CpuSet, thread_serial: usize) -> Option<u16> {
+pub(super) fn group_for_thread(cpus: &CpuSet, thread_serial: usize) -> Option<u16> {
     let mut turns = Vec::from_iter(cpus.iter().map(|cpu| (index_of(cpu), group_of(cpu))));
     turns.sort_unstable();
     Some(turns[thread_serial.checked_rem(turns.len())?].1)
@@ -50,14 +50,14 @@ mod tests {
     #[test]
     fn threads_spread_over_groups_by_their_sizes() {
         let cpus = set("0-63,64-95");
-        let homes = Vec::from_iter((0..96).map(|serial| home_group(&cpus, serial).unwrap()));
-        assert_eq!(homes[..4], [0, 1, 0, 1]);
-        assert_eq!(homes.iter().filter(|&&group| group == 1).count(), 32);
+        let groups = Vec::from_iter((0..96).map(|serial| group_for_thread(&cpus, serial).unwrap()));
+        assert_eq!(groups[..4], [0, 1, 0, 1]);
+        assert_eq!(groups.iter().filter(|&&group| group == 1).count(), 32);
     }
 
     #[test]
     fn a_pinned_thread_goes_to_the_group_of_its_cpu() {
-        assert_eq!(home_group(&set("200"), 7), Some(3));
-        assert_eq!(home_group(&set(""), 7), None);
+        assert_eq!(group_for_thread(&set("200"), 7), Some(3));
+        assert_eq!(group_for_thread(&set(""), 7), None);
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::cpu_set::CpuSet;
 use crate::placement::Placement;
-use crate::thread::Urgency;
 use crate::topology::Topology;
+use crate::urgency::Urgency;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Qos {

@@ -3,8 +3,9 @@
 use std::io;
 
 use crate::cpu_set::{CpuId, CpuSet};
-use crate::thread::{Refusal, Urgency};
+use crate::refusal::Refusal;
 use crate::topology::Topology;
+use crate::urgency::Urgency;
 
 const REASON: &str = "that needs Linux, Windows or macOS";
 

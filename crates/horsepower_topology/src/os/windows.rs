@@ -24,11 +24,12 @@ use windows_sys::Win32::System::Threading::{
 };
 use windows_sys::core::{BOOL, w};
 
-use super::processor_groups::{cpus_of, group_of, home_group, mask_of};
+use super::processor_groups::{cpus_of, group_for_thread, group_of, mask_of};
 use super::windows_buffers::{SystemCpuSet, cpu_sets, relation_lines};
 use crate::cpu_set::{CpuId, CpuSet};
-use crate::thread::{Refusal, Urgency};
+use crate::refusal::Refusal;
 use crate::topology::Topology;
+use crate::urgency::Urgency;
 
 static CPU_SET_IDS: LazyLock<HashMap<CpuId, u32>> = LazyLock::new(|| {
     let sets = system_cpu_sets().unwrap_or_default().into_iter();
@@ -136,7 +137,7 @@ pub(crate) fn place(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Resu
 }
 
 fn move_to(cpus: &CpuSet, all: &CpuSet) -> io::Result<()> {
-    let group = home_group(cpus, SERIAL.with(|&serial| serial))
+    let group = group_for_thread(cpus, SERIAL.with(|&serial| serial))
         .ok_or_else(|| io::Error::other("the process may use none of them"))?;
     if all.iter().any(|cpu| group_of(cpu) != group) && !*THREADS_SPAN_GROUPS {
         // The mask is the whole group, so that the choice within it stays a soft one.

@@ -5,9 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::lines;
+use super::text::lines;
 use crate::cpu_set::{CpuId, MAX_CPUS};
-use crate::survey::{Survey, SurveyedCache, SurveyedCpu};
+use crate::raw_topology::{RawCache, RawCpu, RawTopology};
 
 /// The longest class name that fits its column in the drawing.
 const MAX_NAME_LEN: usize = 13;
@@ -26,36 +26,36 @@ struct Cache {
     bytes: Option<u64>,
 }
 
-pub(super) fn survey(text: &str) -> Survey {
+pub(super) fn parse(text: &str) -> RawTopology {
     let sysctls = Sysctls(lines(text).filter_map(name_and_value).collect());
     let levels = sysctls.levels();
-    let mut survey = Survey {
+    let mut raw = RawTopology {
         name: sysctls
             .0
             .get("machdep.cpu.brand_string")
             .map(|&name| name.to_owned()),
         cannot_pin: true,
         class_names: sysctls.level_names(levels.len()).unwrap_or_default(),
-        ..Survey::default()
+        ..RawTopology::default()
     };
     for (tier, level) in levels.iter().enumerate().rev() {
-        let first = survey.cpus.len();
+        let first = raw.cpus.len();
         for index in 0..level.cpus {
             let first_of = |group: usize| CpuId((first + index / group * group) as u16);
-            let cache = |cache: Cache| SurveyedCache {
+            let cache = |cache: Cache| RawCache {
                 first_cpu: first_of(cache.shared_by),
                 bytes: cache.bytes,
             };
-            let cpu = SurveyedCpu {
+            let cpu = RawCpu {
                 tier,
                 l2: level.l2.map(cache),
                 l3: level.l3.map(cache),
-                ..SurveyedCpu::plain(first_of(level.cpus_per_core))
+                ..RawCpu::plain(first_of(level.cpus_per_core))
             };
-            survey.cpus.insert(first_of(1), cpu);
+            raw.cpus.insert(first_of(1), cpu);
         }
     }
-    survey
+    raw
 }
 
 /// Reads `name: value`, `name = value`, or `type name value` as typed dumps have it.

@@ -1,25 +1,23 @@
-//! A machine as text. Detection records this machine and reads the recording back, so a file
-//! that a user sends goes through the very code that ran for them.
+//! Recordings: a machine described as text. Detection records this machine and parses the result,
+//! so a file that a user sends goes through the same code that ran on their machine.
 
 mod linux;
 mod macos;
+mod text;
 mod windows;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::cpu_set::MAX_CPUS;
 use crate::os;
-use crate::survey::Survey;
+use crate::raw_topology::RawTopology;
 use crate::topology::Topology;
 
-/// Room for [`MAX_CPUS`] CPUs at 4 KiB each.
-const MAX_RECORDING_BYTES: u64 = 32 << 20;
-
-/// Taken once: on Linux the allowed CPUs are the calling thread's, which placement narrows.
+/// Taken only once, because on Linux it reads the calling thread's affinity, which placement
+/// narrows.
 static RECORDING: LazyLock<io::Result<String>> = LazyLock::new(|| {
     let text = os::record()?;
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
@@ -66,8 +64,8 @@ impl Topology {
     /// This machine, restricted to the CPUs that are online and allowed to the process. Where the
     /// OS says little or nothing, the result is one class of equal cores.
     ///
-    /// The first call looks, and later calls repeat its answer. Make it early, from a thread
-    /// whose affinity nothing else has narrowed.
+    /// The first call asks the OS, and later calls return the same answer. Make the first call
+    /// early, from a thread whose affinity has not been changed.
     pub fn detect() -> Self {
         Self::this_machine().clone()
     }
@@ -87,39 +85,18 @@ impl Topology {
     /// Reads a recording made on Linux, Windows or macOS, on any of them. Lines that it does not
     /// know are skipped.
     pub fn from_recording(text: &str) -> Result<Self, RecordingError> {
-        let readers: [fn(&str) -> Survey; _] = [linux::survey, windows::survey, macos::survey];
-        let found = readers
-            .iter()
-            .find_map(|survey| survey(text).into_topology());
+        let parsers: [fn(&str) -> RawTopology; _] = [linux::parse, windows::parse, macos::parse];
+        let found = parsers.iter().find_map(|parse| parse(text).into_topology());
         found.ok_or(RecordingError::NoCpus)
     }
 
     /// Reads a recording from a file of at most 32 MiB, in UTF-8 or, with a byte-order mark, UTF-16.
     pub fn read_recording(path: impl AsRef<Path>) -> Result<Self, RecordingError> {
         let path = path.as_ref();
-        let text = read_text(path).map_err(|reason| RecordingError::Unreadable {
+        let text = text::read_text(path).map_err(|reason| RecordingError::Unreadable {
             path: path.to_owned(),
             reason,
         })?;
         Self::from_recording(&text)
     }
-}
-
-fn read_text(path: &Path) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    File::open(path)?
-        .take(MAX_RECORDING_BYTES + 1)
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_RECORDING_BYTES {
-        let reason = format!("a recording is at most {} MiB", MAX_RECORDING_BYTES >> 20);
-        return Err(io::Error::new(io::ErrorKind::FileTooLarge, reason));
-    }
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}
-
-/// The lines of a recording, without a byte-order mark or surrounding white space.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    text.trim_start_matches('\u{feff}')
-        .split(['\n', '\r'])
-        .map(str::trim)
 }

@@ -15,33 +15,33 @@
 use std::collections::{HashMap, HashSet};
 use std::str::FromStr;
 
-use super::lines;
+use super::text::lines;
 use crate::cpu_set::{CpuId, CpuSet};
-use crate::survey::{Survey, SurveyedCache, SurveyedCpu};
+use crate::raw_topology::{RawCache, RawCpu, RawTopology};
 
 /// The flag of a CPU set that is reserved for certain processes.
 const ALLOCATED: u8 = 1 << 1;
 /// The flag of a reserved CPU set when this process is one of them.
 const ALLOCATED_TO_THIS_PROCESS: u8 = 1 << 2;
 
-pub(super) fn survey(text: &str) -> Survey {
+pub(super) fn parse(text: &str) -> RawTopology {
     let records = |kind: &'static str| {
         let split = lines(text).filter_map(|line| line.split_once(char::is_whitespace));
         split
             .filter(move |&(first, _)| first == kind)
-            .map(|(_, fields)| Record(fields))
+            .map(|(_, fields)| Fields(fields))
     };
-    let affinity = records("affinity").find_map(Record::cpus);
+    let affinity = records("affinity").find_map(Fields::cpus);
     let default_sets: HashSet<u32> = records("default").filter_map(|set| set.get("id")).collect();
 
-    let mut survey = Survey {
+    let mut raw = RawTopology {
         name: records("processor").next().map(|name| name.0.to_owned()),
-        ..Survey::default()
+        ..RawTopology::default()
     };
     let mut cores = HashMap::new();
     let mut every_class_known = true;
     for set in records("cpuset") {
-        let Some((group, cpu)) = set.home() else {
+        let Some((group, cpu)) = set.group_and_cpu() else {
             continue;
         };
         let flags: u8 = set.get("flags").unwrap_or(0);
@@ -58,15 +58,15 @@ pub(super) fn survey(text: &str) -> Survey {
             .get::<u8>("class")
             .map(|class| usize::from(u8::MAX - class));
         every_class_known &= tier.is_some();
-        let found = SurveyedCpu {
+        let found = RawCpu {
             usable,
             tier: tier.unwrap_or(0),
-            ..SurveyedCpu::plain(core)
+            ..RawCpu::plain(core)
         };
-        survey.cpus.insert(cpu, found);
+        raw.cpus.insert(cpu, found);
     }
     if !every_class_known {
-        survey.cpus.values_mut().for_each(|cpu| cpu.tier = 0);
+        raw.cpus.values_mut().for_each(|cpu| cpu.tier = 0);
     }
 
     for cache in records("cache") {
@@ -74,24 +74,24 @@ pub(super) fn survey(text: &str) -> Survey {
             cache.get("level"),
             cache.get("bytes").filter(|&bytes| bytes > 0),
         );
-        cache.update(&mut survey, |cpu, first_cpu| match level {
-            Some(2u8) => cpu.l2 = Some(SurveyedCache { first_cpu, bytes }),
-            Some(3) => cpu.l3 = Some(SurveyedCache { first_cpu, bytes }),
+        cache.update(&mut raw, |cpu, first_cpu| match level {
+            Some(2u8) => cpu.l2 = Some(RawCache { first_cpu, bytes }),
+            Some(3) => cpu.l3 = Some(RawCache { first_cpu, bytes }),
             _ => {}
         });
     }
     for node in records("node") {
         let number = node.get("number").unwrap_or(0);
-        node.update(&mut survey, |cpu, _| cpu.node = number);
+        node.update(&mut raw, |cpu, _| cpu.node = number);
     }
-    survey
+    raw
 }
 
 /// The `key=value` words of one line.
 #[derive(Clone, Copy)]
-struct Record<'a>(&'a str);
+struct Fields<'a>(&'a str);
 
-impl Record<'_> {
+impl Fields<'_> {
     fn get<T: FromStr>(self, key: &str) -> Option<T> {
         let mut fields = self
             .0
@@ -105,17 +105,17 @@ impl Record<'_> {
     }
 
     /// The processor group and the CPU of a CPU set.
-    fn home(self) -> Option<(u16, CpuId)> {
+    fn group_and_cpu(self) -> Option<(u16, CpuId)> {
         let group = self.get("group")?;
         Some((group, CpuId::in_group(group, self.get("index")?)?))
     }
 
     /// Calls `update` with each of the record's CPUs, and the lowest of them.
-    fn update(self, survey: &mut Survey, mut update: impl FnMut(&mut SurveyedCpu, CpuId)) {
+    fn update(self, raw: &mut RawTopology, mut update: impl FnMut(&mut RawCpu, CpuId)) {
         let cpus = self.cpus().unwrap_or_default();
         let Some(first) = cpus.first() else { return };
         for id in cpus.iter() {
-            survey.cpus.entry(id).and_modify(|cpu| update(cpu, first));
+            raw.cpus.entry(id).and_modify(|cpu| update(cpu, first));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! What must hold on every machine.
+//! Helpers, and the invariants that must hold on every machine.
 
 use horsepower_topology::{CpuSet, CriticalPlacement, Placement, Topology};
 
@@ -19,7 +19,7 @@ pub fn lists<'a>(sets: impl IntoIterator<Item = &'a CpuSet>) -> Vec<String> {
     sets.into_iter().map(CpuSet::to_string).collect()
 }
 
-pub fn assert_sound(machine: &Topology) {
+pub fn assert_invariants(machine: &Topology) {
     assert_partition(machine, machine.cores());
     assert_partition(machine, machine.classes().iter().map(|class| &class.cpus));
     assert_partition(machine, machine.numa_nodes().iter().map(|node| &node.cpus));

@@ -2,7 +2,7 @@ use horsepower_topology::{RecordingError, Topology};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-use crate::common::assert_sound;
+use crate::common::assert_invariants;
 use crate::sysfs::Sysfs;
 use crate::{macos, read, windows};
 
@@ -97,14 +97,14 @@ fn an_unreadable_or_oversized_file_is_named() {
 }
 
 #[test]
-fn a_name_cannot_steer_the_terminal() {
+fn control_characters_are_removed_from_a_name() {
     let machine = read("hw.ncpu: 1\nmachdep.cpu.brand_string: a\u{1b}[2Jb");
     assert_eq!(machine.cpu_name(), Some("a [2Jb"));
 }
 
 proptest! {
     #[test]
-    fn a_damaged_recording_is_refused_or_sound(
+    fn a_damaged_recording_is_refused_or_valid(
         recording in select(recordings()),
         damage in prop::collection::vec(
             (any::<Index>(), select(&["", "0", "1", "3", "-1", "0-70", "2,5", "x", "18446744073709551615"][..])),
@@ -118,7 +118,7 @@ proptest! {
             line.push_str(value);
         }
         if let Ok(machine) = Topology::from_recording(&lines.join("\n")) {
-            assert_sound(&machine);
+            assert_invariants(&machine);
         }
     }
 }

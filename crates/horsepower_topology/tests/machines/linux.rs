@@ -49,7 +49,7 @@ fn a_faster_clock_or_a_new_revision_of_one_design_is_not_a_class() {
 }
 
 #[test]
-fn unlike_caches_tell_designs_apart_on_x86() {
+fn different_caches_tell_designs_apart_on_x86() {
     let desktop = cores(6)
         .caches(1, "48K", 0..6, 1)
         .caches(2, "3072K", 0..6, 1)

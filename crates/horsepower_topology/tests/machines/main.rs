@@ -16,6 +16,6 @@ use horsepower_topology::Topology;
 /// Reads a recording, and checks what must hold on every machine.
 fn read(recording: impl AsRef<str>) -> Topology {
     let machine = Topology::from_recording(recording.as_ref()).unwrap();
-    common::assert_sound(&machine);
+    common::assert_invariants(&machine);
     machine
 }

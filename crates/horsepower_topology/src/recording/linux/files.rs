@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::PerCpu;
 use crate::cpu_set::{CpuId, CpuSet, cpu_id};
-use crate::recording::lines;
-use crate::survey::SurveyedCache;
+use crate::raw_topology::RawCache;
+use crate::recording::text::lines;
 
 /// The implementer and part number in an Arm core's `MIDR_EL1`, without its revision.
 const MIDR_DESIGN_BITS: u64 = 0xff00_fff0;
+
+pub(super) type PerCpu<T> = BTreeMap<CpuId, T>;
 
 type Directory<'a> = BTreeMap<&'a str, &'a str>;
 
@@ -146,11 +147,11 @@ impl<'a> Files<'a> {
     }
 }
 
-/// What is the same for all cores of one design, however they are clocked.
+/// Identifies a core's microarchitecture, whatever its clock speed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Design {
     ArmPart(u64),
-    /// Where nothing names the design, its caches give it away.
+    /// Where no file names the design, the caches tell designs apart.
     Caches {
         l1_bytes: Option<u64>,
         shares_l2: bool,
@@ -220,9 +221,9 @@ impl CpuDirectory<'_> {
     }
 
     /// The cache that holds data at `level`.
-    pub fn cache(&self, level: u64) -> Option<SurveyedCache> {
+    pub fn cache(&self, level: u64) -> Option<RawCache> {
         let (cpus, bytes) = self.cache_cpus_and_bytes(level)?;
-        Some(SurveyedCache {
+        Some(RawCache {
             first_cpu: cpus.first()?,
             bytes,
         })

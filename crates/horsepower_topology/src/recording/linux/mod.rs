@@ -3,15 +3,12 @@
 mod files;
 mod tiers;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
-use self::files::Files;
-use crate::cpu_set::CpuId;
-use crate::survey::{Survey, SurveyedCpu};
+use self::files::{Files, PerCpu};
+use crate::raw_topology::{RawCpu, RawTopology};
 
-type PerCpu<T> = BTreeMap<CpuId, T>;
-
-pub(super) fn survey(text: &str) -> Survey {
+pub(super) fn parse(text: &str) -> RawTopology {
     let files = Files::parse(text);
     let allowed = files.allowed();
     let online = files
@@ -32,7 +29,7 @@ pub(super) fn survey(text: &str) -> Survey {
             let number = directory.core_number()?;
             Some(*core_by_number.entry(number).or_insert(id))
         });
-        let cpu = SurveyedCpu {
+        let cpu = RawCpu {
             usable: online.contains(id) && allowed.as_ref().is_none_or(|set| set.contains(id)),
             core: core.unwrap_or(id),
             tier: 0,
@@ -51,10 +48,10 @@ pub(super) fn survey(text: &str) -> Survey {
         cpus.retain(|id, _| tiers.contains_key(id));
         cpus.iter_mut().for_each(|(id, cpu)| cpu.tier = tiers[id]);
     }
-    Survey {
+    RawTopology {
         name: files.name(),
         cpus,
         quota_cpus: files.quota_cpus(),
-        ..Survey::default()
+        ..RawTopology::default()
     }
 }

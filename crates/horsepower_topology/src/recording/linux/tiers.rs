@@ -1,21 +1,20 @@
-//! Which cores are fast and which are slow. No one file says so on every machine.
+//! Sorts cores into tiers of speed. No single file gives the answer on every machine.
 
 use std::collections::BTreeMap;
 
-use super::PerCpu;
-use super::files::{Design, Files};
+use super::files::{Design, Files, PerCpu};
 use crate::cpu_set::CpuSet;
 
 /// The smallest step in speed between two classes of one design. Favoured cores, and the two dies
 /// of a part with stacked cache, are up to about 15% apart; compact cores are 30% or more behind.
 const CLASS_GAP: f64 = 1.2;
 
-/// The same for `highest_perf` when all cores have one top frequency. It may then be a mere order
-/// of preference, which spans 166 to 236, and offline cores leave holes in that.
+/// The smallest step in `highest_perf` when all cores have one top frequency. The value may then be
+/// only an order of preference, from 166 to 236, in which offline cores leave gaps.
 const RANKING_GAP: f64 = 1.43;
 
-/// The smallest step between two classes of different designs. Closer than this, two generations
-/// of mid-sized core are as good as the same.
+/// The smallest step between two classes of different designs. Two generations of mid-sized core
+/// that are closer than this count as one class.
 const DESIGN_GAP: f64 = 1.05;
 
 /// Intel's core types in CPUID, fastest first: Core and Atom.
@@ -27,12 +26,12 @@ pub(super) fn classify(files: &Files, online: &CpuSet) -> Option<PerCpu<usize>> 
     let speeds = |file| {
         let cpus = files.described_cpus();
         let known = cpus.filter_map(|id| Some((id, files.cpu(id).speed(file)?)));
-        covering(online, known.collect())
+        if_covers(online, known.collect())
     };
     let designs = files
         .described_cpus()
         .filter_map(|id| Some((id, files.cpu(id).design()?)));
-    let designs = covering(online, designs.collect()).unwrap_or_default();
+    let designs = if_covers(online, designs.collect()).unwrap_or_default();
     let split = |file, gap| split_at_gaps(&speeds(file)?, &designs, gap);
 
     let one_top_frequency = speeds("cpufreq/cpuinfo_max_freq")
@@ -43,7 +42,7 @@ pub(super) fn classify(files: &Files, online: &CpuSet) -> Option<PerCpu<usize>> 
         CLASS_GAP
     };
 
-    covering(online, by_core_type(files))
+    if_covers(online, by_core_type(files))
         .or_else(|| split("cpu_capacity", CLASS_GAP))
         .or_else(|| split("acpi_cppc/highest_perf", perf_gap))
         .or_else(|| split("cpufreq/cpuinfo_max_freq", CLASS_GAP))
@@ -85,7 +84,7 @@ pub(super) fn by_cpuid(files: &Files, cpus: &CpuSet) -> Option<PerCpu<usize>> {
     cpus.iter().map(tier).collect()
 }
 
-fn covering<T>(cpus: &CpuSet, values: PerCpu<T>) -> Option<PerCpu<T>> {
+fn if_covers<T>(cpus: &CpuSet, values: PerCpu<T>) -> Option<PerCpu<T>> {
     cpus.iter()
         .all(|cpu| values.contains_key(&cpu))
         .then_some(values)
@@ -109,12 +108,12 @@ fn split_at_gaps(
     }
     let is_boundary = |slower: u64, faster: u64| {
         let step = faster as f64 / slower as f64;
-        let parts_designs = || {
+        let separates_designs = || {
             spans
                 .values()
                 .all(|&(low, high)| high <= slower || low >= faster)
         };
-        step >= gap || (step >= DESIGN_GAP && parts_designs())
+        step >= gap || (step >= DESIGN_GAP && separates_designs())
     };
 
     let mut sorted: Vec<u64> = speeds.values().copied().collect();

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::cpu_set::CpuId;
 use crate::topology::{Cpu, Topology};
 
-/// A stretch of [`Topology::fill_order`] in which each added thread gets the same kind of CPU.
+/// A part of [`Topology::fill_order`] in which each added thread gets the same kind of CPU.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct FillStage {
@@ -54,7 +54,7 @@ impl Topology {
             .collect()
     }
 
-    pub(crate) fn sort_for_filling(&self) -> Vec<CpuId> {
+    pub(crate) fn compute_fill_order(&self) -> Vec<CpuId> {
         let mut cpus: Vec<&Cpu> = self.cpus.iter().collect();
         cpus.sort_by_cached_key(|cpu| {
             let sibling = self.cores[cpu.core].iter().position(|id| id == cpu.id);

@@ -1,8 +1,36 @@
-//! Measurements as a table.
+//! The results of measuring, and their table.
 
 use std::fmt;
 
-use super::{ClassMeasurements, Measurements};
+use serde::Serialize;
+
+use super::vector::OperationTimes;
+use super::wake::WakeLatency;
+use crate::cpu_set::CpuSet;
+
+/// What [`measure`](crate::measure()) found. `Display` gives a table with a column for each class.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Measurements {
+    /// One for each of [`Topology::classes`](crate::Topology::classes), in that order.
+    pub classes: Vec<ClassMeasurements>,
+    /// What the OS refused. Unless this is empty, a figure may come from another class's core.
+    pub refusals: Vec<String>,
+}
+
+/// The speed of one class of core.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ClassMeasurements {
+    /// The class's name.
+    pub name: String,
+    /// Where the timed thread was held: one CPU, or the whole class if the OS cannot pin.
+    pub cpus: CpuSet,
+    /// The time for one operation on a 128-bit vector.
+    pub operation_ns: OperationTimes,
+    /// The time from waking a parked thread on another core until it runs on this one.
+    pub wake_us: WakeLatency,
+}
 
 const LABEL_WIDTH: usize = 24;
 const COLUMN_WIDTH: usize = 18;
@@ -67,7 +95,7 @@ fn line(label: &str, cells: impl Iterator<Item = String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{CpuId, OperationTimes, WakeLatency};
+    use crate::CpuId;
 
     #[test]
     fn slower_classes_are_compared_with_the_fastest() {

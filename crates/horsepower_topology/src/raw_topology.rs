@@ -1,41 +1,42 @@
-//! What every OS's reader produces, and the one place that makes a [`Topology`] of it.
+//! The form that each OS's recording is parsed into, and its conversion to a [`Topology`].
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use crate::cpu_set::{CpuId, CpuSet};
+use crate::cpu_set::{CpuId, CpuSet, MAX_CPUS};
 use crate::topology::{CacheGroup, Class, Cpu, NumaNode, Topology};
 
-/// The whole machine as the OS describes it, with the CPUs that this process may not use.
+/// The whole machine as the OS describes it, including CPUs that this process may not use.
 #[derive(Debug, Default)]
-pub(crate) struct Survey {
+pub(crate) struct RawTopology {
     pub name: Option<String>,
-    pub cpus: BTreeMap<CpuId, SurveyedCpu>,
+    pub cpus: BTreeMap<CpuId, RawCpu>,
     pub quota_cpus: Option<usize>,
     pub cannot_pin: bool,
     /// The OS's own name for each class, fastest first. Empty if it gives none.
     pub class_names: Vec<String>,
 }
 
-/// A core or cache is named by its lowest CPU. Whatever the OS says, that makes a partition.
+/// A core or cache is identified by its lowest CPU, so each CPU is in exactly one even if the OS
+/// reports overlapping groups.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SurveyedCpu {
+pub(crate) struct RawCpu {
     /// Online, and allowed to this process.
     pub usable: bool,
     pub core: CpuId,
     /// Lower is faster. Only the order matters.
     pub tier: usize,
-    pub l2: Option<SurveyedCache>,
-    pub l3: Option<SurveyedCache>,
+    pub l2: Option<RawCache>,
+    pub l3: Option<RawCache>,
     pub node: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct SurveyedCache {
+pub(crate) struct RawCache {
     pub first_cpu: CpuId,
     pub bytes: Option<u64>,
 }
 
-impl SurveyedCpu {
+impl RawCpu {
     /// A usable CPU of which nothing more is known.
     pub fn plain(id: CpuId) -> Self {
         Self {
@@ -48,23 +49,28 @@ impl SurveyedCpu {
         }
     }
 
-    /// Sorts faster cores first. Efficient cores off the L3 are much slower than those on it,
-    /// but an OS often reports nothing else that tells them apart.
-    fn slowness(&self, fastest_tier: usize) -> (usize, bool) {
+    /// Sorts faster cores first. Efficiency cores without an L3 are much slower than those with
+    /// one, and an OS often reports nothing else that tells them apart.
+    fn speed_key(&self, fastest_tier: usize) -> (usize, bool) {
         let off_the_l3 = self.l2.is_some() && self.l3.is_none();
         (self.tier, off_the_l3 && self.tier != fastest_tier)
     }
 }
 
-impl Survey {
+impl Topology {
+    /// A machine of `cpus` equal cores with no SMT and no known caches, for tests.
+    /// The count is clamped to between 1 and [`MAX_CPUS`].
     pub fn uniform(cpus: usize) -> Self {
-        let ids = (0..cpus as u16).map(CpuId);
-        Self {
-            cpus: ids.map(|id| (id, SurveyedCpu::plain(id))).collect(),
-            ..Self::default()
-        }
+        let ids = (0..cpus.clamp(1, MAX_CPUS) as u16).map(CpuId);
+        let raw = RawTopology {
+            cpus: ids.map(|id| (id, RawCpu::plain(id))).collect(),
+            ..RawTopology::default()
+        };
+        raw.into_topology().expect("it has a CPU")
     }
+}
 
+impl RawTopology {
     /// `None` if no CPU is usable.
     pub fn into_topology(self) -> Option<Topology> {
         let ranks = self.core_ranks();
@@ -77,22 +83,22 @@ impl Survey {
         let (mut cores, mut nodes) = (Groups::default(), Groups::default());
         let (mut l2_groups, mut l3_groups) = (Groups::default(), Groups::default());
         let mut cpus = Vec::new();
-        for (&id, found) in usable() {
-            let class = classes.partition_point(|class| class.rank < ranks[&found.core]);
-            let core = cores.join(found.core.0.into(), id, ());
+        for (&id, raw) in usable() {
+            let class = classes.partition_point(|class| class.rank < ranks[&raw.core]);
+            let core = cores.add(raw.core.0.into(), id, ());
             classes[class].cpus.insert(id);
             classes[class].cores += usize::from(cores.groups[core].0.len() == 1);
             cpus.push(Cpu {
                 id,
                 core,
                 class,
-                l2: found
+                l2: raw
                     .l2
-                    .map(|l2| l2_groups.join(l2.first_cpu.0.into(), id, l2.bytes)),
-                l3: found
+                    .map(|l2| l2_groups.add(l2.first_cpu.0.into(), id, l2.bytes)),
+                l3: raw
                     .l3
-                    .map(|l3| l3_groups.join(l3.first_cpu.0.into(), id, l3.bytes)),
-                node: nodes.join(found.node, id, found.node),
+                    .map(|l3| l3_groups.add(l3.first_cpu.0.into(), id, l3.bytes)),
+                node: nodes.add(raw.node, id, raw.node),
             });
         }
         if cpus.is_empty() {
@@ -114,23 +120,23 @@ impl Survey {
             nodes: nodes.finish(|cpus, id| NumaNode { id, cpus }),
             fill_order: Vec::new(),
         };
-        topology.fill_order = topology.sort_for_filling();
+        topology.fill_order = topology.compute_fill_order();
         Some(topology)
     }
 
-    /// Each core's class, from 0 for the fastest. Ranking the whole machine keeps efficient
-    /// cores named so when they are all that the process may use.
+    /// Each core's class, from 0 for the fastest. The whole machine is ranked, so efficiency cores
+    /// keep their name when the process may use no others.
     fn core_ranks(&self) -> HashMap<CpuId, usize> {
         let fastest_tier = self.cpus.values().map(|cpu| cpu.tier).min().unwrap_or(0);
         let mut cores = HashMap::new();
         for cpu in self.cpus.values() {
-            cores.entry(cpu.core).or_insert(cpu.slowness(fastest_tier));
+            cores.entry(cpu.core).or_insert(cpu.speed_key(fastest_tier));
         }
         let levels = Vec::from_iter(cores.values().copied().collect::<BTreeSet<_>>());
-        let rank = |slowness| levels.partition_point(|&level| level < slowness);
+        let rank = |speed_key| levels.partition_point(|&level| level < speed_key);
         cores
             .into_iter()
-            .map(|(core, slowness)| (core, rank(slowness)))
+            .map(|(core, speed_key)| (core, rank(speed_key)))
             .collect()
     }
 }
@@ -150,14 +156,14 @@ fn empty_class(rank: usize, os_name: Option<&String>) -> Class {
     }
 }
 
-/// A name goes to the terminal, and a recording may come from anyone.
+/// Removes control characters, because the name is printed and a recording may come from anyone.
 fn printable(name: &str) -> Option<String> {
     let words = name.split(|c: char| c.is_whitespace() || c.is_control());
     let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
     (!words.is_empty()).then(|| words.join(" "))
 }
 
-/// CPUs gathered by key, in order of first appearance, each group with its first CPU's `T`.
+/// CPUs grouped by key, in order of first appearance. Each group keeps the `T` of its first CPU.
 #[derive(Default)]
 struct Groups<T> {
     indices: HashMap<u32, usize>,
@@ -165,7 +171,7 @@ struct Groups<T> {
 }
 
 impl<T> Groups<T> {
-    fn join(&mut self, key: u32, cpu: CpuId, detail: T) -> usize {
+    fn add(&mut self, key: u32, cpu: CpuId, detail: T) -> usize {
         let index = *self.indices.entry(key).or_insert_with(|| {
             self.groups.push((CpuSet::default(), detail));
             self.groups.len() - 1
