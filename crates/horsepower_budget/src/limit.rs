@@ -25,6 +25,9 @@ pub enum Limit {
     Display,
     /// The goal's maximum, or what the adapter's buffers hold.
     Cap,
+    /// The memory that the program may use. The controller reports any cap as [`Cap`](Self::Cap),
+    /// so this is set by the caller, who knows where the cap came from.
+    Memory,
 }
 
 impl Limit {
@@ -57,6 +60,7 @@ impl fmt::Display for Limit {
             Self::Gpu => "GPU",
             Self::Display => "display",
             Self::Cap => "cap",
+            Self::Memory => "memory",
         })
     }
 }

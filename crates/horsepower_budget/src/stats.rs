@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// Counts within this share of each other have frame times that are hard to tell apart.
+const SMALL_COUNT_CHANGE: f64 = 0.02;
+
 /// The usual three figures for a run of frames.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
@@ -33,6 +36,11 @@ impl FrameStats {
             p99: percentile(99),
         }
     }
+}
+
+/// Whether frames at a count of `from` can stand for frames at `to`, or `to` is no lower.
+pub(crate) fn is_small_drop(from: u32, to: u32) -> bool {
+    f64::from(to) >= f64::from(from) * (1.0 - SMALL_COUNT_CHANGE)
 }
 
 /// The median of at least one value. Reorders them.

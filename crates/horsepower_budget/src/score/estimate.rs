@@ -32,6 +32,10 @@ pub struct Estimate {
     pub frames: FrameStats,
     /// How far all this can be trusted.
     pub verdict: Verdict,
+    /// False if time ran out before the search had measured counts near the target. There is then
+    /// no score: `count` is only the last count measured, `rounds` is empty, and the verdict is
+    /// [`Unstable`](Verdict::Unstable).
+    pub complete: bool,
 }
 
 impl Estimate {
@@ -49,6 +53,20 @@ impl Estimate {
             drift: fit.drift(),
             frames,
             verdict,
+            complete: true,
+        }
+    }
+
+    /// For a search that ran out of time, after measuring `frames` at `count`.
+    pub(super) fn incomplete(count: u32, frames: FrameStats) -> Self {
+        Self {
+            count,
+            interval: [count; 2],
+            rounds: Vec::new(),
+            drift: 0.0,
+            frames,
+            verdict: Verdict::Unstable,
+            complete: false,
         }
     }
 }

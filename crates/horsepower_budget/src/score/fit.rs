@@ -9,6 +9,8 @@ const LEAST_ELASTICITY: f64 = 0.05;
 const MOST_ELASTICITY: f64 = 2.0;
 /// A round's answer stays within this factor of the counts that it measured.
 const FARTHEST_REACH: f64 = 2.0;
+/// A round whose frame time is off the target by more than this factor gives only a guess.
+const FARTHEST_FROM_TARGET: f64 = 1.25;
 /// The fewest rounds whose extremes hold the median with 95% confidence.
 const FEWEST_ROUNDS: usize = 6;
 /// With a wider interval, as a share of the score, three runs would often differ by over 3%.
@@ -42,6 +44,14 @@ impl Round {
             log_time,
             elasticity: varied.then(|| covariance / variance),
         }
+    }
+
+    /// Whether it was measured near the target time, or as near as `max_count` allows.
+    pub fn is_on_target(&self, target_s: f64, max_count: u32) -> bool {
+        let tolerance = FARTHEST_FROM_TARGET.ln();
+        let error = self.log_time - target_s.ln();
+        let near_max = self.log_count >= f64::from(max_count).ln() - tolerance;
+        error <= tolerance && (error >= -tolerance || near_max)
     }
 }
 

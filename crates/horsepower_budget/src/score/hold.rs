@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use crate::stats::is_small_drop;
+
 /// The frame that changes the count is not typical, and the next waits for its rendering.
 const DROPPED_FRAMES: usize = 2;
 /// A hold ends after this many frames, however short they are.
@@ -36,6 +38,20 @@ impl Hold {
         };
         (self.count, self.time_left) = (count, time);
         self.times.clear();
+    }
+
+    /// Lowers the count without extending the trial. Returns whether the frames so far were discarded.
+    ///
+    /// They are kept after a small change, or a cap that falls every frame would leave none.
+    pub fn lower_count(&mut self, count: u32) -> bool {
+        let is_large = !is_small_drop(self.count, count);
+        if is_large {
+            self.times.clear();
+            // The caller may have yet to pass in its last frame at the old count.
+            self.frames_to_drop = DROPPED_FRAMES + 1;
+        }
+        self.count = self.count.min(count);
+        is_large
     }
 
     /// Takes in a frame. Returns whether it was measured, and not dropped.

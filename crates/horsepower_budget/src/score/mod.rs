@@ -18,7 +18,7 @@ pub use self::{
     estimate::{Estimate, Verdict},
     plan::Effort,
 };
-use crate::{Budget, FrameStats};
+use crate::{Budget, FrameStats, stats::is_small_drop};
 
 /// The first hold lasts this long, so that threads, caches and pipelines are up.
 const WARM_UP: Duration = Duration::from_millis(250);
@@ -127,6 +127,33 @@ impl ScoreSearch {
     /// The horses that the next frame must have.
     pub fn count(&self) -> u32 {
         self.hold.count
+    }
+
+    /// Keeps the search at or under `max_count` from now on, for a cap that is found on the way.
+    ///
+    /// Call it at any time, and as often as every frame: the lowest cap so far holds. If that many
+    /// horses still beat the target, the search ends [`Capped`](Verdict::Capped).
+    pub fn lower_max(&mut self, max_count: u32) {
+        let max_count = max_count.max(1);
+        if max_count >= self.max_count {
+            return;
+        }
+        self.max_count = max_count;
+        if self.hold.lower_count(max_count)
+            && let Some(bracket) = &mut self.bracket
+        {
+            bracket.reopen();
+        }
+        for count in &mut self.visits {
+            *count = max_count.min(*count);
+        }
+        if self.estimate.is_none() && !is_small_drop(self.centre, max_count) {
+            self.centre_times.clear();
+        }
+        self.centre = self.centre.min(max_count);
+        if self.estimate.is_some() {
+            self.conclude();
+        }
     }
 
     /// Takes in the wall time of a frame of [`count`](Self::count) horses, spawning included.
@@ -306,10 +333,20 @@ impl ScoreSearch {
     }
 
     fn conclude(&mut self) {
-        let frames = match self.rough {
-            Some((_, stats)) if self.centre_times.is_empty() => stats,
-            _ => FrameStats::of(&self.centre_times),
+        let (count, frames) = match self.rough {
+            Some((probe, stats)) if self.centre_times.is_empty() => {
+                (self.whole(probe.count), stats)
+            }
+            _ => (self.centre, FrameStats::of(&self.centre_times)),
         };
-        self.estimate = Some(Estimate::new(&self.solve(), frames, self.max_count));
+        let estimate = Estimate::new(&self.solve(), frames, self.max_count);
+        let on_target = |round: &&Round| round.is_on_target(self.target_s, self.max_count);
+        let complete = estimate.verdict == Verdict::Unreachable
+            || 2 * self.rounds.iter().filter(on_target).count() > self.rounds.len();
+        self.estimate = Some(if complete {
+            estimate
+        } else {
+            Estimate::incomplete(count, frames)
+        });
     }
 }
