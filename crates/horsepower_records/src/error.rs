@@ -50,6 +50,23 @@ pub enum Error {
         /// Its format version.
         format: u64,
     },
+    /// An output is the same file as an input, or as another output.
+    #[error(
+        "{output} ({}) is the same file as {other} ({}); give it a file of its own",
+        path.display(),
+        other_path.display()
+    )]
+    #[non_exhaustive]
+    SameFile {
+        /// The caller's description of the output, such as `--json`.
+        output: String,
+        /// The output's path.
+        path: PathBuf,
+        /// The caller's description of the file that it would overwrite.
+        other: String,
+        /// That file's path.
+        other_path: PathBuf,
+    },
 }
 
 impl Error {

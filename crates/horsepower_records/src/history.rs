@@ -45,7 +45,7 @@ impl History {
                 setups.len() - 1
             });
             let best = &mut setups[setup].best;
-            if merit(result) > best.and_then(|best| merit(&results[best])) {
+            if quotable_score(result) > best.and_then(|best| quotable_score(&results[best])) {
                 *best = Some(index);
             }
             setup_of.push(setup);
@@ -63,9 +63,7 @@ impl History {
         &self.results
     }
 
-    /// The best score with the same set-up and render size as `result`.
-    ///
-    /// Any `ok` score beats any other, so that a lucky unstable run sets no record.
+    /// The best `ok` score with the same set-up and render size as `result`.
     pub fn best_for(&self, result: &RunResult) -> Option<&RunResult> {
         let mut groups = self.setups.iter();
         let group = groups.find(|group| same_setup(&self.results[group.first], result))?;
@@ -109,8 +107,9 @@ fn same_setup(a: &RunResult, b: &RunResult) -> bool {
     a.setup == b.setup && a.render_size() == b.render_size()
 }
 
-fn merit(result: &RunResult) -> Option<(bool, u32)> {
-    Some((result.outcome == Outcome::Ok, result.score()?))
+/// Only an `ok` score can be the best, so that a lucky unstable run sets no record.
+fn quotable_score(result: &RunResult) -> Option<u32> {
+    result.score().filter(|_| result.outcome == Outcome::Ok)
 }
 
 impl Serialize for History {
@@ -139,19 +138,21 @@ impl fmt::Display for History {
             "Date", "Workload", "Threads", "Set-up", "Horses", "", "Interval", "Outcome", "Label",
         ];
         writeln!(f, "{}", table(header, &[2, 3, 4], self.entries().map(row)))?;
-        write!(f, "\n* The best of its set-up:")?;
+        write!(f, "\n* The best `ok` score of its set-up:")?;
         for (group, number) in self.setups.iter().zip(1..) {
-            let Some(best) = group.best.map(|best| &self.results[best]) else {
-                continue;
+            let shown = &self.results[group.best.unwrap_or(group.first)];
+            let headline = match group.best {
+                Some(_) => shown.headline(),
+                None => "No `ok` score yet".to_owned(),
             };
-            let size = best
+            let size = shown
                 .render_size()
                 .map(|size| format!(", {size}"))
                 .unwrap_or_default();
-            let (threads, kernel) = (counted(best.setup.threads, "thread"), &best.setup.kernel);
-            write!(f, "\n\n{number:>3}  {}", best.headline())?;
+            let (threads, kernel) = (counted(shown.setup.threads, "thread"), &shown.setup.kernel);
+            write!(f, "\n\n{number:>3}  {headline}")?;
             write!(f, "\n     {threads}, {} kernel{size}", printable(kernel))?;
-            for (_, line) in best.setup_lines() {
+            for (_, line) in shown.setup_lines() {
                 write!(f, "\n     {}", printable(&line))?;
             }
         }

@@ -1,12 +1,12 @@
 //! Horsepower's results, and what is done with them afterwards.
 //!
-//! A run ends in a [`RunResult`]. [`Home`] keeps it in the user's [`History`], [`compare`] judges
+//! A run ends in a [`RunResult`]. [`DataDir`] keeps it in the user's [`History`], [`compare`] judges
 //! it against another, a [`Sweep`] charts one for each thread count, and an [`Output`] takes any of
 //! them to a file. Each prints itself for a terminal with `Display`, and as JSON with `Serialize`.
 //!
 //! ```
 //! use horsepower_budget::{Effort, ScoreSearch};
-//! use horsepower_records::{FrameSample, Home, Machine, Model, RunResult, Settings, Setup, Workload};
+//! use horsepower_records::{FrameSample, DataDir, Machine, Model, RunResult, Settings, Setup, Workload};
 //! use horsepower_topology::Topology;
 //! use std::time::Duration;
 //!
@@ -38,17 +38,19 @@
 //! let result = RunResult::scored(setup, &estimate, &frames);
 //!
 //! # let folder = tempfile::tempdir()?;
-//! let home = Home::at(folder.path());
-//! home.record(&result)?;
-//! assert_eq!(home.history()?.best_for(&result).and_then(|best| best.horses), Some(10_000));
+//! let data_dir = DataDir::at(folder.path());
+//! data_dir.record(&result)?;
+//! assert_eq!(data_dir.history()?.best_for(&result).and_then(|best| best.horses), Some(10_000));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod compare;
+mod compat;
+mod data_dir;
+mod distinct;
 mod error;
 mod format;
 mod history;
-mod home;
 mod output;
 mod replace;
 mod result;
@@ -57,9 +59,12 @@ mod sweep;
 mod text;
 
 pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
+#[expect(deprecated, reason = "the old names stay public")]
+pub use compat::Home;
+pub use data_dir::{BestTimes, DataDir, Skipped};
+pub use distinct::check_distinct;
 pub use error::Error;
 pub use history::History;
-pub use home::{BestTimes, Home, Skipped};
 pub use output::Output;
 pub use result::{
     Adapter, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Rendered, RunResult,

@@ -9,6 +9,11 @@ use serde::Serialize;
 
 use crate::{Error, replace::Destination};
 
+/// Whether an output's path means standard output.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
 /// A file, or standard output, that is checked before a run and written after it.
 ///
 /// Nothing on disk changes until it is written, so dropping it loses no earlier file.
@@ -23,7 +28,7 @@ impl Output {
     /// Checks that `path` can be written. `-` is standard output.
     pub fn prepare(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        let destination = (path.as_os_str() != "-").then(|| Destination::open(path));
+        let destination = (!is_stdout(path)).then(|| Destination::open(path));
         Ok(Self {
             path: path.to_owned(),
             destination: destination.transpose().map_err(Error::writing(path))?,

@@ -76,7 +76,7 @@ struct Speed {
 impl Speed {
     /// The score or, for a fixed count, horses a millisecond.
     fn of(result: &RunResult) -> Option<Self> {
-        let horses = result.horses.filter(|_| result.outcome.has_count())?;
+        let horses = result.horses.filter(|_| result.is_measurement())?;
         let [value, low, high] = match result.method {
             Method::Fixed => {
                 let mean_ms = result.frame_ms.mean;
@@ -176,7 +176,7 @@ impl fmt::Display for Comparison {
                 .try_for_each(|difference| write!(f, "\n  {difference}"))?;
         }
         for (name, result) in sides {
-            if let Some(caveat) = result.outcome.caveat() {
+            if let Some(caveat) = result.caveat() {
                 write!(
                     f,
                     "\nWarning: {name} is marked {}. {caveat}",

@@ -4,13 +4,18 @@ mod journal;
 mod times;
 
 use std::{
-    env, fs, io,
+    env,
+    fs::{self, File},
+    io,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use directories::ProjectDirs;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::{
+    Deserialize, Serialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
 
 use self::times::Win;
 pub use self::{journal::Skipped, times::BestTimes};
@@ -31,7 +36,7 @@ const DAMAGED_SETTINGS: &str = "settings.damaged.json";
 /// Any number of programs may use it at once. A kill, a full disk or a damaged line loses nothing
 /// that was saved before, and what a later Horsepower wrote is never overwritten.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Home {
+pub struct DataDir {
     folder: PathBuf,
 }
 
@@ -41,7 +46,7 @@ struct SettingsFile<T> {
     settings: T,
 }
 
-impl Home {
+impl DataDir {
     /// `HORSEPOWER_HOME`, or else the system's place for this user's data.
     pub fn locate() -> Result<Self, Error> {
         match env::var_os("HORSEPOWER_HOME").filter(|folder| !folder.is_empty()) {
@@ -62,6 +67,13 @@ impl Home {
     /// Where it is.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Every file that it keeps, whether or not the file exists yet.
+    pub fn files(&self) -> Vec<PathBuf> {
+        [SCORES, TIMES, SETTINGS, SETTINGS_LOCK, DAMAGED_SETTINGS]
+            .map(|name| self.folder.join(name))
+            .into()
     }
 
     /// Adds a result to the history.
@@ -92,6 +104,67 @@ impl Home {
 
     /// The settings last saved, if any. Give `T` `#[serde(default)]`, so that it can gain fields.
     pub fn load_settings<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
+        // A writer makes the lock file before the settings, so look for them in the other order.
+        if !self.has_settings()? {
+            return Ok(None);
+        }
+        let lock_path = self.folder.join(SETTINGS_LOCK);
+        // Reading never makes the lock file, so that it works in a read-only folder.
+        let _lock = match File::open(&lock_path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+            opened => Some(
+                opened
+                    .and_then(|lock| lock.lock_shared().map(|()| lock))
+                    .map_err(Error::reading(&lock_path))?,
+            ),
+        };
+        self.read_settings()
+    }
+
+    /// Replaces the saved settings, unless a later Horsepower saved them.
+    ///
+    /// A file that is not a `T` is first copied to `settings.damaged.json`, since it may be a hand
+    /// edit with one typing error.
+    pub fn save_settings<T: Serialize + DeserializeOwned>(
+        &self,
+        settings: &T,
+    ) -> Result<(), Error> {
+        let _lock = self.lock_settings_to_replace::<T>()?;
+        let path = self.folder.join(SETTINGS);
+        let failed = Error::writing(&path);
+        let json = serde_json::to_string_pretty(&SettingsFile {
+            format: FORMAT,
+            settings,
+        });
+        let json = json.map_err(|error| failed(error.into()))? + "\n";
+        Destination::open(&path)
+            .and_then(|file| file.write(json.as_bytes()))
+            .map_err(&failed)
+    }
+
+    /// Forgets the saved settings. Scores and best times stay.
+    ///
+    /// Settings that a later Horsepower saved are kept, and give [`Error::Newer`]. A damaged file
+    /// is first copied to `settings.damaged.json`.
+    pub fn reset_settings(&self) -> Result<(), Error> {
+        if !self.has_settings()? {
+            return Ok(());
+        }
+        let _lock = self.lock_settings_to_replace::<IgnoredAny>()?;
+        let path = self.folder.join(SETTINGS);
+        match fs::remove_file(&path) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.map_err(Error::writing(&path)),
+        }
+    }
+
+    fn has_settings(&self) -> Result<bool, Error> {
+        let path = self.folder.join(SETTINGS);
+        path.try_exists().map_err(Error::reading(&path))
+    }
+
+    /// The caller holds the lock.
+    fn read_settings<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
         let path = self.folder.join(SETTINGS);
         let text = match format::read_document(&path) {
             Err(Error::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
@@ -103,34 +176,27 @@ impl Home {
         Ok(Some(file.settings))
     }
 
-    /// Replaces the saved settings, unless a later Horsepower saved them.
+    /// Takes the exclusive lock, refuses newer settings and backs up damaged ones.
     ///
-    /// A file that is not a `T` is first copied to `settings.damaged.json`: it may be a hand edit
-    /// with one slip in it.
-    pub fn save_settings<T: Serialize + DeserializeOwned>(
-        &self,
-        settings: &T,
-    ) -> Result<(), Error> {
-        let path = self.path_to_write(SETTINGS)?;
-        let failed = Error::writing(&path);
-        // Held until the end, so that no newer file arrives between the check and the write.
-        let lock = fs::File::create(self.folder.join(SETTINGS_LOCK)).map_err(&failed)?;
-        lock.lock().map_err(&failed)?;
-        match self.load_settings::<T>() {
+    /// The caller keeps the lock until it has written, so that no newer file arrives in between.
+    fn lock_settings_to_replace<T: DeserializeOwned>(&self) -> Result<File, Error> {
+        let lock_path = self.path_to_write(SETTINGS_LOCK)?;
+        let lock = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&lock_path)
+            .and_then(|lock| lock.lock().map(|()| lock))
+            .map_err(Error::writing(&lock_path))?;
+        match self.read_settings::<T>() {
             Ok(_) => {}
-            Err(Error::Invalid { .. }) => {
-                fs::copy(&path, self.folder.join(DAMAGED_SETTINGS)).map_err(&failed)?;
+            Err(Error::Invalid { path, .. }) => {
+                let backup = self.folder.join(DAMAGED_SETTINGS);
+                fs::copy(path, &backup).map_err(Error::writing(&backup))?;
             }
             Err(error) => return Err(error),
         }
-        let json = serde_json::to_string_pretty(&SettingsFile {
-            format: FORMAT,
-            settings,
-        });
-        let json = json.map_err(|error| failed(error.into()))? + "\n";
-        Destination::open(&path)
-            .and_then(|file| file.write(json.as_bytes()))
-            .map_err(&failed)
+        Ok(lock)
     }
 
     fn append(&self, name: &str, entry: &impl Serialize) -> Result<(), Error> {

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use horsepower_budget::Limit;
+
 use super::{FrameMs, Method, Outcome, RunResult, StageMs, Workload};
 use crate::text::{counted, grouped, printable};
 
@@ -13,8 +15,9 @@ impl RunResult {
             Workload::Cpu(_) => "CPU score",
             Workload::Scene(_) => "Scene score",
             Workload::Live(_) => "Live count",
+            Workload::Game(_) => "Game",
         };
-        let Some(horses) = self.horses else {
+        let Some(horses) = self.headline_count() else {
             return format!("{title}: none at {fps} fps ({outcome})");
         };
         let herd = format!(
@@ -27,6 +30,22 @@ impl RunResult {
             Method::Search | Method::Controller => {
                 format!("{title}: {herd} at {fps} fps ({outcome})")
             }
+        }
+    }
+
+    /// The count, unless "so many horses at the target rate" would be untrue of it.
+    fn headline_count(&self) -> Option<u32> {
+        self.horses
+            .filter(|_| self.outcome.is_measurement() || self.method == Method::Fixed)
+    }
+
+    /// The outcome's caveat, which names memory if that was the cap.
+    pub(crate) fn caveat(&self) -> Option<&'static str> {
+        match (self.outcome, self.limited_by) {
+            (Outcome::Capped, Limit::Memory) => {
+                Some("There was no memory for more horses, so the true score is higher.")
+            }
+            (outcome, _) => outcome.caveat(),
         }
     }
 
@@ -86,7 +105,9 @@ impl RunResult {
                     .map(|mean| grouped(mean.round() as u32));
                 format!("{horses} horses, {triangles} triangles, {size}")
             });
+        let count = self.horses.filter(|_| self.headline_count().is_none());
         let lines = [
+            ("Horses", count.map(grouped)),
             (interval, self.interval_text()),
             (
                 "Drift",
@@ -119,7 +140,7 @@ impl RunResult {
 impl fmt::Display for RunResult {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.headline())?;
-        if let Some(caveat) = self.outcome.caveat() {
+        if let Some(caveat) = self.caveat() {
             write!(f, "\n{caveat}")?;
         }
         let mut lines = match self.outcome {

@@ -89,10 +89,17 @@ pub struct Rendered {
 }
 
 impl RunResult {
+    /// A live run with fewer frames than this is [too short](Outcome::TooShort).
+    ///
+    /// Six is the fewest values that give a 95% interval. It also covers the five frames that the
+    /// controller needs before it can name a limit.
+    pub const MIN_FRAMES: usize = 6;
+
     /// The result of a search. `frames` are those that it was
     /// [`measuring`](horsepower_budget::ScoreSearch::measuring).
     pub fn scored(setup: Setup, estimate: &Estimate, frames: &[FrameSample]) -> Self {
         let outcome = match estimate.verdict {
+            _ if !estimate.complete => Outcome::TooShort,
             Verdict::Ok => Outcome::Ok,
             Verdict::Unstable => Outcome::Unstable,
             Verdict::Capped => Outcome::Capped,
@@ -105,8 +112,8 @@ impl RunResult {
             estimate.frames.into(),
             frames,
         );
-        if outcome.has_count() {
-            result.horses = Some(estimate.count);
+        result.horses = outcome.has_count().then_some(estimate.count);
+        if outcome.is_measurement() {
             result.interval = Some(estimate.interval);
             result.rounds.clone_from(&estimate.rounds);
             result.drift = Some(estimate.drift);
@@ -144,12 +151,12 @@ impl RunResult {
         let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
         let mean = counts().map(f64::from).sum::<f64>() / frames.len().max(1) as f64;
         let frame_ms = FrameMs::of(frames);
-        let steady = !frames.is_empty()
-            && f64::from(most - least) <= WIDEST_LIVE_RANGE * mean + 1.0
+        let steady = f64::from(most - least) <= WIDEST_LIVE_RANGE * mean + 1.0
             && frame_ms.mean <= SLOWEST_LIVE_FRAME * 1e3 / setup.target_fps;
         let outcome = match (shortfall, limit) {
+            _ if frames.len() < Self::MIN_FRAMES => Outcome::TooShort,
             (Some(_), _) => Outcome::Unreachable,
-            (None, Limit::Cap) => Outcome::Capped,
+            (None, Limit::Cap | Limit::Memory) => Outcome::Capped,
             (None, _) if steady => Outcome::Ok,
             (None, _) => Outcome::Unstable,
         };
@@ -164,7 +171,7 @@ impl RunResult {
     /// The result of a run whose window was hidden.
     pub fn hidden(setup: Setup) -> Self {
         let method = match setup.workload {
-            Workload::Live(_) => Method::Controller,
+            Workload::Live(_) | Workload::Game(_) => Method::Controller,
             Workload::Cpu(_) | Workload::Scene(_) => Method::Search,
         };
         Self::new(setup, method, Outcome::Hidden, FrameMs::default(), &[])
@@ -176,10 +183,31 @@ impl RunResult {
         Self::parse(&format::read_document(path)?).map_err(|fault| fault.in_file(path))
     }
 
-    /// The count, if it was measured and not chosen.
+    /// Marks the result [too short](Outcome::TooShort) if it was measured over fewer than
+    /// [`MIN_FRAMES`](Self::MIN_FRAMES). A result with no count is left alone.
+    pub fn require_enough_frames(&mut self, frames: usize) {
+        if frames < Self::MIN_FRAMES && self.outcome.has_count() {
+            self.outcome = Outcome::TooShort;
+        }
+    }
+
+    /// Notes that the measured frames drew fewer horses than they counted. A result with no count
+    /// is left alone.
+    pub fn mark_partly_drawn(&mut self) {
+        if self.outcome.has_count() {
+            self.outcome = Outcome::PartlyDrawn;
+        }
+    }
+
+    /// The count, if it was measured and not chosen. Only a result with a score is worth recording.
     pub fn score(&self) -> Option<u32> {
         self.horses
-            .filter(|_| self.outcome.has_count() && self.method != Method::Fixed)
+            .filter(|_| self.is_measurement() && self.method != Method::Fixed)
+    }
+
+    /// Whether the count and frame time say how fast the machine is.
+    pub(crate) fn is_measurement(&self) -> bool {
+        self.outcome.is_measurement() && !matches!(self.setup.workload, Workload::Game(_))
     }
 
     pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
@@ -218,7 +246,7 @@ impl RunResult {
     ) -> Self {
         Self {
             format: FORMAT,
-            outcome: if setup.debug_build && outcome.has_count() {
+            outcome: if setup.debug_build && outcome.is_measurement() {
                 Outcome::DebugBuild
             } else {
                 outcome

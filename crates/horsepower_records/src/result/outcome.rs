@@ -21,12 +21,21 @@ pub enum Outcome {
     Unreachable,
     /// The window was hidden, so frames were not drawn.
     Hidden,
+    /// The run ended before it had measured enough. Its count is not a score.
+    TooShort,
+    /// Fewer horses were drawn than were counted. Its count is not a score.
+    PartlyDrawn,
 }
 
 impl Outcome {
     /// Whether a number goes with it.
     pub fn has_count(self) -> bool {
         !matches!(self, Self::Unreachable | Self::Hidden)
+    }
+
+    /// Whether the run's count and frame time are a measurement, however rough.
+    pub(crate) fn is_measurement(self) -> bool {
+        self.has_count() && !matches!(self, Self::TooShort | Self::PartlyDrawn)
     }
 
     /// The program's exit status: 0 with a number, 1 without.
@@ -45,6 +54,10 @@ impl Outcome {
             Self::DebugBuild => "This is a debug build, many times slower. Build with --release.",
             Self::Unreachable => "No count meets the target. Try a lower --target-fps.",
             Self::Hidden => "The window was hidden, so nothing was drawn. Keep it in view.",
+            Self::TooShort => {
+                "The run ended before it had measured enough. Run it for longer, or at a higher frame rate."
+            }
+            Self::PartlyDrawn => "Some of the horses were not drawn, so this is not a score.",
         })
     }
 }

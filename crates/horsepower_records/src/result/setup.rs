@@ -42,6 +42,8 @@ pub enum Workload {
     Scene(u32),
     /// The demo's own count.
     Live(u32),
+    /// The herding game. Most of its herd is out of view, so it is never a score.
+    Game(u32),
 }
 
 impl fmt::Display for Workload {
@@ -50,6 +52,7 @@ impl fmt::Display for Workload {
             Self::Cpu(version) => write!(f, "cpu-{version}"),
             Self::Scene(version) => write!(f, "scene-{version}"),
             Self::Live(version) => write!(f, "live-{version}"),
+            Self::Game(version) => write!(f, "game-{version}"),
         }
     }
 }
@@ -71,6 +74,7 @@ impl TryFrom<String> for Workload {
             Some(("cpu", Ok(version))) => Ok(Self::Cpu(version)),
             Some(("scene", Ok(version))) => Ok(Self::Scene(version)),
             Some(("live", Ok(version))) => Ok(Self::Live(version)),
+            Some(("game", Ok(version))) => Ok(Self::Game(version)),
             _ => Err(format!("unknown workload {name:?}")),
         }
     }

@@ -84,9 +84,13 @@ impl Sweep {
         &self.results
     }
 
-    /// The program's exit status: 0 if any thread count has a score, else 1.
+    /// The program's exit status: 0 if that of any thread count's result is 0, else 1.
     pub fn exit_status(&self) -> u8 {
-        u8::from(self.baseline().is_none())
+        let statuses = self
+            .results
+            .iter()
+            .map(|result| result.outcome.exit_status());
+        statuses.min().unwrap_or(1)
     }
 
     /// A report with plots, in one file that loads nothing else.

@@ -2,13 +2,13 @@
 
 use std::{collections::BTreeMap, time::Duration};
 
-use horsepower_records::{Home, Method, Outcome, RunResult, Workload};
+use horsepower_records::{DataDir, Method, Outcome, RunResult, Workload};
 use serde_json::Value;
 
 use crate::samples::json;
 
-fn home() -> Home {
-    Home::at(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1"))
+fn home() -> DataDir {
+    DataDir::at(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1"))
 }
 
 #[test]

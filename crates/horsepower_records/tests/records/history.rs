@@ -2,15 +2,15 @@
 
 use std::{collections::HashMap, fs, path::PathBuf, thread, time::Duration};
 
-use horsepower_records::{Home, Outcome, RunResult};
+use horsepower_records::{DataDir, Outcome, RunResult};
 
 use crate::samples::{frame, home, json, score, setup, utf16_crlf};
 
-fn file(home: &Home) -> PathBuf {
+fn file(home: &DataDir) -> PathBuf {
     home.folder().join("scores.jsonl")
 }
 
-fn horses(home: &Home) -> Vec<u32> {
+fn horses(home: &DataDir) -> Vec<u32> {
     home.history()
         .unwrap()
         .results()
@@ -124,7 +124,7 @@ fn a_full_disk_is_reported_and_leaves_the_history_as_it_was() {
         let mut large = score(200);
         large.label = Some("x".repeat(20_000));
         assert!(
-            Home::at(folder)
+            DataDir::at(folder)
                 .record(&large)
                 .unwrap_err()
                 .to_string()

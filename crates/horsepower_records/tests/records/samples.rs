@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use horsepower_budget::{Effort, ScoreSearch};
-use horsepower_records::{FrameSample, Home, Machine, Model, RunResult, Settings, Setup, Workload};
+use horsepower_records::{
+    DataDir, FrameSample, Machine, Model, RunResult, Settings, Setup, Workload,
+};
 use horsepower_topology::Topology;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -74,9 +76,9 @@ pub fn json(value: &impl serde::Serialize) -> Value {
 }
 
 /// A home that does not exist yet, and the folder that it will be in.
-pub fn home() -> (Home, TempDir) {
+pub fn home() -> (DataDir, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (Home::at(folder.path().join("new home")), folder)
+    (DataDir::at(folder.path().join("new home")), folder)
 }
 
 /// As Windows PowerShell's `>` saves text.

@@ -2,11 +2,11 @@
 
 use std::{fs, thread};
 
-use horsepower_records::{Error, Home};
+use horsepower_records::{DataDir, Error};
 
 use crate::samples::{home, utf16_crlf};
 
-fn load(home: &Home) -> Result<Option<Vec<u32>>, Error> {
+fn load(home: &DataDir) -> Result<Option<Vec<u32>>, Error> {
     home.load_settings()
 }
 
@@ -76,7 +76,7 @@ fn a_full_disk_keeps_the_old_settings() {
     home.save_settings(&vec![1]).unwrap();
     if let Some(folder) = crate::samples::on_a_full_disk(home.folder()) {
         assert!(matches!(
-            Home::at(folder).save_settings(&vec![2; 20_000]),
+            DataDir::at(folder).save_settings(&vec![2; 20_000]),
             Err(Error::Write { .. })
         ));
     }
