@@ -2,7 +2,7 @@
 
 use std::{io, path::Path, path::PathBuf};
 
-use crate::format::FORMAT;
+use crate::format::{FORMAT, ParseError};
 
 /// Why a file could not be read or written. Each message names the file and the cause.
 #[derive(Debug, thiserror::Error)]
@@ -81,6 +81,16 @@ impl Error {
         |cause| Self::Write {
             path: path.to_owned(),
             cause,
+        }
+    }
+
+    pub(crate) fn parsing(path: &Path) -> impl Fn(ParseError) -> Self {
+        |error| match error {
+            ParseError::Newer(format) => Self::Newer {
+                path: path.to_owned(),
+                format,
+            },
+            ParseError::Damaged(reason) => Self::invalid(path, reason),
         }
     }
 

@@ -44,6 +44,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod atomic_write;
 mod compare;
 mod compat;
 mod data_dir;
@@ -51,8 +52,9 @@ mod distinct;
 mod error;
 mod format;
 mod history;
+mod jsonl;
 mod output;
-mod replace;
+mod read;
 mod result;
 mod spreadsheet;
 mod sweep;
@@ -61,10 +63,11 @@ mod text;
 pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
 #[expect(deprecated, reason = "the old names stay public")]
 pub use compat::Home;
-pub use data_dir::{BestTimes, DataDir, Skipped};
+pub use data_dir::{BestTimes, DataDir};
 pub use distinct::check_distinct;
 pub use error::Error;
 pub use history::History;
+pub use jsonl::Skipped;
 pub use output::Output;
 pub use result::{
     Adapter, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Rendered, RunResult,

@@ -7,7 +7,7 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Error, replace::Destination};
+use crate::{Error, atomic_write::Destination};
 
 /// Whether an output's path means standard output.
 pub(crate) fn is_stdout(path: &Path) -> bool {

@@ -30,7 +30,7 @@ impl fmt::Display for Difference {
     }
 }
 
-type Facts = BTreeMap<String, String>;
+type Properties = BTreeMap<String, String>;
 
 /// Differences in what was measured.
 pub(super) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
@@ -50,42 +50,49 @@ pub(super) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
         } else {
             "release"
         };
-        let facts = [
+        let properties = [
             measure,
             ("workload", Some(setup.workload.to_string())),
             ("model", Some(setup.model.to_string())),
             ("render size", result.render_size()),
             ("build", Some(build.to_owned())),
         ];
-        with_settings(facts, &setup.settings.work)
+        with_settings(properties, &setup.settings.work)
     }))
 }
 
 /// Differences in what did the work: what a comparison is usually about.
-pub(super) fn in_means(a: &RunResult, b: &RunResult) -> Vec<Difference> {
+pub(super) fn in_setup(a: &RunResult, b: &RunResult) -> Vec<Difference> {
     between([a, b].map(|result| {
         let setup = &result.setup;
-        let facts = [
+        let properties = [
             ("threads", Some(setup.threads.to_string())),
             ("kernel", Some(setup.kernel.clone())),
             ("machine", Some(setup.machine.to_string())),
             ("adapter", setup.adapter.as_ref().map(ToString::to_string)),
             ("version", Some(result.version.clone())),
         ];
-        with_settings(facts, &setup.settings.tuning)
+        with_settings(properties, &setup.settings.tuning)
     }))
 }
 
-fn with_settings<const N: usize>(facts: [(&str, Option<String>); N], settings: &Facts) -> Facts {
-    let known = facts
+fn with_settings<const N: usize>(
+    properties: [(&str, Option<String>); N],
+    settings: &Properties,
+) -> Properties {
+    let known = properties
         .into_iter()
         .filter_map(|(name, value)| Some((name.to_owned(), value?)));
     settings.clone().into_iter().chain(known).collect()
 }
 
-fn between([a, b]: [Facts; 2]) -> Vec<Difference> {
-    let value =
-        |facts: &Facts, name: &str| facts.get(name).map_or("none", String::as_str).to_owned();
+fn between([a, b]: [Properties; 2]) -> Vec<Difference> {
+    let value = |properties: &Properties, name: &str| {
+        properties
+            .get(name)
+            .map_or("none", String::as_str)
+            .to_owned()
+    };
     let names: BTreeSet<_> = a.keys().chain(b.keys()).collect();
     names
         .into_iter()

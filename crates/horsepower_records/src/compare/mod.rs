@@ -108,7 +108,7 @@ pub fn compare(a: &RunResult, b: &RunResult) -> Comparison {
         change_percent: speeds.map(|(a, b)| (b.value - a.value) * 100.0 / a.value),
         comparable: mismatches.is_empty(),
         mismatches,
-        differences: difference::in_means(a, b),
+        differences: difference::in_setup(a, b),
         a: a.clone(),
         b: b.clone(),
     }

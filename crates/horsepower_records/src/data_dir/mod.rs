@@ -1,6 +1,5 @@
 //! The per-user folder.
 
-mod journal;
 mod times;
 
 use std::{
@@ -17,12 +16,14 @@ use serde::{
     de::{DeserializeOwned, IgnoredAny},
 };
 
-use self::times::Win;
-pub use self::{journal::Skipped, times::BestTimes};
+pub use self::times::BestTimes;
+use self::times::TimeRecord;
 use crate::{
     Error, History, RunResult,
+    atomic_write::Destination,
     format::{self, FORMAT},
-    replace::Destination,
+    jsonl,
+    read::read_document,
 };
 
 const SCORES: &str = "scores.jsonl";
@@ -83,7 +84,7 @@ impl DataDir {
 
     /// Every recorded result.
     pub fn history(&self) -> Result<History, Error> {
-        let (results, skipped) = journal::read(&self.folder.join(SCORES), RunResult::parse)?;
+        let (results, skipped) = jsonl::read(&self.folder.join(SCORES), RunResult::parse)?;
         Ok(History::new(results, skipped))
     }
 
@@ -91,14 +92,14 @@ impl DataDir {
     pub fn record_time(&self, level: &str, time: Duration) -> Result<bool, Error> {
         let is_best = self.best_times()?.get(level).is_none_or(|best| time < best);
         if is_best {
-            self.append(TIMES, &Win::now(level, time))?;
+            self.append(TIMES, &TimeRecord::now(level, time))?;
         }
         Ok(is_best)
     }
 
     /// The best time on each level.
     pub fn best_times(&self) -> Result<BestTimes, Error> {
-        let (wins, skipped) = journal::read(&self.folder.join(TIMES), Win::parse)?;
+        let (wins, skipped) = jsonl::read(&self.folder.join(TIMES), TimeRecord::parse)?;
         Ok(BestTimes::new(wins, skipped))
     }
 
@@ -166,13 +167,13 @@ impl DataDir {
     /// The caller holds the lock.
     fn read_settings<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
         let path = self.folder.join(SETTINGS);
-        let text = match format::read_document(&path) {
+        let text = match read_document(&path) {
             Err(Error::Read { cause, .. }) if cause.kind() == io::ErrorKind::NotFound => {
                 return Ok(None);
             }
             text => text?,
         };
-        let file: SettingsFile<T> = format::parse(&text).map_err(|fault| fault.in_file(&path))?;
+        let file: SettingsFile<T> = format::parse(&text).map_err(Error::parsing(&path))?;
         Ok(Some(file.settings))
     }
 
@@ -201,7 +202,7 @@ impl DataDir {
 
     fn append(&self, name: &str, entry: &impl Serialize) -> Result<(), Error> {
         let path = self.path_to_write(name)?;
-        journal::append(&path, entry).map_err(Error::writing(&path))
+        jsonl::append(&path, entry).map_err(Error::writing(&path))
     }
 
     fn path_to_write(&self, name: &str) -> Result<PathBuf, Error> {

@@ -5,8 +5,8 @@ use std::{collections::BTreeMap, time::Duration};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::Skipped;
-use crate::format::{self, FORMAT, Fault};
+use crate::format::{self, FORMAT, ParseError};
+use crate::jsonl::Skipped;
 
 /// The best time on each level that has been won.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,9 +16,9 @@ pub struct BestTimes {
 }
 
 impl BestTimes {
-    pub(super) fn new(wins: Vec<(String, Duration)>, skipped: Option<Skipped>) -> Self {
+    pub(super) fn new(records: Vec<(String, Duration)>, skipped: Option<Skipped>) -> Self {
         let mut by_level = BTreeMap::new();
-        for (level, time) in wins {
+        for (level, time) in records {
             let best = by_level.entry(level).or_insert(time);
             *best = time.min(*best);
         }
@@ -38,14 +38,14 @@ impl BestTimes {
 
 /// A line of the file.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Win {
+pub(super) struct TimeRecord {
     format: u64,
     level: String,
     seconds: f64,
     date: Option<Timestamp>,
 }
 
-impl Win {
+impl TimeRecord {
     pub fn now(level: &str, time: Duration) -> Self {
         Self {
             format: FORMAT,
@@ -55,12 +55,12 @@ impl Win {
         }
     }
 
-    pub fn parse(line: &str) -> Result<(String, Duration), Fault> {
-        let win: Self = format::parse(line)?;
-        let time = Duration::try_from_secs_f64(win.seconds);
+    pub fn parse(line: &str) -> Result<(String, Duration), ParseError> {
+        let record: Self = format::parse(line)?;
+        let time = Duration::try_from_secs_f64(record.seconds);
         Ok((
-            win.level,
-            time.map_err(|error| Fault::Damaged(error.to_string()))?,
+            record.level,
+            time.map_err(|error| ParseError::Damaged(error.to_string()))?,
         ))
     }
 }

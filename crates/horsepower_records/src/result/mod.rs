@@ -21,7 +21,8 @@ pub use self::{
 };
 use crate::{
     Error,
-    format::{self, FORMAT, Fault},
+    format::{self, FORMAT, ParseError},
+    read::read_document,
 };
 
 /// A held count stays within ±2%. One that ranges wider than this, plus a horse, was still moving.
@@ -180,7 +181,7 @@ impl RunResult {
     /// Reads what `--json` wrote, in UTF-8 or, with a byte order mark, UTF-16.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
-        Self::parse(&format::read_document(path)?).map_err(|fault| fault.in_file(path))
+        Self::parse(&read_document(path)?).map_err(Error::parsing(path))
     }
 
     /// Marks the result [too short](Outcome::TooShort) if it was measured over fewer than
@@ -210,8 +211,8 @@ impl RunResult {
         self.outcome.is_measurement() && !matches!(self.setup.workload, Workload::Game(_))
     }
 
-    pub(crate) fn parse(text: &str) -> Result<Self, Fault> {
-        let damaged = |reason: &str| Err(Fault::Damaged(reason.to_owned()));
+    pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
+        let damaged = |reason: &str| Err(ParseError::Damaged(reason.to_owned()));
         let document = format::parse_value(text)?;
         for (field, command) in [
             ("points", "sweep"),
@@ -222,7 +223,9 @@ impl RunResult {
                 return damaged(&format!("it is the output of `{command}`, not one result"));
             }
         }
-        let result: Self = format::parse(text)?;
+        let mut result: Self = format::parse(text)?;
+        // Serde makes a flattened `Option` `None` on any error, such as a width of `1280.0`.
+        result.rendered = Rendered::deserialize(&document).ok();
         if result.outcome.has_count() && result.horses.is_none() {
             return damaged("it has no \"horses\"");
         }

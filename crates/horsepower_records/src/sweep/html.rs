@@ -6,7 +6,7 @@ use html_escape::encode_text;
 
 use super::{
     Point, Sweep,
-    plot::{Dot, Plot},
+    plot::{DataPoint, Plot},
 };
 use crate::{
     Outcome,
@@ -103,11 +103,11 @@ impl Report<'_> {
 }
 
 /// A dot for each score, at the `value` of its threads and horses.
-fn dots(points: &[Point], value: impl Fn(f64, f64) -> f64) -> Vec<Dot> {
+fn dots(points: &[Point], value: impl Fn(f64, f64) -> f64) -> Vec<DataPoint> {
     let dot = |point: &Point| {
         let horses = point.horses?;
         let value = |horses: u32| value(point.threads as f64, f64::from(horses));
-        Some(Dot {
+        Some(DataPoint {
             threads: point.threads,
             value: value(horses),
             interval: point.result.interval.unwrap_or([horses; 2]).map(value),

@@ -36,7 +36,7 @@ struct Point<'a> {
 
 /// Where a slower kind of CPU comes in.
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Mark<'a> {
+struct Annotation<'a> {
     /// The first thread count that uses one.
     threads: usize,
     name: &'a str,
@@ -132,15 +132,15 @@ impl Sweep {
     }
 
     /// The marks that the scored thread counts reach, in order.
-    fn marks(&self) -> Vec<Mark<'_>> {
+    fn marks(&self) -> Vec<Annotation<'_>> {
         let most = self.results.last().map_or(0, |result| result.setup.threads);
         let stages = self.stages.iter().skip(1);
         stages
-            .map(|stage| Mark {
+            .map(|stage| Annotation {
                 threads: stage.first_threads,
                 name: &stage.name,
             })
-            .chain([Mark {
+            .chain([Annotation {
                 threads: self.machine.logical_cpus + 1,
                 name: "more threads than CPUs",
             }])
@@ -174,7 +174,7 @@ impl Serialize for Sweep {
             format: u64,
             machine: &'a Machine,
             baseline_threads: Option<usize>,
-            marks: Vec<Mark<'a>>,
+            marks: Vec<Annotation<'a>>,
             points: Vec<Point<'a>>,
         }
         Report {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use html_escape::encode_text;
 
-use super::Mark;
+use super::Annotation;
 
 const WIDTH: f64 = 760.0;
 const HEIGHT: f64 = 340.0;
@@ -20,7 +20,7 @@ const X_LABEL_GAP: f64 = 26.0;
 const LINE_HEIGHT: f64 = 16.0;
 
 /// One thread count's value.
-pub(super) struct Dot {
+pub(super) struct DataPoint {
     pub threads: usize,
     pub value: f64,
     pub interval: [f64; 2],
@@ -33,11 +33,11 @@ pub(super) struct Dot {
 pub(super) struct Plot<'a> {
     pub title: &'a str,
     /// By thread count; at least one.
-    pub dots: Vec<Dot>,
+    pub dots: Vec<DataPoint>,
     /// The value that perfect scaling would give a thread count. It must be a straight line.
     pub ideal: &'a dyn Fn(f64) -> f64,
     pub label: fn(f64) -> String,
-    pub marks: &'a [Mark<'a>],
+    pub marks: &'a [Annotation<'a>],
 }
 
 /// Maps data to the picture. Both axes start at zero.
@@ -48,7 +48,7 @@ struct Scale {
 }
 
 impl Scale {
-    fn fitting(dots: &[Dot]) -> Self {
+    fn fitting(dots: &[DataPoint]) -> Self {
         let highest = dots.iter().map(|dot| dot.interval[1]).fold(1.0, f64::max) * 1.05;
         let y_step = round_step(highest / Y_STEPS);
         Self {
@@ -86,7 +86,7 @@ impl Plot<'_> {
         }
         // From the right, so that the largest count always has its label.
         let mut last_x = f64::INFINITY;
-        for &Dot { threads, .. } in self.dots.iter().rev() {
+        for &DataPoint { threads, .. } in self.dots.iter().rev() {
             let (x, y) = (scale.x(threads as f64), BOTTOM + 20.0);
             if last_x - x >= X_LABEL_GAP {
                 writeln!(f, r#"<text class="x" x="{x:.1}" y="{y}">{threads}</text>"#)?;
@@ -127,7 +127,7 @@ impl Plot<'_> {
             r#"<svg x="{LEFT}" y="{TOP}" width="{width}" height="{height}"><path class="ideal" d="M0 {from:.1}L{width} {to:.1}"/></svg>"#
         )?;
 
-        let place = |dot: &Dot| (scale.x(dot.threads as f64), scale.y(dot.value));
+        let place = |dot: &DataPoint| (scale.x(dot.threads as f64), scale.y(dot.value));
         let corners: Vec<_> = self
             .dots
             .iter()

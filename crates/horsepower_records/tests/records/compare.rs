@@ -136,3 +136,25 @@ fn a_doubtful_or_missing_score_is_pointed_out() {
         (Standing::Unknown, Err(GateFailure::NoScore))
     );
 }
+
+#[test]
+fn the_gate_never_passes_a_count_that_is_no_score() {
+    let changes: [fn(&mut RunResult); _] = [RunResult::mark_partly_drawn, |result| {
+        result.require_enough_frames(1)
+    }];
+    for sound in [
+        score(10_000),
+        RunResult::fixed(setup(), 2000, &[frame(2000, 10.0)]),
+    ] {
+        for change in changes {
+            let mut flawed = sound.clone();
+            change(&mut flawed);
+            for comparison in [compare(&sound, &flawed), compare(&flawed, &sound)] {
+                assert_eq!(comparison.gate(100.0), Err(GateFailure::NoScore));
+            }
+        }
+    }
+    let mut game = score(10_000);
+    game.setup.workload = Workload::Game(1);
+    assert_eq!(compare(&game, &game).gate(100.0), Err(GateFailure::NoScore));
+}

@@ -1,6 +1,8 @@
 //! The crate through its public API, on real files in temporary folders.
 
 mod compare;
+mod compat;
+mod distinct;
 mod format_1;
 mod history;
 mod output;

@@ -54,6 +54,28 @@ fn nothing_changes_until_the_write() {
     assert_eq!(files_in(folder.path()), 2);
 }
 
+#[test]
+fn a_file_that_another_program_has_open_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    fs::write(&path, "old").unwrap();
+    let reader = fs::File::open(&path).unwrap();
+    Output::prepare(&path).unwrap().write("new").unwrap();
+    assert_eq!(fs::read_to_string(&path).unwrap(), "new");
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+}
+
+#[test]
+fn a_failed_rename_leaves_no_temporary_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out");
+    let output = Output::prepare(&path).unwrap();
+    fs::create_dir(&path).unwrap();
+    fs::write(path.join("file"), "").unwrap();
+    assert!(output.write("new").is_err());
+    assert_eq!(files_in(folder.path()), 1);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::{

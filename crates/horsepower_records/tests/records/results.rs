@@ -3,14 +3,17 @@
 use std::{fs, time::Duration};
 
 use horsepower_budget::{Controller, Frame, Goal, Limit};
-use horsepower_records::{Error, Outcome, Rendered, RunResult, Setup, Sweep, compare, frames_csv};
+use horsepower_records::{
+    Error, FrameSample, Outcome, Rendered, RunResult, Setup, Sweep, Workload, compare, frames_csv,
+};
 use horsepower_topology::Topology;
 use serde_json::json;
 
 use crate::samples::{MOST_HORSES, frame, json, score, searched, setup, utf16_crlf};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<RunResult, Error> {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("result.json");
     fs::write(&file, bytes).unwrap();
     RunResult::read(&file)
 }
@@ -100,7 +103,8 @@ fn a_fixed_count_is_a_time_and_no_score() {
 
 #[test]
 fn a_live_count_is_ok_only_while_it_holds_still_at_its_rate() {
-    let live = |frames: &[_], limit| RunResult::live(setup(), frames, limit, None);
+    let live =
+        |frames: &[FrameSample], limit| RunResult::live(setup(), &frames.repeat(6), limit, None);
     let held = live(&[frame(990, 33.0), frame(1010, 34.0)], Limit::Gpu);
     assert_eq!(
         (held.outcome, held.horses, held.interval),
@@ -115,7 +119,6 @@ fn a_live_count_is_ok_only_while_it_holds_still_at_its_rate() {
         live(&[frame(1000, 40.0)], Limit::Cpu).outcome,
         Outcome::Unstable
     );
-    assert_eq!(live(&[], Limit::Cpu).outcome, Outcome::Unstable);
     assert_eq!(
         live(&[frame(1000, 10.0)], Limit::Cap).outcome,
         Outcome::Capped
@@ -129,13 +132,22 @@ fn a_live_count_is_ok_only_while_it_holds_still_at_its_rate() {
             ..Frame::default()
         });
     }
-    let slow = RunResult::live(
-        setup(),
-        &[frame(8, 50.0)],
-        controller.limit(),
-        controller.shortfall(),
+    let slow = |frames| {
+        RunResult::live(
+            setup(),
+            &vec![frame(8, 50.0); frames],
+            controller.limit(),
+            controller.shortfall(),
+        )
+    };
+    assert_eq!(
+        (slow(6).outcome, slow(6).horses),
+        (Outcome::Unreachable, None)
     );
-    assert_eq!((slow.outcome, slow.horses), (Outcome::Unreachable, None));
+    assert_eq!(
+        (slow(5).outcome, slow(5).horses),
+        (Outcome::TooShort, Some(8))
+    );
 }
 
 #[test]
@@ -196,6 +208,9 @@ fn a_file_that_is_no_result_gets_its_cause() {
         ),
         (r#"{"format": 1}"#.to_owned(), "missing field"),
         (with("horses", json!(-1)), "invalid value"),
+        (with("horses", json!(1.5)), "`1.5`, expected u32 at line 1"),
+        (with("format", json!(1.5)), "no \"format\""),
+        (text.replacen('{', r#"{"horses": 1,"#, 1), "duplicate field"),
         (with("horses", json!(null)), "no \"horses\""),
         (with("interval", json!([9, 1])), "backwards"),
         (with("workload", json!("gpu")), "unknown workload"),
@@ -224,4 +239,103 @@ fn frames_are_saved_a_row_each() {
         frames_csv(&[frame(7, 10.0), frame(9, 0.25)]),
         "frame,horses,frame_ms,herd_ms,animate_ms,serial_ms\n0,7,10,1,8,1\n1,9,0.25,0.025,0.2,0.025\n"
     );
+}
+
+/// Asserts that a result keeps its count and status 0, but neither is nor prints a score.
+fn assert_no_score(result: &RunResult, outcome: &str) {
+    assert_eq!(json(result)["outcome"], outcome);
+    assert!(json(result)["horses"].is_u64());
+    assert_eq!((result.score(), result.outcome.exit_status()), (None, 0));
+    assert!(!result.headline().contains("horses at"), "{result}");
+    assert_eq!(&read(json(result).to_string()).unwrap(), result);
+}
+
+#[test]
+fn too_few_frames_are_no_score_in_any_build() {
+    for debug_build in [false, true] {
+        let setup = || Setup {
+            debug_build,
+            ..setup()
+        };
+        for count in 0..=RunResult::MIN_FRAMES {
+            let frames = vec![frame(1000, 33.0); count];
+            let mut fixed = RunResult::fixed(setup(), 1000, &frames);
+            fixed.require_enough_frames(count);
+            let live = |limit| RunResult::live(setup(), &frames, limit, None);
+            for result in [fixed, live(Limit::Cpu), live(Limit::Cap)] {
+                if count < RunResult::MIN_FRAMES {
+                    assert_no_score(&result, "too-short");
+                } else {
+                    assert_ne!(result.outcome, Outcome::TooShort);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_is_no_score_in_any_build() {
+    for debug_build in [false, true] {
+        let result = searched(
+            Setup {
+                target_fps: 0.1,
+                debug_build,
+                ..setup()
+            },
+            500_000.0,
+        );
+        assert_no_score(&result, "too-short");
+        assert_eq!((result.interval, result.drift), (None, None));
+    }
+}
+
+#[test]
+fn a_partly_drawn_herd_is_no_score() {
+    for mut result in [
+        score(18_000),
+        RunResult::fixed(setup(), 9, &[frame(9, 1.0)]),
+    ] {
+        result.mark_partly_drawn();
+        assert_no_score(&result, "partly-drawn");
+    }
+}
+
+#[test]
+fn a_result_with_no_count_keeps_its_outcome() {
+    for before in [RunResult::hidden(setup()), searched(setup(), 0.5)] {
+        let mut after = before.clone();
+        after.mark_partly_drawn();
+        after.require_enough_frames(0);
+        assert_eq!(after, before);
+    }
+}
+
+#[test]
+fn a_game_is_never_a_score() {
+    let game = Setup {
+        workload: Workload::Game(1),
+        ..setup()
+    };
+    let result = RunResult::live(game, &[frame(1000, 33.0); 30], Limit::Cpu, None);
+    assert_eq!(json(&result)["workload"], "game-1");
+    assert_eq!(
+        (result.outcome, result.horses, result.score()),
+        (Outcome::Ok, Some(1000), None)
+    );
+    assert_eq!(read(json(&result).to_string()).unwrap(), result);
+}
+
+#[test]
+fn a_count_that_memory_stopped_says_so() {
+    let mut search = searched(setup(), 3e6);
+    assert!(!search.to_string().contains("memory"));
+    search.limited_by = Limit::Memory;
+    let live = RunResult::live(setup(), &[frame(1000, 10.0); 30], Limit::Memory, None);
+    for result in [search, live] {
+        assert_eq!(result.outcome, Outcome::Capped);
+        assert_eq!(json(&result)["limited_by"], "memory");
+        for text in [result.to_string(), compare(&result, &result).to_string()] {
+            assert!(text.contains("no memory for more horses"), "{text}");
+        }
+    }
 }

@@ -75,10 +75,10 @@ pub fn json(value: &impl serde::Serialize) -> Value {
     serde_json::to_value(value).unwrap()
 }
 
-/// A home that does not exist yet, and the folder that it will be in.
-pub fn home() -> (DataDir, TempDir) {
+/// A data directory that does not exist yet, and the folder that it will be in.
+pub fn new_data_dir() -> (DataDir, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (DataDir::at(folder.path().join("new home")), folder)
+    (DataDir::at(folder.path().join("new folder")), folder)
 }
 
 /// As Windows PowerShell's `>` saves text.

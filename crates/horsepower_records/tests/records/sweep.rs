@@ -146,52 +146,14 @@ fn a_sweep_with_no_score_says_so() {
 }
 
 #[test]
-fn zz_dump() {
-    let t = hybrid();
-    let pts: Vec<_> = Sweep::thread_counts(&t)
-        .into_iter()
-        .map(|n| {
-            (
-                n,
-                9000.0
-                    * (n.min(6) as f64 * 0.97
-                        + (n.clamp(6, 14) - 6) as f64 * 0.5
-                        + (n.max(14) - 14) as f64 * 0.15),
-            )
-        })
-        .collect();
-    let mut s = Sweep::new(&t);
-    let (home, _f) = crate::samples::home();
-    for r in swept(&t, &pts).results() {
-        let mut r = r.clone();
-        let h = r.horses.unwrap();
-        r.interval = Some([h * 99 / 100, h * 101 / 100]);
-        r.label = Some("<b>stock</b> & cooler".into());
-        if r.setup.threads == 16 {
-            r.outcome = horsepower_records::Outcome::Unstable;
-            r.interval = Some([h * 90 / 100, h * 106 / 100]);
-        }
-        if r.setup.threads < 3 {
-            home.record(&r).unwrap();
-            home.record(&r).unwrap();
-        }
-        s.push(r);
-    }
-    std::fs::write("/tmp/budget-sweep.html", s.to_html()).unwrap();
-    std::fs::write(
-        "/tmp/budget-sweep2.html",
-        swept(&Topology::uniform(2), &[(1, 9000.), (2, 17500.)]).to_html(),
-    )
-    .unwrap();
-    std::fs::write(
-        "/tmp/budget-dump.txt",
-        format!(
-            "{s}\n\n{}\n\n{}\n\n{}\n\n{}",
-            s.results()[0],
-            horsepower_records::compare(&s.results()[0], &s.results()[8]),
-            home.history().unwrap(),
-            serde_json::to_string_pretty(&s.results()[1]).unwrap()
-        ),
-    )
-    .unwrap();
+fn a_sweep_of_unfinished_searches_has_no_score_and_is_no_failure() {
+    let slow = Setup {
+        target_fps: 0.1,
+        ..setup()
+    };
+    let mut sweep = Sweep::new(&Topology::uniform(2));
+    sweep.push(searched(slow, 500_000.0));
+    assert_eq!(json(&sweep)["points"][0]["horses"], json!(null));
+    assert!(sweep.to_string().ends_with("too-short"));
+    assert_eq!(sweep.exit_status(), 0);
 }

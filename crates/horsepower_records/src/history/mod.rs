@@ -1,5 +1,7 @@
 //! Recorded results, and the best of each set-up.
 
+mod export;
+
 use std::fmt;
 
 use serde::{Serialize, Serializer};
@@ -7,7 +9,6 @@ use serde::{Serialize, Serializer};
 use crate::{
     Method, Outcome, RunResult, Skipped,
     format::FORMAT,
-    spreadsheet,
     text::{counted, grouped, local_time, printable, table},
 };
 
@@ -77,7 +78,7 @@ impl History {
 
     /// A header and a row for each result. No text in it can run as a spreadsheet's formula.
     pub fn to_csv(&self) -> String {
-        spreadsheet::scores_csv(self.entries())
+        export::scores_csv(self.entries())
     }
 
     fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
@@ -95,12 +96,12 @@ impl History {
 
 /// A result in its history.
 #[derive(Serialize)]
-pub(crate) struct Entry<'a> {
+struct Entry<'a> {
     #[serde(flatten)]
-    pub result: &'a RunResult,
+    result: &'a RunResult,
     /// Counted from 1.
-    pub setup: usize,
-    pub best: bool,
+    setup: usize,
+    best: bool,
 }
 
 fn same_setup(a: &RunResult, b: &RunResult) -> bool {

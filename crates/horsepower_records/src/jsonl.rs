@@ -13,11 +13,7 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 use serde::Serialize;
 
-use crate::{
-    Error,
-    format::{self, Fault},
-    text::counted,
-};
+use crate::{Error, format::ParseError, read::decode, text::counted};
 
 /// A message lists this many line numbers at most.
 const LISTED_LINES: usize = 5;
@@ -61,9 +57,9 @@ impl fmt::Display for Skipped {
 }
 
 /// Every line that `parse` accepts, in order. A missing file has none.
-pub(super) fn read<T>(
+pub(crate) fn read<T>(
     path: &Path,
-    parse: impl Fn(&str) -> Result<T, Fault>,
+    parse: impl Fn(&str) -> Result<T, ParseError>,
 ) -> Result<(Vec<T>, Option<Skipped>), Error> {
     let mut bytes = Vec::new();
     let read = File::open(path).and_then(|mut file| {
@@ -82,7 +78,7 @@ pub(super) fn read<T>(
         damaged: Vec::new(),
         newer: Vec::new(),
     };
-    for (line, number) in format::decode(&bytes).lines().zip(1..) {
+    for (line, number) in decode(&bytes).lines().zip(1..) {
         // Joining two machines' files leaves a byte order mark in the middle.
         let line = line.trim_start_matches('\u{feff}').trim();
         if line.is_empty() {
@@ -90,8 +86,8 @@ pub(super) fn read<T>(
         }
         match parse(line) {
             Ok(entry) => entries.push(entry),
-            Err(Fault::Damaged(_)) => skipped.damaged.push(number),
-            Err(Fault::Newer(_)) => skipped.newer.push(number),
+            Err(ParseError::Damaged(_)) => skipped.damaged.push(number),
+            Err(ParseError::Newer(_)) => skipped.newer.push(number),
         }
     }
     let any_skipped = !(skipped.damaged.is_empty() && skipped.newer.is_empty());
@@ -99,7 +95,7 @@ pub(super) fn read<T>(
 }
 
 /// Adds a line, and returns once it is on the disk.
-pub(super) fn append(path: &Path, entry: &impl Serialize) -> io::Result<()> {
+pub(crate) fn append(path: &Path, entry: &impl Serialize) -> io::Result<()> {
     let mut line = serde_json::to_vec(entry)?;
     line.push(b'\n');
     // Not append mode, in which Windows cannot shorten a file. The lock does the same job.

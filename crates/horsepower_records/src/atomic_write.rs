@@ -10,7 +10,7 @@ use tempfile::NamedTempFile;
 
 /// A regular file, which need not exist yet, that is known to be replaceable.
 #[derive(Debug)]
-pub(crate) struct Replaceable {
+pub(crate) struct RegularFile {
     /// With links followed, so that a link is written through and not replaced.
     path: PathBuf,
     permissions: Permissions,
@@ -19,7 +19,7 @@ pub(crate) struct Replaceable {
 /// What a path names.
 #[derive(Debug)]
 pub(crate) enum Destination {
-    File(Replaceable),
+    File(RegularFile),
     /// A pipe or a device, which has no contents to protect.
     Stream(File),
 }
@@ -38,14 +38,14 @@ impl Destination {
             return Ok(Self::Stream(file));
         }
         drop(file);
-        let target = Replaceable {
+        let target = RegularFile {
             path: fs::canonicalize(path)?,
             permissions: metadata.permissions(),
         };
         if !existed {
             fs::remove_file(&target.path)?;
         }
-        target.draft()?;
+        target.temp_file()?;
         Ok(Self::File(target))
     }
 
@@ -53,22 +53,26 @@ impl Destination {
         match self {
             Self::Stream(mut stream) => stream.write_all(bytes),
             Self::File(target) => {
-                let mut draft = target.draft()?;
-                let file = draft.as_file_mut();
+                let mut temp_file = target.temp_file()?;
+                let file = temp_file.as_file_mut();
                 file.write_all(bytes)?;
                 // FAT and some network shares refuse this, and have no permissions to keep.
                 let _ = file.set_permissions(target.permissions);
                 file.sync_all()?;
-                draft.persist(&target.path)?;
-                Ok(())
+                // Not `persist`, which fails on Windows while another program has the target open.
+                // `fs::rename` uses POSIX semantics there.
+                let (_, temp_path) = temp_file.keep()?;
+                fs::rename(&temp_path, &target.path).inspect_err(|_| {
+                    let _ = fs::remove_file(&temp_path);
+                })
             }
         }
     }
 }
 
-impl Replaceable {
+impl RegularFile {
     /// In the same folder, since a rename is atomic only within one file system.
-    fn draft(&self) -> io::Result<NamedTempFile> {
+    fn temp_file(&self) -> io::Result<NamedTempFile> {
         let folder = self.path.parent().unwrap_or(&self.path);
         NamedTempFile::with_prefix_in(".horsepower-", folder)
     }
