@@ -15,7 +15,8 @@ pub struct Frame {
     pub crowd: Duration,
     /// Time spent adding and removing horses.
     pub spawning: Duration,
-    /// Time spent handing the crowd's data to the GPU, on any thread. It only names the limit.
+    /// Time spent sending the crowd's data to the GPU, on any thread or on the bus. It is used only
+    /// to name the limit.
     pub upload: Duration,
     /// Time that the main thread was blocked on the renderer, the GPU or vsync.
     pub render_wait: Duration,
@@ -23,6 +24,6 @@ pub struct Frame {
     pub refresh: Option<Duration>,
     /// Whether the window was minimised or covered, so that nothing was drawn.
     pub hidden: bool,
-    /// The most horses that the adapter's buffers hold.
+    /// The most horses that the adapter's buffers, or memory, can hold. It may change every frame.
     pub cap: Option<u32>,
 }

@@ -35,7 +35,8 @@ impl Limit {
     pub fn of(frame: &Frame) -> Self {
         if frame.render_wait > frame.total.mul_f64(WAITING_SHARE) {
             Self::of_renderer(frame)
-        } else if frame.upload > frame.crowd.max(frame.total / 3) {
+        } else if frame.upload > frame.total.mul_f64(1.0 - WAITING_SHARE) {
+            // The upload overlaps the main thread, so it is the limit only if it fills the frame.
             Self::Upload
         } else {
             Self::Cpu
@@ -43,6 +44,8 @@ impl Limit {
     }
 
     /// Which of upload and GPU held up a frame that the renderer is known to limit.
+    ///
+    /// The GPU copies and then draws, so the limit is whichever takes longer.
     pub(crate) fn of_renderer(frame: &Frame) -> Self {
         if frame.upload > frame.total / 2 {
             Self::Upload

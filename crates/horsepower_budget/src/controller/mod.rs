@@ -4,6 +4,7 @@
 //! steps as soon as a few frames show an error. *Holding*, it moves only on evidence that noise
 //! would hardly ever give, and a large error sends it back to seeking.
 
+mod cap;
 mod ceiling;
 mod cost;
 mod gauge;
@@ -19,6 +20,7 @@ mod window;
 use std::{ops::RangeInclusive, time::Duration};
 
 use self::{
+    cap::CapFilter,
     ceiling::Ceiling,
     cost::{CostModel, Reading},
     gauge::Gauge,
@@ -29,7 +31,7 @@ use self::{
     vsync::Vsync,
     window::{Span, Window},
 };
-use crate::{Budget, Frame, Goal, Limit, Shortfall};
+use crate::{Budget, Frame, Goal, Limit, Shortfall, stats::is_small_drop};
 
 /// The frame that changes the count is not typical, and the next waits for its rendering.
 const LAG_FRAMES: u32 = 2;
@@ -50,7 +52,7 @@ enum Phase {
 #[derive(Debug)]
 pub struct Controller {
     goal: Goal,
-    cap: Option<u32>,
+    cap: CapFilter,
     phase: Phase,
     /// Whether the herd has found a size yet. Until then it grows as fast as it can.
     settled: bool,
@@ -74,7 +76,7 @@ impl Controller {
     pub fn new(goal: Goal) -> Self {
         Self {
             goal,
-            cap: None,
+            cap: CapFilter::new(),
             phase: Phase::Seeking,
             settled: false,
             count: 0,
@@ -116,6 +118,7 @@ impl Controller {
     /// Says that a setting has changed what the machine can do. It only makes the answer quicker.
     pub fn capacity_changed(&mut self) {
         self.wanted = None;
+        self.cap = CapFilter::new();
         self.frames_to_skip = LAG_FRAMES;
         self.ceiling = Ceiling::new();
         self.seek();
@@ -125,13 +128,15 @@ impl Controller {
     ///
     /// The count is always within the goal's range and the frame's `cap`.
     pub fn observe(&mut self, frame: Frame) -> u32 {
-        if frame.cap != self.cap {
-            self.cap = frame.cap;
-            self.seek();
-        }
         let changed = frame.count.abs_diff(self.count);
+        // A cap that creeps down must not clear the measurements on every frame.
+        let follows_cap = frame.count == self.cap.get()
+            && frame.count < self.count
+            && is_small_drop(self.count, frame.count);
         self.count = frame.count;
-        if changed > 0 || frame.hidden {
+        self.cap.observe(&frame);
+        self.wanted = self.wanted.map(|wanted| self.bounded(wanted));
+        if (changed > 0 && !follows_cap) || frame.hidden {
             self.window.clear();
             self.frames_to_skip = LAG_FRAMES;
         }
@@ -175,7 +180,7 @@ impl Controller {
     }
 
     fn range(&self) -> RangeInclusive<u32> {
-        let max = self.goal.max.min(self.cap.unwrap_or(u32::MAX));
+        let max = self.goal.max.min(self.cap.get());
         self.goal.min.max(1).min(max)..=max
     }
 

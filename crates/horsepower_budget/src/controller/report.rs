@@ -10,6 +10,9 @@ use super::{
 };
 use crate::{Frame, Limit, Shortfall};
 
+/// A count on its way to the maximum is reported as capped from this share of it.
+const NEAR_MAX_SHARE: f64 = 0.8;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Report {
     pub limit: Limit,
@@ -23,7 +26,7 @@ impl Controller {
         let (reading, budget) = (self.read(span), self.goal.budget.time());
         let (time, cause) = self.bottleneck(span.typical());
         let late = time > budget.mul_f64(RATE_TOLERANCE);
-        let capped = !late && self.count >= *self.range().end();
+        let capped = !late && self.is_at_max();
         let helpless = cause == Limit::Display || self.count <= *self.range().start();
         let variable_s = self.model.variable_s(reading);
         Report {
@@ -37,6 +40,13 @@ impl Controller {
             fixed_cost: duration(reading.time_s - variable_s),
             cost_per_horse: duration(variable_s / reading.count),
         }
+    }
+
+    /// Whether the count is at its maximum, or is catching up with one that has just risen a little.
+    fn is_at_max(&self) -> bool {
+        let max = *self.range().end();
+        let is_near = f64::from(self.count) >= NEAR_MAX_SHARE * f64::from(max);
+        self.count >= max || (is_near && self.wanted == Some(max))
     }
 
     /// The time that counts against the budget, and where it goes.

@@ -189,3 +189,50 @@ fn a_hopeless_machine_keeps_a_handful_says_why_and_recovers() {
         assert_eq!(demo.controller.shortfall(), None);
     }
 }
+
+#[test]
+fn a_renderer_that_copies_and_then_draws_is_named_for_the_longer_part() {
+    let shares = [
+        (0.1, Limit::Gpu),
+        (0.4, Limit::Gpu),
+        (0.6, Limit::Upload),
+        (1.0, Limit::Upload),
+    ];
+    for (vsync, fps, _) in [(Vsync::Off, 30.0, 30.0)].into_iter().chain(DISPLAYS) {
+        for (upload_share, limit) in shares {
+            for seed in SEEDS {
+                let machine = Machine {
+                    vsync,
+                    upload_share,
+                    noise: 0.01,
+                    ..gpu_bound(5000.0)
+                };
+                let mut demo = Demo::at_fps(machine, fps, seed);
+                demo.run(10.0);
+                assert_eq!(
+                    demo.controller.limit(),
+                    limit,
+                    "{vsync:?}, {fps}, {upload_share}, {seed}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_busy_bus_with_time_to_spare_is_not_the_limit() {
+    for vsync in [Vsync::Off, Vsync::Strict(60.0)] {
+        // The upload takes longer than the crowd's systems, but only two thirds of the frame.
+        let machine = Machine {
+            cpu: Cost::filling(18.0, 20_000.0),
+            gpu: Cost::filling(0.0, 30_000.0),
+            upload_share: 1.0,
+            vsync,
+            noise: 0.01,
+            ..Machine::default()
+        };
+        let mut demo = Demo::new(machine, 0);
+        demo.run(10.0);
+        assert_eq!(demo.controller.limit(), Limit::Cpu, "{vsync:?}");
+    }
+}

@@ -51,7 +51,7 @@ pub struct Machine {
     pub cpu: Cost,
     /// The renderer, which overlaps the main thread and is a frame behind it.
     pub gpu: Cost,
-    /// The part of the renderer's time that is upload.
+    /// The share of the renderer's time in which it copies over the bus. It draws in the rest.
     pub upload_share: f64,
     /// Adding or removing one horse.
     pub spawn_s: f64,

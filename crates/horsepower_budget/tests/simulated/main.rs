@@ -1,5 +1,6 @@
 //! The controller and the score search, against simulated machines.
 
+mod caps;
 mod demo;
 mod goals;
 mod limits;

@@ -163,9 +163,10 @@ fn frame_times_set_by_vsync_are_never_ok() {
             vsync: Vsync::Strict(60.0),
             ..Machine::holding(20_000.0)
         };
+        let estimate = search(machine, Effort::Full, seed);
         assert_eq!(
-            search(machine, Effort::Full, seed).verdict,
-            Verdict::Unstable,
+            (estimate.verdict, estimate.complete),
+            (Verdict::Unstable, true),
             "{seed}"
         );
     }
@@ -214,17 +215,120 @@ fn a_quick_search_is_quick_and_near_at_any_target() {
         let (estimate, took_s) = search_with(machine, fps, Effort::Quick, 0, |_| {});
         assert_in!(took_s, ..12.0, fps);
         if fps < 1.0 {
-            assert_eq!(
-                estimate.verdict,
-                Verdict::Unstable,
-                "two frames make no score"
-            );
+            assert!(!estimate.complete, "two frames make no score");
             continue;
         }
+        assert!(estimate.complete, "{fps}");
         assert_in!(
             f64::from(estimate.count) / machine.count_in(fps.recip()),
             0.97..1.03,
             fps
         );
     }
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_gives_no_false_score() {
+    let machine = Machine {
+        cpu: Cost {
+            fixed_s: 1e-4,
+            per_horse_s: 5e-6,
+        },
+        noise: 0.01,
+        ..Machine::default()
+    };
+    let slow_targets = (1..=40).map(|step| (0.05 * f64::from(step), 0.0));
+    let early_stalls = (1..=20).map(|step| (30.0, 0.5 * f64::from(step)));
+    let mut complete = 0;
+    for case @ (fps, mut stall_s) in slow_targets.chain(early_stalls) {
+        let stall = |running: &mut Running| {
+            if running.now_s > 0.25 {
+                running.stall_s = std::mem::take(&mut stall_s);
+            }
+        };
+        let (estimate, _) = search_with(machine, fps, Effort::Quick, 0, stall);
+        // A complete search's count takes the target time. Any other is one that was really timed.
+        let time_s = if estimate.complete {
+            complete += 1;
+            fps.recip()
+        } else {
+            assert_eq!(
+                (estimate.verdict, estimate.rounds.len()),
+                (Verdict::Unstable, 0)
+            );
+            estimate.frames.p50.as_secs_f64()
+        };
+        let tolerance = if estimate.complete {
+            0.95..1.05
+        } else {
+            0.3..3.0
+        };
+        assert_in!(
+            machine.cpu.time_s(estimate.count) / time_s,
+            tolerance,
+            (case, &estimate)
+        );
+    }
+    assert_in!(complete, 20..50, "both kinds occur");
+}
+
+/// Searches a machine that holds 20,000, lowering the maximum to `cap` of the time on every frame.
+fn search_capped(seed: u64, cap: impl Fn(f64) -> u32) -> (Estimate, u32) {
+    let mut running = Running::new(Machine::holding(20_000.0), seed);
+    let mut search = ScoreSearch::new(30.0, Effort::Quick, MOST_HORSES);
+    let mut lowest = u32::MAX;
+    loop {
+        search.observe(running.frame(search.count()).total);
+        search.lower_max(cap(running.now_s));
+        lowest = lowest.min(cap(running.now_s)).max(1);
+        assert_in!(search.count(), 1..=lowest, seed);
+        if let Some(estimate) = search.finish() {
+            assert!(estimate.complete, "{estimate:?}");
+            return (estimate, lowest);
+        }
+    }
+}
+
+#[test]
+fn a_cap_found_at_any_moment_caps_the_score_only_if_it_is_lower() {
+    for step in 0..38 {
+        let at_s = 0.25 * f64::from(step as u32);
+        for cap in [0, 5000, 19_000, 21_000, 50_000] {
+            let (estimate, lowest) =
+                search_capped(step, |now_s| if now_s < at_s { u32::MAX } else { cap });
+            if cap < 20_000 {
+                assert_eq!(
+                    (estimate.verdict, estimate.count),
+                    (Verdict::Capped, lowest),
+                    "{at_s}"
+                );
+            } else {
+                assert_eq!(estimate.verdict, Verdict::Ok, "{at_s}, {cap}");
+                assert_in!(estimate.count, 19_600..20_400, (at_s, cap));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cap_that_falls_on_every_frame_does_not_stop_the_search() {
+    for seed in SEEDS {
+        let (estimate, lowest) = search_capped(seed, |now_s| (15_000.0 - 200.0 * now_s) as u32);
+        assert_eq!(
+            (estimate.verdict, estimate.count, estimate.rounds.len()),
+            (Verdict::Capped, lowest, 6)
+        );
+    }
+}
+
+#[test]
+fn a_cap_found_after_the_last_frame_still_holds() {
+    let mut running = Running::new(Machine::holding(20_000.0), 0);
+    let mut search = ScoreSearch::new(30.0, Effort::Quick, MOST_HORSES);
+    while search.finish().is_none() {
+        search.observe(running.frame(search.count()).total);
+    }
+    search.lower_max(5000);
+    let estimate = search.finish().unwrap();
+    assert_eq!((estimate.verdict, estimate.count), (Verdict::Capped, 5000));
 }
