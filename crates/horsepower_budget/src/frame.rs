@@ -1,4 +1,4 @@
-//! What the caller measures.
+//! The timings of a frame, as the caller measures them.
 
 use std::time::Duration;
 

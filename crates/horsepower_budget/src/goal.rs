@@ -1,10 +1,10 @@
-//! What the controller is asked to hold.
+//! The controller's target: a time budget and a range of counts.
 
 use std::time::Duration;
 
-/// Budgets are kept between these, so that zero, infinite and NaN rates need no cases of their own.
-const SHORTEST_BUDGET_S: f64 = 1e-6;
-const LONGEST_BUDGET_S: f64 = 3600.0;
+/// Budgets are clamped to this range, so zero, infinite and NaN rates need no special cases.
+const MIN_BUDGET_S: f64 = 1e-6;
+const MAX_BUDGET_S: f64 = 3600.0;
 
 /// The time that the crowd may fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,10 +27,10 @@ impl Budget {
             Self::FrameRate(fps) => fps.recip(),
             Self::CrowdTime(time) => time.as_secs_f64(),
         };
-        if seconds >= SHORTEST_BUDGET_S {
-            seconds.min(LONGEST_BUDGET_S)
+        if seconds >= MIN_BUDGET_S {
+            seconds.min(MAX_BUDGET_S)
         } else {
-            SHORTEST_BUDGET_S
+            MIN_BUDGET_S
         }
     }
 }
@@ -40,14 +40,15 @@ impl Budget {
 pub struct Goal {
     /// The time to fill.
     pub budget: Budget,
-    /// Kept even when they miss the budget. Zero counts as one: an empty herd cannot be measured.
+    /// The lowest count, kept even if it misses the budget. Zero counts as one, since an empty
+    /// herd cannot be measured.
     pub min: u32,
-    /// Never exceeded, even by `min`.
+    /// The highest count. It wins over `min`.
     pub max: u32,
 }
 
 impl Default for Goal {
-    /// 30 frames a second, with a handful to four million horses.
+    /// 30 frames a second, with 8 to four million horses.
     fn default() -> Self {
         Self {
             budget: Budget::FrameRate(30.0),

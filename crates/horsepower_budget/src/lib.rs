@@ -1,5 +1,5 @@
-//! How many horses fit in a frame: a live [`Controller`] that steers the count, and a
-//! [`ScoreSearch`] that measures it.
+//! Finds how many horses fit in a frame. [`Controller`] adjusts the count while a program runs,
+//! and [`ScoreSearch`] measures it as a benchmark score.
 //!
 //! Neither reads a clock. The caller times its frames and passes the times in.
 //!

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Frame;
 
-/// A main thread that waits for more of the frame than this is not what holds the frame up.
+/// If the main thread waits for more than this share of the frame, the renderer is the bottleneck.
 const WAITING_SHARE: f64 = 0.15;
 
 /// What stops the herd from growing.
@@ -17,7 +17,7 @@ pub enum Limit {
     /// The simulation, or the rest of the main thread's work.
     #[default]
     Cpu,
-    /// Handing the crowd's data to the GPU.
+    /// Sending the crowd's data to the GPU.
     Upload,
     /// Drawing.
     Gpu,
@@ -31,7 +31,8 @@ pub enum Limit {
 }
 
 impl Limit {
-    /// Which of CPU, upload and GPU held up a frame without vsync. Pass the mean of many frames.
+    /// Whether the CPU, the upload or the GPU limits a frame without vsync. Pass the mean or the
+    /// sum of many frames.
     pub fn of(frame: &Frame) -> Self {
         if frame.render_wait > frame.total.mul_f64(WAITING_SHARE) {
             Self::of_renderer(frame)
@@ -43,7 +44,7 @@ impl Limit {
         }
     }
 
-    /// Which of upload and GPU held up a frame that the renderer is known to limit.
+    /// Whether the upload or the GPU limits a frame that waits for the renderer.
     ///
     /// The GPU copies and then draws, so the limit is whichever takes longer.
     pub(crate) fn of_renderer(frame: &Frame) -> Self {
@@ -72,13 +73,13 @@ impl fmt::Display for Limit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Shortfall {
-    /// The horses that are kept all the same.
+    /// The count that is kept anyway.
     pub count: u32,
-    /// What they take.
+    /// The time that this count takes.
     pub time: Duration,
-    /// What they may take.
+    /// The time allowed.
     pub budget: Duration,
-    /// Where the time goes.
+    /// The bottleneck.
     pub cause: Limit,
 }
 

@@ -5,14 +5,14 @@ use std::time::Duration;
 /// Counts within this share of each other have frame times that are hard to tell apart.
 const SMALL_COUNT_CHANGE: f64 = 0.02;
 
-/// The usual three figures for a run of frames.
+/// The mean, median and 99th percentile of some frame times.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameStats {
     /// The arithmetic mean.
     pub mean: Duration,
     /// The median, by nearest rank.
     pub p50: Duration,
-    /// The 1% high: 99% of frames were no slower, by nearest rank.
+    /// The 99th percentile, by nearest rank.
     pub p99: Duration,
 }
 
@@ -38,7 +38,7 @@ impl FrameStats {
     }
 }
 
-/// Whether frames at a count of `from` can stand for frames at `to`, or `to` is no lower.
+/// Whether `to` is at most slightly below `from`, so that timings at one hold for the other.
 pub(crate) fn is_small_drop(from: u32, to: u32) -> bool {
     f64::from(to) >= f64::from(from) * (1.0 - SMALL_COUNT_CHANGE)
 }

@@ -1,4 +1,6 @@
-//! Replaces a file so that it holds the old contents or the new, whenever the writer dies.
+//! Replaces a file atomically, by writing a temporary file and renaming it.
+//!
+//! If the program is killed, the file holds either its old contents or its new ones.
 
 use std::{
     fs::{self, File, Permissions},
@@ -25,7 +27,7 @@ pub(crate) enum Destination {
 }
 
 impl Destination {
-    /// Tries everything that writing will need, and leaves the folder as it was.
+    /// Checks that the path can be written, and leaves the folder as it was.
     pub fn open(path: &Path) -> io::Result<Self> {
         let existed = path.try_exists()?;
         let file = File::options()

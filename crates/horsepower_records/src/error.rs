@@ -1,4 +1,4 @@
-//! What can go wrong with a file.
+//! Errors in reading and writing files.
 
 use std::{io, path::Path, path::PathBuf};
 

@@ -4,7 +4,8 @@ use jiff::{Timestamp, Unit};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// The version changes only when a field is removed or changes meaning. Readers ignore unknown fields.
+/// The version changes only when a field is removed or changes meaning.
+/// Readers ignore unknown fields.
 pub(crate) const FORMAT: u64 = 1;
 /// An `f64` holds every integer under this exactly.
 const EXACT_INTEGERS_BELOW: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;

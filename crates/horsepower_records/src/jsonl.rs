@@ -1,4 +1,4 @@
-//! A file of JSON lines that only grows.
+//! An append-only file with one JSON document on each line.
 //!
 //! Each line stands alone and carries its own format version. Nothing is ever rewritten, so a
 //! kill, a full disk or an older Horsepower cannot harm the lines before.
@@ -13,12 +13,12 @@ use std::{
 use encoding_rs::{Encoding, UTF_8};
 use serde::Serialize;
 
-use crate::{Error, format::ParseError, read::decode, text::counted};
+use crate::{Error, format::ParseError, read::decode, text::plural};
 
 /// A message lists this many line numbers at most.
-const LISTED_LINES: usize = 5;
+const MAX_LISTED_LINES: usize = 5;
 
-/// The lines of a file that could not be used. They stay in it. It displays as a warning.
+/// The lines of a file that could not be used. They stay in the file. This displays as a warning.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Skipped {
@@ -43,13 +43,13 @@ impl fmt::Display for Skipped {
             .map(|(lines, kind)| {
                 let mut numbers: Vec<_> = lines
                     .iter()
-                    .take(LISTED_LINES)
+                    .take(MAX_LISTED_LINES)
                     .map(usize::to_string)
                     .collect();
-                if lines.len() > LISTED_LINES {
+                if lines.len() > MAX_LISTED_LINES {
                     numbers.push("...".to_owned());
                 }
-                format!("{} (at {})", counted(lines.len(), kind), numbers.join(", "))
+                format!("{} (at {})", plural(lines.len(), kind), numbers.join(", "))
             });
         let parts = parts.collect::<Vec<_>>().join(" and ");
         write!(f, "skipped {parts} in {}", self.path.display())
@@ -127,7 +127,7 @@ fn is_utf16(file: &File) -> io::Result<bool> {
     Ok(Encoding::for_bom(&start).is_some_and(|(encoding, _)| encoding != UTF_8))
 }
 
-/// As it does after a kill, or an editor that drops the last line break.
+/// Whether the last line break is missing, as after a kill or an edit by hand.
 fn ends_mid_line(mut file: &File) -> io::Result<bool> {
     let mut last = [b'\n'];
     if file.metadata()?.len() > 0 {

@@ -1,12 +1,14 @@
-//! Horsepower's results, and what is done with them afterwards.
+//! Horsepower's results: their JSON format, the score history, comparisons and reports.
 //!
-//! A run ends in a [`RunResult`]. [`DataDir`] keeps it in the user's [`History`], [`compare`] judges
-//! it against another, a [`Sweep`] charts one for each thread count, and an [`Output`] takes any of
+//! A run ends in a [`RunResult`]. [`DataDir`] keeps it in the user's [`History`], [`compare()`] checks
+//! it against another, a [`Sweep`] charts one for each thread count, and an [`Output`] writes any of
 //! them to a file. Each prints itself for a terminal with `Display`, and as JSON with `Serialize`.
 //!
 //! ```
 //! use horsepower_budget::{Effort, ScoreSearch};
-//! use horsepower_records::{FrameSample, DataDir, Machine, Model, RunResult, Settings, Setup, Workload};
+//! use horsepower_records::{
+//!     DataDir, FrameSample, Machine, Model, RunResult, Settings, Setup, Workload,
+//! };
 //! use horsepower_topology::Topology;
 //! use std::time::Duration;
 //!

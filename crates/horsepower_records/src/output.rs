@@ -1,4 +1,4 @@
-//! Where a result goes.
+//! Output files, which are checked before a run and written after it.
 
 use std::{
     io::{self, Write},

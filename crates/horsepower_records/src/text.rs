@@ -1,18 +1,18 @@
-//! Numbers, names and tables as people read them.
+//! Formats numbers, names and tables for the terminal.
 
 use comfy_table::{CellAlignment, Table, presets};
 use jiff::{Timestamp, tz::TimeZone};
 
 /// `18450` as `18,450`.
-pub(crate) fn grouped(number: u32) -> String {
+pub(crate) fn with_commas(number: u32) -> String {
     match number / 1000 {
         0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+        thousands => format!("{},{:03}", with_commas(thousands), number % 1000),
     }
 }
 
 /// `1 thread`, `2 threads`.
-pub(crate) fn counted(number: usize, noun: &str) -> String {
+pub(crate) fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
@@ -21,7 +21,7 @@ pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-/// To the minute, in the user's time zone.
+/// A date and time to the minute, in the user's time zone.
 pub(crate) fn local_time(time: Timestamp) -> String {
     time.to_zoned_datetime(TimeZone::system())
         .strftime("%Y-%m-%d %H:%M")
@@ -52,7 +52,7 @@ mod tests {
 
     #[test]
     fn digits_are_grouped_in_threes() {
-        let numbers = [0, 999, 1000, 18_050, 4_000_007].map(grouped);
+        let numbers = [0, 999, 1000, 18_050, 4_000_007].map(with_commas);
         assert_eq!(numbers, ["0", "999", "1,000", "18,050", "4,000,007"]);
     }
 }

@@ -1,18 +1,18 @@
-//! The learnt cost of a frame: a fixed part, and a part for each horse.
+//! Fits frame time = fixed cost + cost per horse × count, and solves it for the budget.
 
-/// The share of the time that is taken to grow with the count, at least. It bounds the gain.
-const LEAST_SHARE: f64 = 0.08;
+/// At least this share of the time is assumed to grow with the count, which limits the step size.
+const MIN_SHARE: f64 = 0.08;
 /// Two readings give a slope once their times are this many standard errors apart.
-const SIGNIFICANT_ERRORS: f64 = 6.0;
+const SIGNIFICANT_STANDARD_ERRORS: f64 = 6.0;
 /// Readings kept for slopes: enough to span a search in small steps.
 const READINGS: usize = 8;
-/// If all the time grew with the count, a step up would still leave frames within this many
-/// budgets. The GPU's cost is invisible until it is the largest, so it may.
-const WORST_OVERSHOOT: f64 = 1.5;
-/// A frame far under budget says little about one this many times larger.
-const LARGEST_GROWTH: f64 = 16.0;
-/// A step down keeps at least this much of the count that would fit if nothing were fixed.
-const WORST_UNDERSHOOT: f64 = 0.5;
+/// A step up keeps frames within this many budgets even if all their time grows with the count.
+/// That can happen, because the GPU's cost cannot be seen until it is the bottleneck.
+const MAX_OVERSHOOT: f64 = 1.5;
+/// A step multiplies the count by at most this, since the fit is unreliable farther away.
+const MAX_GROWTH: f64 = 16.0;
+/// A step down keeps at least this share of the count that would fit with no fixed cost.
+const MIN_KEPT_SHARE: f64 = 0.5;
 
 /// The time that a count took.
 #[derive(Clone, Copy, Debug)]
@@ -38,10 +38,10 @@ impl Reading {
 
 /// The most that one step may multiply the count by, when frames take `time_s`.
 pub(super) fn safe_growth(time_s: f64, aim_s: f64) -> f64 {
-    (WORST_OVERSHOOT * aim_s / time_s).clamp(1.0, LARGEST_GROWTH)
+    (MAX_OVERSHOOT * aim_s / time_s).clamp(1.0, MAX_GROWTH)
 }
 
-/// The tangent of time against count, at the latest reading.
+/// The slope of time against count, at the latest reading.
 #[derive(Debug)]
 pub(super) struct CostModel {
     /// Newest first.
@@ -55,11 +55,11 @@ impl CostModel {
         Self {
             readings: [None; READINGS],
             // Until a slope is seen, `safe_growth` alone bounds the steps.
-            share: LEAST_SHARE,
+            share: MIN_SHARE,
         }
     }
 
-    /// Drops readings that the machine may have moved on from. The slope stays, as the best guess.
+    /// Drops readings that may be out of date. The slope stays, as the best guess.
     pub fn forget_readings(&mut self) {
         self.readings = [None; READINGS];
     }
@@ -75,18 +75,18 @@ impl CostModel {
             let to_share = now.count / (now.time_s * (now.count - then.count));
             let share = (now.time_s - then.time_s) * to_share;
             let error = now.error_s.hypot(then.error_s) * to_share.abs();
-            if share > SIGNIFICANT_ERRORS * error {
+            if share > SIGNIFICANT_STANDARD_ERRORS * error {
                 self.share = share;
                 break;
             }
-            if share < -SIGNIFICANT_ERRORS * error {
+            if share < -SIGNIFICANT_STANDARD_ERRORS * error {
                 // More horses in less time: the machine changed between the two.
                 break;
             }
-            // No visible change still bounds the slope.
+            // A change too small to measure still gives an upper bound for the slope.
             self.share = self.share.min(share.max(0.0) + 2.0 * error);
         }
-        self.share = self.share.clamp(LEAST_SHARE, 1.0);
+        self.share = self.share.clamp(MIN_SHARE, 1.0);
         self.readings.rotate_right(1);
         self.readings[0] = Some(now);
     }
@@ -99,7 +99,7 @@ impl CostModel {
     /// The count that would take `aim_s`, or as far towards it as one step may go.
     pub fn count_for(&self, aim_s: f64, now: Reading) -> f64 {
         let factor = 1.0 + (aim_s - now.time_s) / self.variable_s(now);
-        let least = WORST_UNDERSHOOT * (aim_s / now.time_s).min(1.0);
+        let least = MIN_KEPT_SHARE * (aim_s / now.time_s).min(1.0);
         now.count * factor.clamp(least, safe_growth(now.time_s, aim_s))
     }
 }

@@ -1,4 +1,4 @@
-//! The stretches of frames in which a held count is tested.
+//! The time spans over which a held count is checked for error.
 
 use std::time::Duration;
 
@@ -6,24 +6,24 @@ use std::time::Duration;
 /// the usual two or three would raise false alarms all the time.
 const STANDARD_ERRORS: f64 = 4.5;
 
-/// A stretch of the latest frames.
+/// A span of the latest frames, and the error that it tolerates.
 pub(super) struct Lookback {
     pub time: Duration,
     pub frames: usize,
-    /// Whether it may show room to grow, as well as a need to shed.
+    /// Whether it may raise the count, as well as lower it.
     pub grows: bool,
-    /// Whether a burst of slow frames is ignored. Over long stretches they count, as in the mean.
+    /// Whether a burst of slow frames is ignored. Long spans count them, as a mean frame rate does.
     pub robust: bool,
-    /// The relative error that is let pass however quiet the machine: speed wanders.
-    least_tolerance: f64,
-    /// The relative error that is acted on however noisy the machine: the rate must hold.
-    most_tolerance: f64,
+    /// The relative error that is always tolerated, since any machine's speed varies a little.
+    min_tolerance: f64,
+    /// The relative error that is always corrected, however noisy the machine is.
+    max_tolerance: f64,
 }
 
 impl Lookback {
-    /// The relative error in time to let pass, given the relative standard error of its reading.
+    /// The relative error in time to tolerate, given the relative standard error of its reading.
     pub fn tolerance(&self, standard_error: f64) -> f64 {
-        (STANDARD_ERRORS * standard_error).clamp(self.least_tolerance, self.most_tolerance)
+        (STANDARD_ERRORS * standard_error).clamp(self.min_tolerance, self.max_tolerance)
     }
 }
 
@@ -34,39 +34,39 @@ pub(super) const LOOKBACKS: [Lookback; 5] = [
         frames: 7,
         grows: false,
         robust: true,
-        least_tolerance: 0.15,
-        most_tolerance: 0.6,
+        min_tolerance: 0.15,
+        max_tolerance: 0.6,
     },
     Lookback {
         time: Duration::from_millis(500),
         frames: 11,
         grows: true,
         robust: true,
-        least_tolerance: 0.12,
-        most_tolerance: 0.3,
+        min_tolerance: 0.12,
+        max_tolerance: 0.3,
     },
     Lookback {
         time: Duration::from_millis(1500),
         frames: 16,
         grows: true,
         robust: true,
-        least_tolerance: 0.07,
-        most_tolerance: 0.12,
+        min_tolerance: 0.07,
+        max_tolerance: 0.12,
     },
     Lookback {
         time: Duration::from_millis(3000),
         frames: 32,
         grows: true,
         robust: false,
-        least_tolerance: 0.03,
-        most_tolerance: 0.06,
+        min_tolerance: 0.03,
+        max_tolerance: 0.06,
     },
     Lookback {
         time: Duration::from_millis(8000),
         frames: 64,
         grows: true,
         robust: false,
-        least_tolerance: 0.018,
-        most_tolerance: 0.025,
+        min_tolerance: 0.018,
+        max_tolerance: 0.025,
     },
 ];

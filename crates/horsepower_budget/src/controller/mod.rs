@@ -1,45 +1,45 @@
 //! The live controller.
 //!
-//! It judges only frames at a count that has stood still, in one of two phases. *Seeking*, it
-//! steps as soon as a few frames show an error. *Holding*, it moves only on evidence that noise
-//! would hardly ever give, and a large error sends it back to seeking.
+//! It measures only while the count is constant, and has two phases. While *seeking*, it changes
+//! the count as soon as a few frames show an error. While *holding*, it corrects only errors that
+//! are too large to be noise, and a large error starts it seeking again.
 
+mod adjust;
 mod cap;
-mod ceiling;
 mod cost;
-mod gauge;
+mod frame_window;
 mod lookback;
+mod metric;
 mod noise;
-mod pace;
-mod report;
+mod render_limit;
+mod spawn_rate;
 mod stall;
-mod steering;
+mod status;
 mod vsync;
-mod window;
 
 use std::{ops::RangeInclusive, time::Duration};
 
 use self::{
     cap::CapFilter,
-    ceiling::Ceiling,
     cost::{CostModel, Reading},
-    gauge::Gauge,
+    frame_window::{FrameWindow, Span},
+    metric::Metric,
     noise::Noise,
-    pace::Pace,
-    report::Report,
-    stall::{StallFilter, Suspicion},
+    render_limit::RenderLimit,
+    spawn_rate::SpawnRate,
+    stall::{FrameKind, StallFilter},
+    status::Status,
     vsync::Vsync,
-    window::{Span, Window},
 };
 use crate::{Budget, Frame, Goal, Limit, Shortfall, stats::is_small_drop};
 
-/// The frame that changes the count is not typical, and the next waits for its rendering.
+/// Frames skipped after a change: the one that spawns, and the next, which waits for its rendering.
 const LAG_FRAMES: u32 = 2;
-/// The fewest frames to step on. Their median ignores one outlier.
+/// The fewest frames to base a step on. Their median ignores one outlier.
 const STEP_FRAMES: usize = 3;
-/// The limit and the costs are reported from the frames of this long.
-const REPORT_TIME: Duration = Duration::from_millis(800);
-/// Once settled, a herd takes this long to grow from nothing. Shedding has no such brake.
+/// The limit and the costs are averaged over this time.
+const STATUS_TIME: Duration = Duration::from_millis(800);
+/// Once settled, a herd takes this long to grow from nothing. Shrinking is not slowed this way.
 const GROWTH_TIME: Duration = Duration::from_millis(1400);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +48,7 @@ enum Phase {
     Holding,
 }
 
-/// Steers a crowd's count to fill a [`Budget`]. See the [crate] page for a use.
+/// Adjusts a crowd's count to fill a [`Budget`]. See the [crate] page for an example.
 #[derive(Debug)]
 pub struct Controller {
     goal: Goal,
@@ -61,18 +61,18 @@ pub struct Controller {
     /// The count to move to; `None` keeps the caller's.
     wanted: Option<u32>,
     frames_to_skip: u32,
-    window: Window,
+    window: FrameWindow,
     noise: Noise,
     stalls: StallFilter,
     vsync: Vsync,
-    ceiling: Ceiling,
+    render_limit: RenderLimit,
     model: CostModel,
-    pace: Pace,
-    report: Report,
+    spawn_rate: SpawnRate,
+    status: Status,
 }
 
 impl Controller {
-    /// A controller that knows nothing of the machine yet.
+    /// A controller with no measurements yet.
     pub fn new(goal: Goal) -> Self {
         Self {
             goal,
@@ -82,14 +82,14 @@ impl Controller {
             count: 0,
             wanted: None,
             frames_to_skip: LAG_FRAMES,
-            window: Window::new(),
+            window: FrameWindow::new(),
             noise: Noise::default(),
             stalls: StallFilter::default(),
             vsync: Vsync::default(),
-            ceiling: Ceiling::new(),
+            render_limit: RenderLimit::new(),
             model: CostModel::new(),
-            pace: Pace::new(),
-            report: Report::default(),
+            spawn_rate: SpawnRate::new(),
+            status: Status::default(),
         }
     }
 
@@ -115,12 +115,12 @@ impl Controller {
         }
     }
 
-    /// Says that a setting has changed what the machine can do. It only makes the answer quicker.
+    /// Tells it that a setting has changed the machine's speed. It would adapt anyway, but later.
     pub fn capacity_changed(&mut self) {
         self.wanted = None;
         self.cap = CapFilter::new();
         self.frames_to_skip = LAG_FRAMES;
-        self.ceiling = Ceiling::new();
+        self.render_limit = RenderLimit::new();
         self.seek();
     }
 
@@ -144,7 +144,8 @@ impl Controller {
             return self.bounded(frame.count);
         }
         if changed > 0 {
-            self.pace.observe(&frame, changed, self.gauge().budget_s());
+            self.spawn_rate
+                .observe(&frame, changed, self.metric().budget_s());
         }
         let refresh = frame.refresh.filter(|period| !period.is_zero());
         self.vsync
@@ -161,22 +162,22 @@ impl Controller {
 
     /// What stops the herd from growing.
     pub fn limit(&self) -> Limit {
-        self.report.limit
+        self.status.limit
     }
 
     /// Why the budget is missed, when no count within the goal can meet it.
     pub fn shortfall(&self) -> Option<Shortfall> {
-        self.report.shortfall
+        self.status.shortfall
     }
 
-    /// The learnt time that does not depend on the count, for counts near the present one.
+    /// The estimated time that does not depend on the count, for counts near the present one.
     pub fn fixed_cost(&self) -> Duration {
-        self.report.fixed_cost
+        self.status.fixed_cost
     }
 
-    /// The learnt time that one more horse would add.
+    /// The estimated time that one more horse would add.
     pub fn cost_per_horse(&self) -> Duration {
-        self.report.cost_per_horse
+        self.status.cost_per_horse
     }
 
     fn range(&self) -> RangeInclusive<u32> {
@@ -189,33 +190,33 @@ impl Controller {
         count.clamp(*range.start(), *range.end())
     }
 
-    fn gauge(&self) -> Gauge {
+    fn metric(&self) -> Metric {
         let budget_s = self.goal.budget.seconds();
         match self.goal.budget {
-            Budget::CrowdTime(_) => Gauge::Crowd(budget_s),
+            Budget::CrowdTime(_) => Metric::Crowd(budget_s),
             Budget::FrameRate(_) => self
                 .vsync
                 .slot(budget_s)
-                .map_or(Gauge::Frame(budget_s), Gauge::Busy),
+                .map_or(Metric::Frame(budget_s), Metric::Busy),
         }
     }
 
     fn aim_s(&self) -> f64 {
-        self.gauge().aim_s(self.noise.deviation())
+        self.metric().aim_s(self.noise.deviation())
     }
 
     fn read(&self, span: Span) -> Reading {
-        self.gauge().read_robustly(self.count, span, &self.noise)
+        self.metric().read_robustly(self.count, span, &self.noise)
     }
 
     fn is_stall(&mut self, frame: &Frame) -> bool {
-        match self.gauge() {
-            Gauge::Crowd(_) => false,
-            gauge => match self.stalls.judge(frame, gauge.budget_s()) {
-                Suspicion::None => false,
-                // Holding has frames enough to shrug off one, and must count hitches that recur.
-                Suspicion::Hitch => self.phase == Phase::Seeking,
-                Suspicion::Stall => true,
+        match self.metric() {
+            Metric::Crowd(_) => false,
+            metric => match self.stalls.classify(frame, metric.budget_s()) {
+                FrameKind::Normal => false,
+                // Holding averages many frames, so one hitch is harmless, and repeated ones must count.
+                FrameKind::Hitch => self.phase == Phase::Seeking,
+                FrameKind::Stall => true,
             },
         }
     }
@@ -227,25 +228,25 @@ impl Controller {
     }
 
     fn measure(&mut self, frame: Frame) {
-        let gauge = self.gauge();
+        let metric = self.metric();
         self.window.push(frame);
-        if self.ceiling.wait(frame.total) {
+        if self.render_limit.wait(frame.total) {
             self.phase = Phase::Seeking;
         }
         let Some(span) = self.window.all(STEP_FRAMES) else {
             return;
         };
         self.noise.observe(
-            span.last_three(|frame| gauge.time_s(frame)),
-            gauge.budget_s(),
+            span.last_three(|frame| metric.time_s(frame)),
+            metric.budget_s(),
         );
 
         self.vsync.observe(f64::from(self.count.max(1)), span);
-        if self.gauge() != gauge {
-            // Readings of one time say nothing of another.
+        if self.metric() != metric {
+            // Readings of the old metric do not apply to the new one.
             self.phase = Phase::Seeking;
             self.model.forget_readings();
-            self.ceiling = Ceiling::new();
+            self.render_limit = RenderLimit::new();
         }
         match self.phase {
             Phase::Seeking => self.step(),
@@ -253,31 +254,31 @@ impl Controller {
         }
         if let Some(span) = self
             .window
-            .latest(REPORT_TIME, STEP_FRAMES)
+            .latest(STATUS_TIME, STEP_FRAMES)
             .or(self.window.all(STEP_FRAMES))
         {
-            self.report = self.describe(span);
+            self.status = self.status_of(span);
         }
     }
 
-    /// One frame's worth of the way to the wanted count.
+    /// The next frame's count: a step towards the wanted count that is small enough not to spike.
     fn next_count(&self, frame: &Frame) -> u32 {
-        let (gauge, wanted) = (self.gauge(), self.wanted.unwrap_or(frame.count));
-        let budget_s = gauge.budget_s();
+        let (metric, wanted) = (self.metric(), self.wanted.unwrap_or(frame.count));
+        let budget_s = metric.budget_s();
         if wanted <= frame.count {
             let late_s = frame.total.saturating_sub(frame.spawning).as_secs_f64() - budget_s;
             return wanted.max(
                 frame
                     .count
-                    .saturating_sub(self.pace.most_removed(late_s, budget_s)),
+                    .saturating_sub(self.spawn_rate.max_removed(late_s, budget_s)),
             );
         }
         let mut added = self
-            .pace
-            .most_added(self.aim_s() - gauge.time_s(frame), budget_s);
+            .spawn_rate
+            .max_added(self.aim_s() - metric.time_s(frame), budget_s);
         if self.settled {
-            let gentle = f64::from(wanted) * frame.total.div_duration_f64(GROWTH_TIME);
-            added = added.min((gentle as u32).max(1));
+            let rate_limit = f64::from(wanted) * frame.total.div_duration_f64(GROWTH_TIME);
+            added = added.min((rate_limit as u32).max(1));
         }
         wanted.min(frame.count.saturating_add(added))
     }

@@ -1,22 +1,22 @@
-//! How frames scatter about their level.
+//! Estimates the noise in frame times.
 //!
-//! Each frame is compared only with its neighbours, so that a change of level is not taken for noise.
+//! Each frame is compared only with its neighbours, so a change of load is not mistaken for noise.
 
 use crate::stats::median;
 
-/// The deviation forgets over about this many frames.
-const DEVIATION_MEMORY: f64 = 64.0;
+/// The deviation is a moving average over about this many frames.
+const DEVIATION_FRAMES: f64 = 64.0;
 /// A larger relative step between two frames is a hitch or a change of load, and is clipped.
-const LARGEST_STEP: f64 = 0.3;
+const MAX_STEP: f64 = 0.3;
 /// The standard deviation of normal noise over the mean distance between two draws: √π / 2.
 const DEVIATION_PER_STEP: f64 = 0.886;
-/// No machine is quieter than this, though a few frames may make it seem so.
-const LEAST_DEVIATION: f64 = 0.01;
-/// Hitches are rare, so the skew remembers more frames, and starts as if it had seen some.
-const SKEW_MEMORY: f64 = 256.0;
+/// The lowest deviation believed, since a few frames can agree by chance.
+const MIN_DEVIATION: f64 = 0.01;
+/// Hitches are rare, so the skew averages more frames, and starts with this prior weight on zero.
+const SKEW_FRAMES: f64 = 256.0;
 const SKEW_PRIOR: f64 = 48.0;
 /// A frame that is slower than its neighbours by more than this share is a stall, and is clipped.
-const LARGEST_HITCH: f64 = 2.0;
+const MAX_HITCH: f64 = 2.0;
 
 #[derive(Debug, Default)]
 pub(super) struct Noise {
@@ -26,22 +26,22 @@ pub(super) struct Noise {
 }
 
 impl Noise {
-    /// Takes in three consecutive times. Frames well under `budget_s` count as fractions of it.
+    /// Takes in three consecutive times. The noise of very short frames is taken relative to `budget_s`.
     pub fn observe(&mut self, mut times_s: [f64; 3], budget_s: f64) {
         let [before_s, middle_s, _] = times_s;
         let level_s = median(&mut times_s);
         let scale_s = level_s.max(budget_s / 2.0);
         self.frames += 1.0;
 
-        let step = ((middle_s - before_s).abs() / scale_s).min(LARGEST_STEP);
-        self.mean_step += (step - self.mean_step) / self.frames.min(DEVIATION_MEMORY);
-        let excess = ((middle_s - level_s) / scale_s).min(LARGEST_HITCH);
-        self.skew += (excess - self.skew) / (self.frames + SKEW_PRIOR).min(SKEW_MEMORY);
+        let step = ((middle_s - before_s).abs() / scale_s).min(MAX_STEP);
+        self.mean_step += (step - self.mean_step) / self.frames.min(DEVIATION_FRAMES);
+        let excess = ((middle_s - level_s) / scale_s).min(MAX_HITCH);
+        self.skew += (excess - self.skew) / (self.frames + SKEW_PRIOR).min(SKEW_FRAMES);
     }
 
     /// The relative standard deviation of one frame.
     pub fn deviation(&self) -> f64 {
-        (self.mean_step * DEVIATION_PER_STEP).max(LEAST_DEVIATION)
+        (self.mean_step * DEVIATION_PER_STEP).max(MIN_DEVIATION)
     }
 
     /// The share by which hitches lift the mean above the median.

@@ -1,15 +1,16 @@
-//! Recognises frame times that the display sets.
+//! Detects vsync from frame times.
 
-use super::window::Span;
+use super::frame_window::Span;
 use crate::Frame;
 
 /// Tried in turn when the caller does not know the display's period.
 const COMMON_RATES_HZ: [f64; 8] = [60.0, 75.0, 90.0, 100.0, 120.0, 144.0, 165.0, 240.0];
-/// One frame is on the display's grid within this share of a period: threads wake late.
+/// A frame is "on the grid" if it is a whole number of periods, within this share of one period.
+/// Threads wake late, so it is never exact.
 const FRAME_TOLERANCE: f64 = 0.15;
 /// The median of several is on the grid within this share of a period.
 const MEDIAN_TOLERANCE: f64 = 0.03;
-/// A budget this close under a whole number of periods means that number: 59.94 Hz is 60.
+/// A budget this close under a whole number of periods is rounded up, so 59.94 Hz counts as 60.
 pub(super) const RATE_TOLERANCE: f64 = 1.03;
 /// Counts this far apart would not both land on the grid by chance.
 const DISTINCT_COUNTS: f64 = 1.15;
@@ -36,14 +37,14 @@ enum LastSeen {
     },
 }
 
-/// The time that the display grants a frame. Any work that fits takes exactly this long.
+/// The time that vsync gives a frame. Any frame whose work fits takes exactly this long.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Slot {
     pub time_s: f64,
     pub period_s: f64,
 }
 
-/// Judges from frame times alone, since a request for no vsync may be silently refused.
+/// Uses frame times alone, since a driver may silently ignore a request to turn vsync off.
 #[derive(Debug, Default)]
 pub(super) struct Vsync {
     refresh_s: Option<f64>,
@@ -52,7 +53,7 @@ pub(super) struct Vsync {
 }
 
 impl Vsync {
-    /// Starts afresh when the window moves to another display.
+    /// Resets the detection when the window moves to another display.
     pub fn set_refresh(&mut self, refresh_s: Option<f64>) {
         if refresh_s != self.refresh_s {
             *self = Self {
@@ -107,7 +108,7 @@ impl Vsync {
             return;
         };
         // A GPU held at 30 fps is on a 60 Hz grid too; only vsync stays there as the count moves.
-        let convincing = match self.last_seen {
+        let is_vsync = match self.last_seen {
             LastSeen::Nothing => true,
             LastSeen::OffGrid => false,
             LastSeen::OnGrid {
@@ -115,7 +116,7 @@ impl Vsync {
                 period_s: same,
             } => same == period_s && (count / before).max(before / count) >= DISTINCT_COUNTS,
         };
-        if convincing {
+        if is_vsync {
             self.pacing = Pacing::Quantised { period_s };
         }
         self.last_seen = LastSeen::OnGrid { count, period_s };
@@ -131,7 +132,7 @@ fn share_on_grid(span: Span, period_s: f64) -> f64 {
     span.share(|frame: &Frame| on_grid(frame.total.as_secs_f64(), period_s, FRAME_TOLERANCE))
 }
 
-/// The common period that `time_s` is one or, failing that, two of.
+/// A common display's period, such that `time_s` is one of them or else two.
 fn common_period_s(time_s: f64) -> Option<f64> {
     [1.0, 2.0].into_iter().find_map(|periods| {
         let fits = |rate_hz: &f64| (time_s * rate_hz - periods).abs() <= MEDIAN_TOLERANCE;

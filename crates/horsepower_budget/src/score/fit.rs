@@ -1,22 +1,18 @@
-//! Turns rounds of measurements into a count, an interval and a verdict.
+//! Fits the rounds' measurements, and solves them for the count that meets the target.
+//!
+//! "Elasticity" is the slope of log time against log count: 1 if all the time is per horse.
 
-use super::{Verdict, bracket::Point};
+use super::bracket::Sample;
 use crate::stats::{mean, median};
 
-/// Below this elasticity, time does not answer the count (as under vsync) and no count is *the* one.
-const LEAST_ELASTICITY: f64 = 0.05;
+/// Below this elasticity, time hardly depends on the count (as under vsync) and cannot be fitted.
+const MIN_ELASTICITY: f64 = 0.05;
 /// Above this, a slope is noise or a step rather than a cost.
-const MOST_ELASTICITY: f64 = 2.0;
+const MAX_ELASTICITY: f64 = 2.0;
 /// A round's answer stays within this factor of the counts that it measured.
-const FARTHEST_REACH: f64 = 2.0;
+const MAX_EXTRAPOLATION: f64 = 2.0;
 /// A round whose frame time is off the target by more than this factor gives only a guess.
-const FARTHEST_FROM_TARGET: f64 = 1.25;
-/// The fewest rounds whose extremes hold the median with 95% confidence.
-const FEWEST_ROUNDS: usize = 6;
-/// With a wider interval, as a share of the score, three runs would often differ by over 3%.
-const WIDEST_INTERVAL: f64 = 0.04;
-/// With more drift, the score depends on how long the run is.
-const MOST_DRIFT: f64 = 0.05;
+const MAX_TARGET_RATIO: f64 = 1.25;
 
 /// A line through one round's points, in log time against log count.
 #[derive(Clone, Copy, Debug)]
@@ -29,16 +25,18 @@ pub(super) struct Round {
 
 impl Round {
     /// Fits at least one point by least squares.
-    pub fn fit(points: &[Point]) -> Self {
+    pub fn fit(samples: &[Sample]) -> Self {
         let logs = || {
-            points
+            samples
                 .iter()
-                .map(|point| (point.count.ln(), point.time_s.ln()))
+                .map(|sample| (sample.count.ln(), sample.time_s.ln()))
         };
         let (log_count, log_time) = (mean(logs().map(|log| log.0)), mean(logs().map(|log| log.1)));
         let covariance = mean(logs().map(|(count, time)| (count - log_count) * (time - log_time)));
         let variance = mean(logs().map(|(count, _)| (count - log_count).powi(2)));
-        let varied = points.iter().any(|point| point.count != points[0].count);
+        let varied = samples
+            .iter()
+            .any(|sample| sample.count != samples[0].count);
         Self {
             log_count,
             log_time,
@@ -48,7 +46,7 @@ impl Round {
 
     /// Whether it was measured near the target time, or as near as `max_count` allows.
     pub fn is_on_target(&self, target_s: f64, max_count: u32) -> bool {
-        let tolerance = FARTHEST_FROM_TARGET.ln();
+        let tolerance = MAX_TARGET_RATIO.ln();
         let error = self.log_time - target_s.ln();
         let near_max = self.log_count >= f64::from(max_count).ln() - tolerance;
         error <= tolerance && (error >= -tolerance || near_max)
@@ -60,28 +58,29 @@ impl Round {
 pub(super) struct Fit {
     /// In the order measured; at least one.
     pub counts: Vec<f64>,
-    responsive: bool,
+    /// Whether frame time depends on the count at all.
+    pub responsive: bool,
 }
 
 impl Fit {
     /// Solves each round along the median slope of all: one round's own slope is too noisy.
-    pub fn solve(rounds: &[Round], target_s: f64, rough_elasticity: f64) -> Self {
+    pub fn solve(rounds: &[Round], target_s: f64, bracket_elasticity: f64) -> Self {
         let mut slopes: Vec<f64> = rounds.iter().filter_map(|round| round.elasticity).collect();
         let measured = if slopes.is_empty() {
-            rough_elasticity
+            bracket_elasticity
         } else {
             median(&mut slopes)
         };
         // Noise in the slope must not be allowed to multiply the noise in the times.
-        let least = (rough_elasticity / 2.0).clamp(LEAST_ELASTICITY, 0.5);
-        let elasticity = measured.clamp(least, MOST_ELASTICITY);
+        let least = (bracket_elasticity / 2.0).clamp(MIN_ELASTICITY, 0.5);
+        let elasticity = measured.clamp(least, MAX_ELASTICITY);
         let solve = |round: &Round| {
             let factor = ((target_s.ln() - round.log_time) / elasticity).exp();
-            round.log_count.exp() * factor.clamp(FARTHEST_REACH.recip(), FARTHEST_REACH)
+            round.log_count.exp() * factor.clamp(MAX_EXTRAPOLATION.recip(), MAX_EXTRAPOLATION)
         };
         Self {
             counts: rounds.iter().map(solve).collect(),
-            responsive: measured >= LEAST_ELASTICITY,
+            responsive: measured >= MIN_ELASTICITY,
         }
     }
 
@@ -101,27 +100,10 @@ impl Fit {
     pub fn drift(&self) -> f64 {
         (self.counts[self.counts.len() - 1] - self.counts[0]) / self.median()
     }
-
-    pub fn verdict(&self, max_count: u32) -> Verdict {
-        let (count, [low, high]) = (self.median(), self.interval());
-        if count >= f64::from(max_count) {
-            Verdict::Capped
-        } else if count < 1.0 {
-            Verdict::Unreachable
-        } else if self.responsive
-            && self.counts.len() >= FEWEST_ROUNDS
-            && high - low <= WIDEST_INTERVAL * count
-            && self.drift().abs() <= MOST_DRIFT
-        {
-            Verdict::Ok
-        } else {
-            Verdict::Unstable
-        }
-    }
 }
 
-/// How many rounds to leave out at each end. Each falls below the true median as a coin falls
-/// heads, so this is the largest `k` for which at most `k` heads has a chance of 2.5% or less.
+/// How many rounds to leave out at each end (the sign test). Each round is below the true median with
+/// probability 1/2, so this is the largest `k` for which `k` or fewer has a chance of at most 2.5%.
 fn rounds_outside_interval(rounds: usize) -> usize {
     let mut exactly = 0.5_f64.powi(rounds as i32);
     let mut at_most = exactly;
@@ -148,11 +130,11 @@ mod tests {
 
     #[test]
     fn a_power_law_is_solved_exactly() {
-        let points = [80.0, 100.0, 125.0].map(|count: f64| Point {
+        let samples = [80.0, 100.0, 125.0].map(|count: f64| Sample {
             count,
             time_s: count.sqrt(),
         });
-        let fit = Fit::solve(&[Round::fit(&points)], 11.0, 0.5);
+        let fit = Fit::solve(&[Round::fit(&samples)], 11.0, 0.5);
         assert!((fit.median() - 121.0).abs() < 1e-9);
     }
 }

@@ -1,18 +1,21 @@
-//! The score: the count whose mean frame time is the target.
+//! The search for a score: the count whose mean frame time is the target.
+//!
+//! It is a series of trials, each a run of frames at one count: a warm-up, probes that bracket the
+//! target, a soak at full load, and then rounds of up to three trials around the best guess.
 
 mod bracket;
 mod estimate;
 mod fit;
-mod hold;
 mod plan;
+mod trial;
 
 use std::time::Duration;
 
 use self::{
-    bracket::{Bracket, Point},
+    bracket::{Bracket, Sample},
     fit::{Fit, Round},
-    hold::Hold,
     plan::Plan,
+    trial::Trial,
 };
 pub use self::{
     estimate::{Estimate, Verdict},
@@ -20,41 +23,41 @@ pub use self::{
 };
 use crate::{Budget, FrameStats, stats::is_small_drop};
 
-/// The first hold lasts this long, so that threads, caches and pipelines are up.
+/// The first trial lasts this long, to warm up threads, caches and pipelines.
 const WARM_UP: Duration = Duration::from_millis(250);
 /// One horse must miss the target for this long before the target is called unreachable.
-const SECOND_CHANCE: Duration = Duration::from_millis(1500);
-/// A probe lasts this long, unless it is already plain that there is room for many more horses.
+const RECHECK_TIME: Duration = Duration::from_millis(1500);
+/// A probe lasts this long, unless it is far under the target.
 const PROBE_TIME: Duration = Duration::from_millis(350);
-/// That is so after this many frames, all under this share of the target.
-const PLAIN_FRAMES: usize = 3;
-const PLAIN_SHARE: f64 = 0.8;
+/// A probe ends early after this many frames that are all under this share of the target.
+const EARLY_EXIT_FRAMES: usize = 3;
+const EARLY_EXIT_SHARE: f64 = 0.8;
 /// A soak that misses the target by more than this shows that noise misled the bracket.
-const WORST_SOAK_ERROR: f64 = 0.08;
+const MAX_SOAK_ERROR: f64 = 0.08;
 /// Bracketing ends after this many probes, or this share of the planned time.
-const MOST_PROBES: u32 = 32;
+const MAX_PROBES: u32 = 32;
 const BRACKET_SHARE: f64 = 0.3;
 /// The share of the planned time spent at full load before the rounds, for clocks to settle.
 const SOAK_SHARE: f64 = 0.07;
-/// A round's outer counts aim this far from the target time…
+/// A round's outer counts aim for frame times this far from the target.
 const TIME_SPREAD: f64 = 0.08;
-/// …but lie no farther than this from its middle count, where a straight line stops fitting.
-const WIDEST_SPREAD: f64 = 0.25;
-/// With fewer frames a hold, too many would be dropped, so rounds stay at one count.
-const FEWEST_HOLD_FRAMES: f64 = 5.0;
-/// Times are taken to be at least this, so that they have logarithms.
-const LEAST_TIME_S: f64 = 1e-9;
+/// They stay within this share of its middle count, beyond which a straight line fits badly.
+const MAX_SPREAD: f64 = 0.25;
+/// With fewer frames in a trial, too many would be dropped, so each round uses only one count.
+const MIN_TRIAL_FRAMES: f64 = 5.0;
+/// Times are at least this, since zero has no logarithm.
+const MIN_TIME_S: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Phase {
     WarmUp,
     /// One horse was too slow, and is measured again.
-    SecondChance,
+    Recheck,
     Bracket,
     Soak,
-    /// Holding the `visit`th of a round's counts.
+    /// Measuring `round_counts[index]`.
     Round {
-        visit: usize,
+        index: usize,
     },
 }
 
@@ -81,19 +84,20 @@ pub struct ScoreSearch {
     plan: Plan,
     phase: Phase,
     elapsed: Duration,
-    hold: Hold,
-    /// The last two frames' counts and times, from which the next frame's time is foreseen.
-    recent: [Option<Point>; 2],
+    trial: Trial,
+    /// The last two frames' counts and times, which predict the next frame's time.
+    recent: [Option<Sample>; 2],
     measuring: bool,
     bracket: Option<Bracket>,
     probes: u32,
-    /// The last hold before the rounds, which stands in for them if time runs out.
-    rough: Option<(Point, FrameStats)>,
-    /// The counts of the round in progress in the order held, and its middle count.
-    visits: Vec<u32>,
+    /// The last trial before the rounds. It is all there is to report if time runs out.
+    last_probe: Option<(Sample, FrameStats)>,
+    /// The counts of the current round, in the order measured.
+    round_counts: Vec<u32>,
+    /// The current round's middle count.
     centre: u32,
-    visit_time: Duration,
-    points: Vec<Point>,
+    trial_time: Duration,
+    samples: Vec<Sample>,
     rounds: Vec<Round>,
     centre_times: Vec<Duration>,
     estimate: Option<Estimate>,
@@ -108,16 +112,16 @@ impl ScoreSearch {
             plan: effort.plan(),
             phase: Phase::WarmUp,
             elapsed: Duration::ZERO,
-            hold: Hold::new(1, WARM_UP),
+            trial: Trial::new(1, WARM_UP),
             recent: [None; 2],
             measuring: false,
             bracket: None,
             probes: 0,
-            rough: None,
-            visits: Vec::new(),
+            last_probe: None,
+            round_counts: Vec::new(),
             centre: 1,
-            visit_time: Duration::ZERO,
-            points: Vec::new(),
+            trial_time: Duration::ZERO,
+            samples: Vec::new(),
             rounds: Vec::new(),
             centre_times: Vec::new(),
             estimate: None,
@@ -126,7 +130,7 @@ impl ScoreSearch {
 
     /// The horses that the next frame must have.
     pub fn count(&self) -> u32 {
-        self.hold.count
+        self.trial.count
     }
 
     /// Keeps the search at or under `max_count` from now on, for a cap that is found on the way.
@@ -139,12 +143,12 @@ impl ScoreSearch {
             return;
         }
         self.max_count = max_count;
-        if self.hold.lower_count(max_count)
+        if self.trial.lower_count(max_count)
             && let Some(bracket) = &mut self.bracket
         {
             bracket.reopen();
         }
-        for count in &mut self.visits {
+        for count in &mut self.round_counts {
             *count = max_count.min(*count);
         }
         if self.estimate.is_none() && !is_small_drop(self.centre, max_count) {
@@ -163,17 +167,17 @@ impl ScoreSearch {
             return;
         }
         self.elapsed = self.elapsed.saturating_add(frame_time);
-        self.recent = [Some(self.point(frame_time)), self.recent[0]];
-        if self.hold.observe(frame_time) {
-            self.measuring = matches!(self.phase, Phase::Round { .. } | Phase::SecondChance);
-            if self.hold.is_over() || self.probe_is_plain() {
-                self.end_hold();
+        self.recent = [Some(self.sample(frame_time)), self.recent[0]];
+        if self.trial.observe(frame_time) {
+            self.measuring = matches!(self.phase, Phase::Round { .. } | Phase::Recheck);
+            if self.trial.is_over() || self.probe_is_far_under_target() {
+                self.end_trial();
             }
         }
         if self.estimate.is_none() && self.next_frame_overruns() {
-            if self.rough.is_none() {
+            if self.last_probe.is_none() {
                 let stats = FrameStats::of(&[frame_time]);
-                self.rough = Some((self.point(frame_time), stats));
+                self.last_probe = Some((self.sample(frame_time), stats));
             }
             self.conclude();
         }
@@ -197,53 +201,53 @@ impl ScoreSearch {
         self.estimate.clone()
     }
 
-    fn point(&self, time: Duration) -> Point {
-        Point {
-            count: f64::from(self.hold.count),
-            time_s: time.as_secs_f64().max(LEAST_TIME_S),
+    fn sample(&self, time: Duration) -> Sample {
+        Sample {
+            count: f64::from(self.trial.count),
+            time_s: time.as_secs_f64().max(MIN_TIME_S),
         }
     }
 
-    fn whole(&self, count: f64) -> u32 {
+    fn to_count(&self, count: f64) -> u32 {
         (count.round() as u32).clamp(1, self.max_count)
     }
 
-    /// Goes by the quicker of the last two frames, so that one stall does not end the search.
+    /// Uses the quicker of the last two frames, so that one stall does not end the search.
     fn next_frame_overruns(&self) -> bool {
-        let count = f64::from(self.hold.count);
-        let foreseen = self
+        let count = f64::from(self.trial.count);
+        let predicted = self
             .recent
             .iter()
             .flatten()
             .map(|frame| frame.time_s * (count / frame.count).max(1.0));
-        self.elapsed.as_secs_f64() + foreseen.fold(f64::INFINITY, f64::min)
+        self.elapsed.as_secs_f64() + predicted.fold(f64::INFINITY, f64::min)
             > self.plan.deadline.as_secs_f64()
     }
 
-    fn probe_is_plain(&self) -> bool {
-        let far_under = |time: &Duration| time.as_secs_f64() < PLAIN_SHARE * self.target_s;
+    fn probe_is_far_under_target(&self) -> bool {
+        let far_under = |time: &Duration| time.as_secs_f64() < EARLY_EXIT_SHARE * self.target_s;
         self.phase == Phase::Bracket
-            && self.hold.times.len() == PLAIN_FRAMES
-            && self.hold.times.iter().all(far_under)
+            && self.trial.times.len() == EARLY_EXIT_FRAMES
+            && self.trial.times.iter().all(far_under)
     }
 
-    fn start_hold(&mut self, phase: Phase, count: u32, time: Duration) {
-        self.hold.restart(count, time);
+    fn start_trial(&mut self, phase: Phase, count: u32, time: Duration) {
+        self.trial.restart(count, time);
         self.phase = phase;
     }
 
-    fn end_hold(&mut self) {
-        let stats = FrameStats::of(&self.hold.times);
-        if let Phase::Round { visit } = self.phase {
-            return self.end_visit(visit, self.point(stats.mean));
+    fn end_trial(&mut self) {
+        let stats = FrameStats::of(&self.trial.times);
+        if let Phase::Round { index } = self.phase {
+            return self.end_round_trial(index, self.sample(stats.mean));
         }
-        let probe = self.point(stats.p50);
-        self.rough = Some((probe, stats));
+        let probe = self.sample(stats.p50);
+        self.last_probe = Some((probe, stats));
         let error = probe.time_s / self.target_s - 1.0;
         match self.phase {
-            Phase::WarmUp if error > 0.0 => self.start_hold(Phase::SecondChance, 1, SECOND_CHANCE),
-            Phase::SecondChance if error > 0.0 => self.conclude(),
-            Phase::Soak if error.abs() <= WORST_SOAK_ERROR || !self.may_probe() => {
+            Phase::WarmUp if error > 0.0 => self.start_trial(Phase::Recheck, 1, RECHECK_TIME),
+            Phase::Recheck if error > 0.0 => self.conclude(),
+            Phase::Soak if error.abs() <= MAX_SOAK_ERROR || !self.may_probe() => {
                 self.start_round(self.solve().median());
             }
             _ => self.end_probe(probe),
@@ -251,10 +255,10 @@ impl ScoreSearch {
     }
 
     fn may_probe(&self) -> bool {
-        self.probes < MOST_PROBES && self.elapsed <= self.plan.time.mul_f64(BRACKET_SHARE)
+        self.probes < MAX_PROBES && self.elapsed <= self.plan.time.mul_f64(BRACKET_SHARE)
     }
 
-    fn end_probe(&mut self, probe: Point) {
+    fn end_probe(&mut self, probe: Sample) {
         self.probes += 1;
         let bracket = self
             .bracket
@@ -263,14 +267,14 @@ impl ScoreSearch {
             bracket.reopen();
         }
         bracket.add(probe);
-        let (closed, guess) = (bracket.is_closed(), bracket.guess());
-        let count = self.whole(guess);
-        if !closed && count != self.hold.count && self.may_probe() {
-            self.start_hold(Phase::Bracket, count, PROBE_TIME);
+        let (converged, guess) = (bracket.has_converged(), bracket.guess());
+        let count = self.to_count(guess);
+        if !converged && count != self.trial.count && self.may_probe() {
+            self.start_trial(Phase::Bracket, count, PROBE_TIME);
         } else if self.phase == Phase::Soak {
             self.start_round(guess);
         } else {
-            self.start_hold(Phase::Soak, count, self.plan.time.mul_f64(SOAK_SHARE));
+            self.start_trial(Phase::Soak, count, self.plan.time.mul_f64(SOAK_SHARE));
         }
     }
 
@@ -280,37 +284,42 @@ impl ScoreSearch {
     }
 
     fn start_round(&mut self, centre: f64) {
-        let roomy = self.round_time().as_secs_f64() / 3.0 >= FEWEST_HOLD_FRAMES * self.target_s;
-        if roomy || self.rounds.is_empty() {
-            self.centre = self.whole(centre);
+        let has_time_to_vary =
+            self.round_time().as_secs_f64() / 3.0 >= MIN_TRIAL_FRAMES * self.target_s;
+        if has_time_to_vary || self.rounds.is_empty() {
+            self.centre = self.to_count(centre);
         }
-        self.visits = vec![self.centre];
-        if roomy && self.centre < self.max_count {
+        self.round_counts = vec![self.centre];
+        if has_time_to_vary && self.centre < self.max_count {
             let ratio =
-                1.0 + (TIME_SPREAD / self.rough_elasticity()).clamp(TIME_SPREAD, WIDEST_SPREAD);
+                1.0 + (TIME_SPREAD / self.bracket_elasticity()).clamp(TIME_SPREAD, MAX_SPREAD);
             let middle = f64::from(self.centre);
-            let low = self.whole((middle / ratio).min(middle - 1.0));
-            let high = self.whole((middle * ratio).max(middle + 1.0));
-            self.visits = vec![low, self.centre, high];
+            let low = self.to_count((middle / ratio).min(middle - 1.0));
+            let high = self.to_count((middle * ratio).max(middle + 1.0));
+            self.round_counts = vec![low, self.centre, high];
             // Alternating the order cancels the bias that drift would put in the slope.
             if self.rounds.len() % 2 == 1 {
-                self.visits.reverse();
+                self.round_counts.reverse();
             }
         }
-        self.points.clear();
-        self.visit_time = self.round_time() / self.visits.len() as u32;
-        self.start_hold(Phase::Round { visit: 0 }, self.visits[0], self.visit_time);
+        self.samples.clear();
+        self.trial_time = self.round_time() / self.round_counts.len() as u32;
+        self.start_trial(
+            Phase::Round { index: 0 },
+            self.round_counts[0],
+            self.trial_time,
+        );
     }
 
-    fn end_visit(&mut self, visit: usize, point: Point) {
-        self.points.push(point);
-        if self.hold.count == self.centre {
-            self.centre_times.extend(&self.hold.times);
+    fn end_round_trial(&mut self, index: usize, sample: Sample) {
+        self.samples.push(sample);
+        if self.trial.count == self.centre {
+            self.centre_times.extend(&self.trial.times);
         }
-        if let Some(&count) = self.visits.get(visit + 1) {
-            return self.start_hold(Phase::Round { visit: visit + 1 }, count, self.visit_time);
+        if let Some(&count) = self.round_counts.get(index + 1) {
+            return self.start_trial(Phase::Round { index: index + 1 }, count, self.trial_time);
         }
-        self.rounds.push(Round::fit(&self.points));
+        self.rounds.push(Round::fit(&self.samples));
         if self.rounds.len() < self.plan.rounds {
             self.start_round(self.solve().median());
         } else {
@@ -318,35 +327,38 @@ impl ScoreSearch {
         }
     }
 
-    fn rough_elasticity(&self) -> f64 {
+    fn bracket_elasticity(&self) -> f64 {
         self.bracket.as_ref().map_or(1.0, Bracket::elasticity)
     }
 
     fn solve(&self) -> Fit {
-        let stand_in = self.rough.map(|(point, _)| Round::fit(&[point]));
+        let fallback = self.last_probe.map(|(sample, _)| Round::fit(&[sample]));
         let rounds = if self.rounds.is_empty() {
-            stand_in.as_slice()
+            fallback.as_slice()
         } else {
             &self.rounds
         };
-        Fit::solve(rounds, self.target_s, self.rough_elasticity())
+        Fit::solve(rounds, self.target_s, self.bracket_elasticity())
+    }
+
+    /// Whether the rounds began near the target, or got there early enough to decide the median.
+    fn reached_target(&self) -> bool {
+        let on_target = |round: &&Round| round.is_on_target(self.target_s, self.max_count);
+        self.rounds.first().is_some_and(|round| on_target(&round))
+            || 2 * self.rounds.iter().filter(on_target).count() > self.rounds.len()
     }
 
     fn conclude(&mut self) {
-        let (count, frames) = match self.rough {
-            Some((probe, stats)) if self.centre_times.is_empty() => {
-                (self.whole(probe.count), stats)
-            }
-            _ => (self.centre, FrameStats::of(&self.centre_times)),
-        };
-        let estimate = Estimate::new(&self.solve(), frames, self.max_count);
-        let on_target = |round: &&Round| round.is_on_target(self.target_s, self.max_count);
-        let complete = estimate.verdict == Verdict::Unreachable
-            || 2 * self.rounds.iter().filter(on_target).count() > self.rounds.len();
-        self.estimate = Some(if complete {
-            estimate
+        let (probe, probe_frames) = self.last_probe.expect("a frame has been observed");
+        let frames = if self.centre_times.is_empty() {
+            probe_frames
         } else {
-            Estimate::incomplete(count, frames)
-        });
+            FrameStats::of(&self.centre_times)
+        };
+        let mut estimate = Estimate::new(&self.solve(), frames, self.max_count);
+        if estimate.verdict != Verdict::Unreachable && !self.reached_target() {
+            estimate = Estimate::incomplete(self.to_count(probe.count), probe_frames);
+        }
+        self.estimate = Some(estimate);
     }
 }

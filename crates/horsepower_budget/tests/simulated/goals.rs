@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus, seq::IndexedRandom};
 
 use crate::{
     SEEDS, assert_in,
-    demo::Demo,
+    control_loop::ControlLoop,
     machine::{Cost, Machine},
 };
 
@@ -18,7 +18,7 @@ fn any_frame_rate_is_held() {
             fixed_s: 1e-4,
             per_horse_s: 1e-6,
         };
-        let mut demo = Demo::at_fps(
+        let mut control = ControlLoop::at_fps(
             Machine {
                 cpu,
                 noise: 0.02,
@@ -27,8 +27,8 @@ fn any_frame_rate_is_held() {
             fps,
             0,
         );
-        demo.run(3_f64.max(30.0 / fps));
-        assert_in!(demo.run(300.0 / fps).fps() / fps, 0.98..1.02, fps);
+        control.run(3_f64.max(30.0 / fps));
+        assert_in!(control.run(300.0 / fps).fps() / fps, 0.98..1.02, fps);
     }
 }
 
@@ -43,30 +43,30 @@ fn a_crowd_budget_ignores_the_rest_of_the_frame() {
             fixed_s: 0.014,
             per_horse_s: 1e-6,
         };
-        let mut demo = Demo::with_goal(
+        let mut control = ControlLoop::with_goal(
             Machine {
                 cpu,
-                ..Machine::holding(1e4)
+                ..Machine::with_capacity(1e4)
             },
             goal,
             seed,
         );
-        assert_in!(demo.run(5.0).settling_s(2000.0), ..3.0, seed);
-        demo.running.machine.cpu.fixed_s = 0.1;
-        assert_in!(demo.run(10.0).error(2000.0), ..0.03, seed);
-        demo.running.machine.cpu = Cost {
+        assert_in!(control.run(5.0).settling_s(2000.0), ..3.0, seed);
+        control.simulation.machine.cpu.fixed_s = 0.1;
+        assert_in!(control.run(10.0).error(2000.0), ..0.03, seed);
+        control.simulation.machine.cpu = Cost {
             per_horse_s: 2e-6,
             ..cpu
         };
-        assert_in!(demo.run(5.0).settling_s(1000.0), ..2.0, seed);
+        assert_in!(control.run(5.0).settling_s(1000.0), ..2.0, seed);
     }
 }
 
 #[test]
 fn the_range_wins_over_the_budget() {
     let held = |min, max| {
-        let mut demo = Demo::with_goal(
-            Machine::holding(1000.0),
+        let mut control = ControlLoop::with_goal(
+            Machine::with_capacity(1000.0),
             Goal {
                 min,
                 max,
@@ -74,11 +74,11 @@ fn the_range_wins_over_the_budget() {
             },
             0,
         );
-        demo.run(5.0);
+        control.run(5.0);
         (
-            demo.count,
-            demo.controller.limit(),
-            demo.controller.shortfall().is_some(),
+            control.count,
+            control.controller.limit(),
+            control.controller.shortfall().is_some(),
         )
     };
     assert_eq!(held(10, 300), (300, Limit::Cap, false));
@@ -89,20 +89,20 @@ fn the_range_wins_over_the_budget() {
 
 #[test]
 fn a_new_goal_is_met_in_two_seconds_even_if_it_is_set_every_frame() {
-    let machine = Machine::holding(20_000.0);
-    let mut demo = Demo::new(machine, 0);
-    demo.run(4.0);
+    let machine = Machine::with_capacity(20_000.0);
+    let mut control = ControlLoop::new(machine, 0);
+    control.run(4.0);
     for fps in [90.0, 20.0] {
-        let end_s = demo.running.now_s + 2.0;
-        while demo.running.now_s < end_s {
-            demo.controller.set_goal(Goal {
+        let end_s = control.simulation.now_s + 2.0;
+        while control.simulation.now_s < end_s {
+            control.controller.set_goal(Goal {
                 budget: Budget::FrameRate(fps),
                 ..Goal::default()
             });
-            demo.run(1e-9);
+            control.run(1e-9);
         }
         assert_in!(
-            demo.run(2.0).error(machine.count_in(fps.recip())),
+            control.run(2.0).error(machine.count_in(fps.recip())),
             ..0.05,
             fps
         );

@@ -4,14 +4,14 @@ use horsepower_budget::Limit;
 
 use crate::{
     SEEDS, assert_in,
-    demo::Demo,
+    control_loop::ControlLoop,
     machine::{Cost, Machine, TARGET_S, Vsync},
 };
 
 fn gpu_bound(capacity: f64) -> Machine {
     Machine {
-        gpu: Cost::filling(3.0, capacity),
-        ..Machine::holding(20_000.0)
+        gpu: Cost::with_capacity(3.0, capacity),
+        ..Machine::with_capacity(20_000.0)
     }
 }
 
@@ -19,7 +19,7 @@ fn gpu_bound(capacity: f64) -> Machine {
 fn the_limit_is_found_and_named() {
     // The CPU sets the pace up to about 2,000 horses, and the GPU beyond that knee.
     let knee = Machine {
-        cpu: Cost::filling(14.0, 50_000.0),
+        cpu: Cost::with_capacity(14.0, 50_000.0),
         ..gpu_bound(5000.0)
     };
     let cases = [
@@ -45,17 +45,17 @@ fn the_limit_is_found_and_named() {
     ];
     for (machine, count, limit) in cases {
         for seed in SEEDS {
-            let mut demo = Demo::new(
+            let mut control = ControlLoop::new(
                 Machine {
                     reported_hz: Some(60.0),
                     ..machine
                 },
                 seed,
             );
-            assert_in!(demo.run(5.0).settling_s(count), ..3.0, (limit, seed));
-            assert_in!(demo.run(15.0).swing(), ..0.02, (limit, seed));
+            assert_in!(control.run(5.0).settling_s(count), ..3.0, (limit, seed));
+            assert_in!(control.run(15.0).swing(), ..0.02, (limit, seed));
             assert_eq!(
-                (demo.controller.limit(), demo.controller.shortfall()),
+                (control.controller.limit(), control.controller.shortfall()),
                 (limit, None)
             );
         }
@@ -83,11 +83,11 @@ fn under_vsync_it_fills_the_slot() {
                 vsync,
                 reported_hz,
                 noise: 0.01,
-                ..Machine::holding(20_000.0)
+                ..Machine::with_capacity(20_000.0)
             };
-            let mut demo = Demo::at_fps(machine, fps, seed);
-            demo.run(3.0);
-            let held = demo.run(10.0);
+            let mut control = ControlLoop::at_fps(machine, fps, seed);
+            control.run(3.0);
+            let held = control.run(10.0);
             assert_in!(
                 held.error(machine.count_in(granted_fps.recip())),
                 ..0.05,
@@ -95,7 +95,7 @@ fn under_vsync_it_fills_the_slot() {
             );
             assert_in!(held.swing(), ..0.02, (case, seed));
             assert_in!(held.fps() / granted_fps, 0.97..1.01, (case, seed));
-            assert_eq!(demo.controller.limit(), Limit::Cpu);
+            assert_eq!(control.controller.limit(), Limit::Cpu);
         }
     }
 }
@@ -109,16 +109,16 @@ fn under_vsync_it_finds_a_gpu_limit_from_late_frames_alone() {
                 noise: 0.01,
                 ..gpu_bound(5000.0)
             };
-            let mut demo = Demo::at_fps(machine, fps, seed);
-            demo.run(4.0);
-            let held = demo.run(15.0);
+            let mut control = ControlLoop::at_fps(machine, fps, seed);
+            control.run(4.0);
+            let held = control.run(15.0);
             assert_in!(
                 held.error(machine.count_in(granted_fps.recip())),
                 ..0.08,
                 (case, seed)
             );
             assert_in!(held.fps() / granted_fps, 0.96..1.01, (case, seed));
-            assert_eq!(demo.controller.limit(), Limit::Gpu, "{case:?}, {seed}");
+            assert_eq!(control.controller.limit(), Limit::Gpu, "{case:?}, {seed}");
         }
     }
 }
@@ -131,32 +131,32 @@ fn under_vsync_it_follows_a_gpu_limit_that_moves_unannounced() {
             noise: 0.01,
             ..gpu_bound(capacity)
         };
-        let mut demo = Demo::new(machine(5000.0), seed);
-        demo.run(4.0);
+        let mut control = ControlLoop::new(machine(5000.0), seed);
+        control.run(4.0);
         for (capacity, seconds) in [(2500.0, 5.0), (5000.0, 40.0)] {
-            demo.running.machine = machine(capacity);
-            demo.run(seconds);
-            assert_in!(demo.run(2.0).error(capacity), ..0.08, (capacity, seed));
+            control.simulation.machine = machine(capacity);
+            control.run(seconds);
+            assert_in!(control.run(2.0).error(capacity), ..0.08, (capacity, seed));
         }
     }
 }
 
 #[test]
-fn a_target_above_the_display_keeps_the_herd_and_blames_the_display() {
+fn a_target_above_the_display_keeps_the_herd_and_names_the_display() {
     let machine = Machine {
         vsync: Vsync::Strict(60.0),
         noise: 0.01,
-        ..Machine::holding(20_000.0)
+        ..Machine::with_capacity(20_000.0)
     };
-    let mut demo = Demo::at_fps(machine, 144.0, 0);
-    demo.run(3.0);
+    let mut control = ControlLoop::at_fps(machine, 144.0, 0);
+    control.run(3.0);
     assert_in!(
-        demo.run(5.0).error(machine.count_in(TARGET_S / 2.0)),
+        control.run(5.0).error(machine.count_in(TARGET_S / 2.0)),
         ..0.05,
         "a period's worth"
     );
-    assert_eq!(demo.controller.limit(), Limit::Display);
-    let shortfall = demo.controller.shortfall().unwrap();
+    assert_eq!(control.controller.limit(), Limit::Display);
+    let shortfall = control.controller.shortfall().unwrap();
     assert_eq!(
         shortfall.to_string(),
         "The display shows 60 fps, short of the 144 asked for."
@@ -164,29 +164,32 @@ fn a_target_above_the_display_keeps_the_herd_and_blames_the_display() {
 }
 
 #[test]
-fn a_hopeless_machine_keeps_a_handful_says_why_and_recovers() {
+fn a_machine_too_slow_for_any_count_keeps_the_minimum_says_why_and_recovers() {
     for (fixed_s, sentence) in [(0.05, "takes 50.0 ms"), (0.58, "takes 580.0 ms")] {
         let gpu = Cost {
             fixed_s,
             per_horse_s: 1e-9,
         };
-        let mut demo = Demo::new(
+        let mut control = ControlLoop::new(
             Machine {
                 gpu,
                 noise: 0.0,
-                ..Machine::holding(20_000.0)
+                ..Machine::with_capacity(20_000.0)
             },
             0,
         );
-        demo.run(5.0);
-        assert_eq!(demo.run(5.0).most(), 8.0);
+        control.run(5.0);
+        assert_eq!(control.run(5.0).max_count(), 8.0);
         let expected =
             format!("Even a herd of 8 {sentence} of the 33.3 ms allowed; the limit is the GPU.");
-        assert_eq!(demo.controller.shortfall().unwrap().to_string(), expected);
+        assert_eq!(
+            control.controller.shortfall().unwrap().to_string(),
+            expected
+        );
 
-        demo.running.machine = gpu_bound(5000.0);
-        assert_in!(demo.run(6.0).settling_s(5000.0), ..3.0, fixed_s);
-        assert_eq!(demo.controller.shortfall(), None);
+        control.simulation.machine = gpu_bound(5000.0);
+        assert_in!(control.run(6.0).settling_s(5000.0), ..3.0, fixed_s);
+        assert_eq!(control.controller.shortfall(), None);
     }
 }
 
@@ -207,10 +210,10 @@ fn a_renderer_that_copies_and_then_draws_is_named_for_the_longer_part() {
                     noise: 0.01,
                     ..gpu_bound(5000.0)
                 };
-                let mut demo = Demo::at_fps(machine, fps, seed);
-                demo.run(10.0);
+                let mut control = ControlLoop::at_fps(machine, fps, seed);
+                control.run(10.0);
                 assert_eq!(
-                    demo.controller.limit(),
+                    control.controller.limit(),
                     limit,
                     "{vsync:?}, {fps}, {upload_share}, {seed}"
                 );
@@ -224,15 +227,15 @@ fn a_busy_bus_with_time_to_spare_is_not_the_limit() {
     for vsync in [Vsync::Off, Vsync::Strict(60.0)] {
         // The upload takes longer than the crowd's systems, but only two thirds of the frame.
         let machine = Machine {
-            cpu: Cost::filling(18.0, 20_000.0),
-            gpu: Cost::filling(0.0, 30_000.0),
+            cpu: Cost::with_capacity(18.0, 20_000.0),
+            gpu: Cost::with_capacity(0.0, 30_000.0),
             upload_share: 1.0,
             vsync,
             noise: 0.01,
             ..Machine::default()
         };
-        let mut demo = Demo::new(machine, 0);
-        demo.run(10.0);
-        assert_eq!(demo.controller.limit(), Limit::Cpu, "{vsync:?}");
+        let mut control = ControlLoop::new(machine, 0);
+        control.run(10.0);
+        assert_eq!(control.controller.limit(), Limit::Cpu, "{vsync:?}");
     }
 }

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng, rngs::Xoshiro256PlusPlus};
 
 pub const TARGET_S: f64 = 1.0 / 30.0;
 /// How much of a frame's slow wander is left in the next: it lasts about a second at 30 fps.
-const WANDER_MEMORY: f64 = 0.97;
+const WANDER_DECAY: f64 = 0.97;
 
 /// A time that grows in a straight line with the count.
 #[derive(Clone, Copy, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Cost {
 
 impl Cost {
     /// The cost at which `capacity` horses take `TARGET_S`.
-    pub fn filling(fixed_ms: f64, capacity: f64) -> Self {
+    pub fn with_capacity(fixed_ms: f64, capacity: f64) -> Self {
         let fixed_s = fixed_ms / 1e3;
         Self {
             fixed_s,
@@ -69,8 +69,8 @@ pub struct Machine {
 
 impl Machine {
     /// A quiet machine whose CPU holds `capacity` horses at 30 fps.
-    pub fn holding(capacity: f64) -> Self {
-        let cpu = Cost::filling(3.0, capacity);
+    pub fn with_capacity(capacity: f64) -> Self {
+        let cpu = Cost::with_capacity(3.0, capacity);
         Self {
             cpu,
             spawn_s: (cpu.per_horse_s * 2.0).min(0.2e-6),
@@ -82,8 +82,8 @@ impl Machine {
     /// Two cores that also run the renderer: about 10 ms are left for horses, and frames are noisy.
     pub fn software_renderer(fixed_ms: f64, capacity: f64) -> Self {
         Self {
-            cpu: Cost::filling(8.0, capacity * 8.0),
-            gpu: Cost::filling(fixed_ms, capacity),
+            cpu: Cost::with_capacity(8.0, capacity * 8.0),
+            gpu: Cost::with_capacity(fixed_ms, capacity),
             spawn_s: 1e-6,
             noise: 0.15,
             wander: 0.04,
@@ -105,7 +105,7 @@ impl Machine {
 }
 
 /// A machine that is running.
-pub struct Running {
+pub struct Simulation {
     pub machine: Machine,
     pub now_s: f64,
     /// Added to the next frame, outside the crowd's systems.
@@ -118,7 +118,7 @@ pub struct Running {
     random: Xoshiro256PlusPlus,
 }
 
-impl Running {
+impl Simulation {
     pub fn new(machine: Machine, seed: u64) -> Self {
         Self {
             machine,
@@ -135,7 +135,7 @@ impl Running {
     pub fn frame(&mut self, count: u32) -> Frame {
         let machine = self.machine;
         self.wander =
-            self.wander * WANDER_MEMORY + self.normal() * (1.0 - WANDER_MEMORY.powi(2)).sqrt();
+            self.wander * WANDER_DECAY + self.normal() * (1.0 - WANDER_DECAY.powi(2)).sqrt();
         let mut slowness = (machine.noise * self.normal() + machine.wander * self.wander).exp();
         if self.random.random_bool(machine.hitches) {
             slowness *= self.random.random_range(2.0..3.0);

@@ -1,12 +1,12 @@
 //! The controller and the score search, against simulated machines.
 
 mod caps;
-mod demo;
+mod control_loop;
+mod convergence;
 mod goals;
 mod limits;
 mod machine;
 mod score;
-mod steering;
 
 /// Each scenario runs once for each of these.
 const SEEDS: std::ops::Range<u64> = 0..8;

@@ -4,10 +4,10 @@ use horsepower_budget::{Effort, Estimate, ScoreSearch, Verdict};
 
 use crate::{
     SEEDS, assert_in,
-    machine::{Cost, Machine, Running, TARGET_S, Vsync},
+    machine::{Cost, Machine, Simulation, TARGET_S, Vsync},
 };
 
-const MOST_HORSES: u32 = 4_000_000;
+const MAX_HORSES: u32 = 4_000_000;
 
 /// Searches to the end, calling `disturb` before each frame. Returns the estimate and its seconds.
 fn search_with(
@@ -15,15 +15,15 @@ fn search_with(
     fps: f64,
     effort: Effort,
     seed: u64,
-    mut disturb: impl FnMut(&mut Running),
+    mut disturb: impl FnMut(&mut Simulation),
 ) -> (Estimate, f64) {
-    let mut running = Running::new(machine, seed);
-    let mut search = ScoreSearch::new(fps, effort, MOST_HORSES);
+    let mut simulation = Simulation::new(machine, seed);
+    let mut search = ScoreSearch::new(fps, effort, MAX_HORSES);
     loop {
         let progress = search.progress();
-        disturb(&mut running);
-        assert_in!(search.count(), 1..=MOST_HORSES, seed);
-        search.observe(running.frame(search.count()).total);
+        disturb(&mut simulation);
+        assert_in!(search.count(), 1..=MAX_HORSES, seed);
+        search.observe(simulation.frame(search.count()).total);
         assert_in!(search.progress(), progress..=1.0, seed);
         if let Some(estimate) = search.finish() {
             assert_in!(
@@ -31,7 +31,7 @@ fn search_with(
                 estimate.interval[0]..=estimate.interval[1],
                 seed
             );
-            return (estimate, running.now_s);
+            return (estimate, simulation.now_s);
         }
     }
 }
@@ -43,13 +43,13 @@ fn search(machine: Machine, effort: Effort, seed: u64) -> Estimate {
 #[test]
 fn a_quiet_machine_scores_its_capacity_in_the_time_promised() {
     let lagging_renderer = Machine {
-        gpu: Cost::filling(10.0, 5000.0),
-        ..Machine::holding(20_000.0)
+        gpu: Cost::with_capacity(10.0, 5000.0),
+        ..Machine::with_capacity(20_000.0)
     };
     let machines = [
-        Machine::holding(50.0),
-        Machine::holding(20_000.0),
-        Machine::holding(2e6),
+        Machine::with_capacity(50.0),
+        Machine::with_capacity(20_000.0),
+        Machine::with_capacity(2e6),
         lagging_renderer,
     ];
     for (effort, rounds, seconds) in [
@@ -92,7 +92,7 @@ fn a_quiet_machine_scores_its_capacity_in_the_time_promised() {
 fn the_interval_holds_the_true_count_about_nineteen_times_in_twenty() {
     let machine = Machine {
         noise: 0.05,
-        ..Machine::holding(20_000.0)
+        ..Machine::with_capacity(20_000.0)
     };
     for effort in [Effort::Quick, Effort::Full] {
         let covers = |&seed: &u64| {
@@ -108,7 +108,7 @@ fn a_noisy_machine_is_called_unstable() {
     for seed in SEEDS {
         let machine = Machine {
             wander: 0.1,
-            ..Machine::holding(20_000.0)
+            ..Machine::with_capacity(20_000.0)
         };
         for effort in [Effort::Quick, Effort::Full] {
             assert_eq!(
@@ -134,8 +134,8 @@ fn a_large_noisy_fixed_cost_does_not_mislead_the_bracket() {
 
 #[test]
 fn throttling_shows_as_drift() {
-    let throttle = |running: &mut Running| {
-        running.machine = Machine::holding(20_000.0 - 100.0 * running.now_s)
+    let throttle = |simulation: &mut Simulation| {
+        simulation.machine = Machine::with_capacity(20_000.0 - 100.0 * simulation.now_s)
     };
     let (estimate, _) = search_with(Machine::default(), 30.0, Effort::Full, 0, throttle);
     assert_in!(estimate.drift, -0.16..-0.11, "15% in 30 s");
@@ -143,15 +143,43 @@ fn throttling_shows_as_drift() {
 }
 
 #[test]
+fn a_sudden_change_of_speed_is_unstable_and_not_incomplete() {
+    for capacity in [10_000.0, 40_000.0] {
+        let change = |simulation: &mut Simulation| {
+            if simulation.now_s > 4.0 {
+                simulation.machine = Machine::with_capacity(capacity);
+            }
+        };
+        let (estimate, _) = search_with(
+            Machine::with_capacity(20_000.0),
+            30.0,
+            Effort::Quick,
+            0,
+            change,
+        );
+        assert_eq!(
+            (estimate.verdict, estimate.complete),
+            (Verdict::Unstable, true)
+        );
+    }
+}
+
+#[test]
 fn one_stall_at_any_moment_does_not_move_the_score() {
     for at_s in (0..60).map(|step| f64::from(step * step) / 130.0) {
         let mut stall_s = 1.0;
-        let stall = |running: &mut Running| {
-            if running.now_s >= at_s {
-                running.stall_s = std::mem::take(&mut stall_s);
+        let stall = |simulation: &mut Simulation| {
+            if simulation.now_s >= at_s {
+                simulation.stall_s = std::mem::take(&mut stall_s);
             }
         };
-        let (estimate, _) = search_with(Machine::holding(20_000.0), 30.0, Effort::Full, 0, stall);
+        let (estimate, _) = search_with(
+            Machine::with_capacity(20_000.0),
+            30.0,
+            Effort::Full,
+            0,
+            stall,
+        );
         assert_in!(estimate.count, 19_800..20_200, at_s);
     }
 }
@@ -161,7 +189,7 @@ fn frame_times_set_by_vsync_are_never_ok() {
     for seed in SEEDS {
         let machine = Machine {
             vsync: Vsync::Strict(60.0),
-            ..Machine::holding(20_000.0)
+            ..Machine::with_capacity(20_000.0)
         };
         let estimate = search(machine, Effort::Full, seed);
         assert_eq!(
@@ -174,10 +202,10 @@ fn frame_times_set_by_vsync_are_never_ok() {
 
 #[test]
 fn the_ends_of_the_range_have_their_own_verdicts() {
-    let capped = search(Machine::holding(9e6), Effort::Quick, 0);
+    let capped = search(Machine::with_capacity(9e6), Effort::Quick, 0);
     assert_eq!(
         (capped.verdict, capped.count),
-        (Verdict::Capped, MOST_HORSES)
+        (Verdict::Capped, MAX_HORSES)
     );
 
     let cpu = Cost {
@@ -241,9 +269,9 @@ fn a_search_that_runs_out_of_time_gives_no_false_score() {
     let early_stalls = (1..=20).map(|step| (30.0, 0.5 * f64::from(step)));
     let mut complete = 0;
     for case @ (fps, mut stall_s) in slow_targets.chain(early_stalls) {
-        let stall = |running: &mut Running| {
-            if running.now_s > 0.25 {
-                running.stall_s = std::mem::take(&mut stall_s);
+        let stall = |simulation: &mut Simulation| {
+            if simulation.now_s > 0.25 {
+                simulation.stall_s = std::mem::take(&mut stall_s);
             }
         };
         let (estimate, _) = search_with(machine, fps, Effort::Quick, 0, stall);
@@ -261,7 +289,7 @@ fn a_search_that_runs_out_of_time_gives_no_false_score() {
         let tolerance = if estimate.complete {
             0.95..1.05
         } else {
-            0.3..3.0
+            0.9..1.1
         };
         assert_in!(
             machine.cpu.time_s(estimate.count) / time_s,
@@ -274,13 +302,13 @@ fn a_search_that_runs_out_of_time_gives_no_false_score() {
 
 /// Searches a machine that holds 20,000, lowering the maximum to `cap` of the time on every frame.
 fn search_capped(seed: u64, cap: impl Fn(f64) -> u32) -> (Estimate, u32) {
-    let mut running = Running::new(Machine::holding(20_000.0), seed);
-    let mut search = ScoreSearch::new(30.0, Effort::Quick, MOST_HORSES);
+    let mut simulation = Simulation::new(Machine::with_capacity(20_000.0), seed);
+    let mut search = ScoreSearch::new(30.0, Effort::Quick, MAX_HORSES);
     let mut lowest = u32::MAX;
     loop {
-        search.observe(running.frame(search.count()).total);
-        search.lower_max(cap(running.now_s));
-        lowest = lowest.min(cap(running.now_s)).max(1);
+        search.observe(simulation.frame(search.count()).total);
+        search.lower_max(cap(simulation.now_s));
+        lowest = lowest.min(cap(simulation.now_s)).max(1);
         assert_in!(search.count(), 1..=lowest, seed);
         if let Some(estimate) = search.finish() {
             assert!(estimate.complete, "{estimate:?}");
@@ -323,10 +351,10 @@ fn a_cap_that_falls_on_every_frame_does_not_stop_the_search() {
 
 #[test]
 fn a_cap_found_after_the_last_frame_still_holds() {
-    let mut running = Running::new(Machine::holding(20_000.0), 0);
-    let mut search = ScoreSearch::new(30.0, Effort::Quick, MOST_HORSES);
+    let mut simulation = Simulation::new(Machine::with_capacity(20_000.0), 0);
+    let mut search = ScoreSearch::new(30.0, Effort::Quick, MAX_HORSES);
     while search.finish().is_none() {
-        search.observe(running.frame(search.count()).total);
+        search.observe(simulation.frame(search.count()).total);
     }
     search.lower_max(5000);
     let estimate = search.finish().unwrap();

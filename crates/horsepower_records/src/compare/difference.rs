@@ -61,7 +61,7 @@ pub(super) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
     }))
 }
 
-/// Differences in what did the work: what a comparison is usually about.
+/// Differences in the hardware and tuning, which are usually the point of a comparison.
 pub(super) fn in_setup(a: &RunResult, b: &RunResult) -> Vec<Difference> {
     between([a, b].map(|result| {
         let setup = &result.setup;

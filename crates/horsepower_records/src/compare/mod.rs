@@ -1,4 +1,4 @@
-//! Whether two results differ.
+//! Compares two results.
 
 mod difference;
 
@@ -9,7 +9,7 @@ use serde::Serialize;
 pub use self::difference::Difference;
 use crate::{Method, RunResult, format::FORMAT, text::printable};
 
-/// Where B stands against A.
+/// Whether B is faster or slower than A.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -20,11 +20,11 @@ pub enum Standing {
     Slower,
     /// The intervals overlap.
     Same,
-    /// One has no number, or only one has a fixed count.
+    /// One has no usable number, or only one has a fixed count.
     Unknown,
 }
 
-/// How result B stands against result A, and what to bear in mind.
+/// The comparison of result B with result A, and the ways in which the two runs differed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Comparison {
@@ -41,11 +41,11 @@ pub struct Comparison {
     pub differences: Vec<Difference>,
     /// The baseline.
     pub a: RunResult,
-    /// The result that is judged.
+    /// The result that is compared with it.
     pub b: RunResult,
 }
 
-/// Why a [`Comparison::gate`] stayed shut.
+/// Why [`Comparison::gate`] failed.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GateFailure {
@@ -61,7 +61,7 @@ pub enum GateFailure {
     /// They measured different work.
     #[error("the results are not comparable, so a regression cannot be ruled out")]
     NotComparable,
-    /// One of them has no number.
+    /// One of them has no usable number.
     #[error("a result has no score, so a regression cannot be ruled out")]
     NoScore,
 }
@@ -80,8 +80,8 @@ impl Speed {
         let [value, low, high] = match result.method {
             Method::Fixed => {
                 let mean_ms = result.frame_ms.mean;
-                let [least_ms, most_ms] = result.frame_interval_ms.unwrap_or([mean_ms; 2]);
-                [mean_ms, most_ms, least_ms].map(|ms| f64::from(horses.max(1)) / ms)
+                let [min_ms, max_ms] = result.frame_interval_ms.unwrap_or([mean_ms; 2]);
+                [mean_ms, max_ms, min_ms].map(|ms| f64::from(horses.max(1)) / ms)
             }
             Method::Search | Method::Controller => {
                 let [low, high] = result.interval.unwrap_or([horses; 2]);
@@ -92,7 +92,7 @@ impl Speed {
     }
 }
 
-/// Judges `b` against the baseline `a`: scores by their counts, fixed counts by their frame times.
+/// Compares `b` with the baseline `a`: scores by their counts, fixed counts by their frame times.
 pub fn compare(a: &RunResult, b: &RunResult) -> Comparison {
     let same_unit = (a.method == Method::Fixed) == (b.method == Method::Fixed);
     let speeds = Speed::of(a).zip(Speed::of(b)).filter(|_| same_unit);
@@ -117,7 +117,7 @@ pub fn compare(a: &RunResult, b: &RunResult) -> Comparison {
 impl Comparison {
     /// Fails if B is over `allowed_percent` slower than A and the intervals do not overlap.
     ///
-    /// It also fails if it cannot tell, since a check that passes then protects nothing.
+    /// It also fails if the two cannot be compared, so that a broken run never passes.
     pub fn gate(&self, allowed_percent: f64) -> Result<(), GateFailure> {
         if !self.comparable {
             return Err(GateFailure::NotComparable);

@@ -1,4 +1,4 @@
-//! The per-user folder.
+//! The per-user data directory.
 
 mod times;
 
@@ -58,14 +58,14 @@ impl DataDir {
         }
     }
 
-    /// A given folder.
+    /// Uses `folder`, which does not have to exist yet.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self {
             folder: folder.into(),
         }
     }
 
-    /// Where it is.
+    /// The folder's path.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -88,7 +88,7 @@ impl DataDir {
         Ok(History::new(results, skipped))
     }
 
-    /// Notes a win on `level`. Returns whether it is a new best.
+    /// Records a win on `level`, if it is a new best. Returns whether it is.
     pub fn record_time(&self, level: &str, time: Duration) -> Result<bool, Error> {
         let is_best = self.best_times()?.get(level).is_none_or(|best| time < best);
         if is_best {

@@ -36,7 +36,7 @@ impl BestTimes {
     }
 }
 
-/// A line of the file.
+/// One line of `times.jsonl`.
 #[derive(Serialize, Deserialize)]
 pub(super) struct TimeRecord {
     format: u64,

@@ -55,7 +55,7 @@ fn optional(value: Option<impl Display>) -> String {
     value.map(|value| value.to_string()).unwrap_or_default()
 }
 
-/// Quotes do not stop a spreadsheet from running a cell as a formula; a leading apostrophe does.
+/// Escapes text that a spreadsheet would run as a formula. Quotes do not stop that, but `'` does.
 fn text(value: impl Display) -> String {
     let value = value.to_string();
     let is_formula =

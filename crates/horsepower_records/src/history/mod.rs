@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 use crate::{
     Method, Outcome, RunResult, Skipped,
     format::FORMAT,
-    text::{counted, grouped, local_time, printable, table},
+    text::{local_time, plural, printable, table, with_commas},
 };
 
 /// The recorded results, oldest first. It displays as the `scores` table.
@@ -18,7 +18,7 @@ pub struct History {
     results: Vec<RunResult>,
     /// For each result, its index in `setups`.
     setup_of: Vec<usize>,
-    /// In order of first use.
+    /// The distinct set-ups, in order of first use.
     setups: Vec<SetupGroup>,
     skipped: Option<Skipped>,
 }
@@ -94,7 +94,7 @@ impl History {
     }
 }
 
-/// A result in its history.
+/// A result, with its set-up's number and whether it is that set-up's best.
 #[derive(Serialize)]
 struct Entry<'a> {
     #[serde(flatten)]
@@ -150,7 +150,7 @@ impl fmt::Display for History {
                 .render_size()
                 .map(|size| format!(", {size}"))
                 .unwrap_or_default();
-            let (threads, kernel) = (counted(shown.setup.threads, "thread"), &shown.setup.kernel);
+            let (threads, kernel) = (plural(shown.setup.threads, "thread"), &shown.setup.kernel);
             write!(f, "\n\n{number:>3}  {headline}")?;
             write!(f, "\n     {threads}, {} kernel{size}", printable(kernel))?;
             for (_, line) in shown.setup_lines() {
@@ -173,7 +173,7 @@ fn row(
         result.setup.workload.to_string(),
         result.setup.threads.to_string(),
         setup.to_string(),
-        result.horses.map(grouped).unwrap_or_default(),
+        result.horses.map(with_commas).unwrap_or_default(),
         if best { "*" } else { "" }.to_owned(),
         result.interval_text().unwrap_or_default(),
         match result.method {

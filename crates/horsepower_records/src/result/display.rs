@@ -1,11 +1,11 @@
-//! A result in the terminal.
+//! Prints a result for the terminal.
 
 use std::fmt;
 
 use horsepower_budget::Limit;
 
 use super::{FrameMs, Method, Outcome, RunResult, StageMs, Workload};
-use crate::text::{counted, grouped, printable};
+use crate::text::{plural, printable, with_commas};
 
 impl RunResult {
     /// The number and its outcome in one line: `CPU score: 18,450 horses at 30 fps (ok)`.
@@ -22,7 +22,7 @@ impl RunResult {
         };
         let herd = format!(
             "{} horse{}",
-            grouped(horses),
+            with_commas(horses),
             if horses == 1 { "" } else { "s" }
         );
         match self.method {
@@ -57,7 +57,7 @@ impl RunResult {
                 .map(|[low, high]| format!("{low:.3} to {high:.3} ms")),
             Method::Search | Method::Controller => self
                 .interval
-                .map(|[low, high]| format!("{} to {}", grouped(low), grouped(high))),
+                .map(|[low, high]| format!("{} to {}", with_commas(low), with_commas(high))),
         }
     }
 
@@ -96,18 +96,18 @@ impl RunResult {
         } else {
             "95% interval"
         };
-        let rounds = counted(self.rounds.len(), "round");
+        let rounds = plural(self.rounds.len(), "round");
         let drawn = self
             .rendered
             .zip(self.render_size())
             .map(|(rendered, size)| {
                 let [horses, triangles] = [rendered.horses_drawn, rendered.triangles_drawn]
-                    .map(|mean| grouped(mean.round() as u32));
+                    .map(|mean| with_commas(mean.round() as u32));
                 format!("{horses} horses, {triangles} triangles, {size}")
             });
         let count = self.horses.filter(|_| self.headline_count().is_none());
         let lines = [
-            ("Horses", count.map(grouped)),
+            ("Horses", count.map(with_commas)),
             (interval, self.interval_text()),
             (
                 "Drift",
@@ -147,7 +147,7 @@ impl fmt::Display for RunResult {
             Outcome::Hidden => Vec::new(),
             _ => self.measurement_lines(),
         };
-        let threads = counted(self.setup.threads, "thread");
+        let threads = plural(self.setup.threads, "thread");
         lines.push((
             "Run with",
             format!("{threads}, {} kernel", self.setup.kernel),

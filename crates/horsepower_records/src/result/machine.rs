@@ -5,7 +5,7 @@ use std::{env, fmt};
 use horsepower_topology::Topology;
 use serde::{Deserialize, Serialize};
 
-use crate::text::counted;
+use crate::text::plural;
 
 /// The CPUs that a run could use, and the system.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -18,11 +18,11 @@ pub struct Machine {
     pub os: String,
     /// Such as `x86_64` or `aarch64`.
     pub arch: String,
-    /// SMT siblings count separately.
+    /// Hardware threads: SMT siblings count separately.
     pub logical_cpus: usize,
-    /// SMT siblings count as one.
+    /// Cores: SMT siblings count as one.
     pub physical_cores: usize,
-    /// Fastest first.
+    /// The kinds of core, fastest first.
     pub classes: Vec<CoreClass>,
     /// The size of each L3 cache, where it is known.
     pub l3_bytes: Vec<Option<u64>>,
@@ -34,14 +34,14 @@ pub struct Machine {
 pub struct CoreClass {
     /// Such as `performance` or `efficiency`.
     pub name: String,
-    /// SMT siblings count separately.
+    /// Hardware threads: SMT siblings count separately.
     pub logical_cpus: usize,
-    /// SMT siblings count as one.
+    /// Cores: SMT siblings count as one.
     pub physical_cores: usize,
 }
 
 impl Machine {
-    /// `topology`, under the system that this program was built for.
+    /// Describes `topology`, with the OS and architecture that this program was built for.
     pub fn of(topology: &Topology) -> Self {
         let classes = topology.classes().iter().map(|class| CoreClass {
             name: class.name.clone(),
@@ -67,7 +67,7 @@ impl Machine {
 impl fmt::Display for Machine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let cpu = self.cpu.as_deref().unwrap_or("unnamed CPU");
-        write!(f, "{cpu}, {}", counted(self.physical_cores, "core"))?;
+        write!(f, "{cpu}, {}", plural(self.physical_cores, "core"))?;
         if self.classes.len() > 1 {
             let class = |class: &CoreClass| format!("{} {}", class.physical_cores, class.name);
             write!(

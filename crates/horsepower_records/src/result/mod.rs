@@ -25,10 +25,10 @@ use crate::{
     read::read_document,
 };
 
-/// A held count stays within ±2%. One that ranges wider than this, plus a horse, was still moving.
-const WIDEST_LIVE_RANGE: f64 = 0.04;
-/// A live run whose mean frame is over this many targets did not hold its rate: 28 fps of 30.
-const SLOWEST_LIVE_FRAME: f64 = 30.0 / 28.0;
+/// A held count stays within ±2%. With a range over this, plus one horse, it was still moving.
+const MAX_LIVE_RANGE: f64 = 0.04;
+/// A live run missed its rate if its mean frame is over this many targets: under 28 fps for 30.
+const MAX_LIVE_FRAME_RATIO: f64 = 30.0 / 28.0;
 
 /// What a run measured, and all that is needed to repeat it. Its JSON is what `--json` writes.
 ///
@@ -38,13 +38,13 @@ const SLOWEST_LIVE_FRAME: f64 = 30.0 / 28.0;
 #[non_exhaustive]
 pub struct RunResult {
     format: u64,
-    /// How far `horses` can be trusted.
+    /// How far `horses` can be is_ok.
     pub outcome: Outcome,
     /// The count, if the outcome has one.
     pub horses: Option<u32>,
     /// A search's 95% interval, or the least and most horses of any other run.
     pub interval: Option<[u32; 2]>,
-    /// How `horses` was arrived at.
+    /// How `horses` was found.
     #[serde(default)]
     pub method: Method,
     /// A search's answer in each round.
@@ -52,14 +52,14 @@ pub struct RunResult {
     pub rounds: Vec<u32>,
     /// The last round's answer less the first's, as a share of the score.
     pub drift: Option<f64>,
-    /// What held the count down.
+    /// What limited the count.
     pub limited_by: Limit,
     /// Frame time at about `horses`.
     pub frame_ms: FrameMs,
     /// A 95% interval for the mean frame time of a fixed count.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub frame_interval_ms: Option<[f64; 2]>,
-    /// Where the mean frame went.
+    /// The mean frame's time in each stage.
     pub stage_ms: StageMs,
     /// A digest of the herd and its skinned vertices after a fixed number of frames.
     pub state_hash: Option<String>,
@@ -81,9 +81,9 @@ pub struct RunResult {
 /// What a run that renders adds to its result.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Rendered {
-    /// The mean a frame, after culling.
+    /// The mean number of horses drawn in a frame, after culling.
     pub horses_drawn: f64,
-    /// The mean a frame, after culling.
+    /// The mean number of triangles drawn in a frame, after culling.
     pub triangles_drawn: f64,
     /// The width and height of the 3D pass, in physical pixels.
     pub render_size: [u32; 2],
@@ -149,11 +149,11 @@ impl RunResult {
         shortfall: Option<Shortfall>,
     ) -> Self {
         let counts = || frames.iter().map(|frame| frame.horses);
-        let [least, most] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
+        let [min, max] = [counts().min(), counts().max()].map(Option::unwrap_or_default);
         let mean = counts().map(f64::from).sum::<f64>() / frames.len().max(1) as f64;
         let frame_ms = FrameMs::of(frames);
-        let steady = f64::from(most - least) <= WIDEST_LIVE_RANGE * mean + 1.0
-            && frame_ms.mean <= SLOWEST_LIVE_FRAME * 1e3 / setup.target_fps;
+        let steady = f64::from(max - min) <= MAX_LIVE_RANGE * mean + 1.0
+            && frame_ms.mean <= MAX_LIVE_FRAME_RATIO * 1e3 / setup.target_fps;
         let outcome = match (shortfall, limit) {
             _ if frames.len() < Self::MIN_FRAMES => Outcome::TooShort,
             (Some(_), _) => Outcome::Unreachable,
@@ -163,7 +163,7 @@ impl RunResult {
         };
         Self {
             horses: outcome.has_count().then_some(mean.round() as u32),
-            interval: outcome.has_count().then_some([least, most]),
+            interval: outcome.has_count().then_some([min, max]),
             limited_by: limit,
             ..Self::new(setup, Method::Controller, outcome, frame_ms, frames)
         }

@@ -1,10 +1,10 @@
-//! How far a result can be trusted.
+//! How far a result can be is_ok.
 
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// The word beside the number.
+/// How far a result can be trusted. It is printed beside the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -28,7 +28,7 @@ pub enum Outcome {
 }
 
 impl Outcome {
-    /// Whether a number goes with it.
+    /// Whether a result with this outcome has a count.
     pub fn has_count(self) -> bool {
         !matches!(self, Self::Unreachable | Self::Hidden)
     }
@@ -43,7 +43,7 @@ impl Outcome {
         u8::from(!self.has_count())
     }
 
-    /// What it means for the number, unless all is well.
+    /// A sentence that explains the outcome to the user. `Ok` needs none.
     pub fn caveat(self) -> Option<&'static str> {
         Some(match self {
             Self::Ok => return None,
@@ -68,7 +68,7 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// How the count was arrived at.
+/// How the count was found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]

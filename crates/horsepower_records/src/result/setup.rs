@@ -17,7 +17,7 @@ pub struct Setup {
     pub threads: usize,
     /// The kernel that ran, such as `avx2`; never `auto`.
     pub kernel: String,
-    /// The animal.
+    /// The model that was animated.
     pub model: Model,
     /// Every other option that could move the result.
     #[serde(default)]
@@ -85,9 +85,9 @@ impl TryFrom<String> for Workload {
 pub struct Model {
     /// The file's stem, never its path, which may hold the user's name.
     pub name: String,
-    /// In the full-detail mesh.
+    /// The vertices of the full-detail mesh.
     pub vertices: usize,
-    /// In the skeleton.
+    /// The joints of the skeleton.
     pub joints: usize,
 }
 
@@ -101,7 +101,7 @@ impl fmt::Display for Model {
     }
 }
 
-/// A run's options by name, in two groups that [`compare`](crate::compare) treats differently.
+/// A run's options by name, in two groups that [`compare`](crate::compare()) treats differently.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {

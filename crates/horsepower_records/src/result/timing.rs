@@ -5,7 +5,7 @@ use std::time::Duration;
 use horsepower_budget::FrameStats;
 use serde::{Deserialize, Serialize};
 
-/// The extremes of six independent values hold their median with 97% confidence.
+/// The lowest and highest of six independent values enclose the true median with 97% confidence.
 const BLOCKS: usize = 6;
 
 /// One measured frame.
@@ -82,7 +82,7 @@ impl StageMs {
     }
 }
 
-/// The least and greatest mean of six consecutive blocks: neighbouring frames are not independent.
+/// The lowest and highest mean of six blocks of frames. Single frames are not independent enough.
 pub(super) fn mean_interval_ms(frames: &[FrameSample]) -> Option<[f64; 2]> {
     let blocks = BLOCKS.min(frames.len());
     let edge = |block: usize| block * frames.len() / blocks;

@@ -1,9 +1,9 @@
-//! A sweep in the terminal.
+//! Prints a sweep as a bar chart for the terminal.
 
 use std::fmt;
 
 use super::{Point, Sweep};
-use crate::text::{counted, printable, table};
+use crate::text::{plural, printable, table};
 
 /// With the columns before it, the longest bar ends within 80 columns.
 const BAR_COLUMNS: f64 = 26.0;
@@ -25,13 +25,13 @@ impl fmt::Display for Sweep {
         }
 
         let points = self.points();
-        let most = points
+        let max = points
             .iter()
             .filter_map(|point| point.horses)
             .max()
             .unwrap_or(0);
         let rows = points.iter().map(|point| {
-            let share = f64::from(point.horses.unwrap_or(0)) / f64::from(most.max(1));
+            let share = f64::from(point.horses.unwrap_or(0)) / f64::from(max.max(1));
             let [threads, horses, speedup, efficiency, outcome] = point.cells();
             [threads, horses, speedup, efficiency, outcome, bar(share)]
         });
@@ -53,7 +53,7 @@ impl fmt::Display for Sweep {
         }
         match self.baseline() {
             Some((threads, _)) if threads > 1 => {
-                write!(f, "\n\nSpeed-up is against {}.", counted(threads, "thread"))
+                write!(f, "\n\nSpeed-up is against {}.", plural(threads, "thread"))
             }
             _ => Ok(()),
         }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     Outcome,
-    text::{counted, grouped, local_time},
+    text::{local_time, plural, with_commas},
 };
 
 const HEAD: &str = concat!(
@@ -26,9 +26,9 @@ const HEAD: &str = concat!(
     "</style>\n<h1>Horsepower: horses by thread count</h1>\n"
 );
 
-pub(super) struct Report<'a>(pub &'a Sweep);
+pub(super) struct HtmlReport<'a>(pub &'a Sweep);
 
-impl Report<'_> {
+impl HtmlReport<'_> {
     fn setup(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(first) = self.0.results.first() else {
             return Ok(());
@@ -55,7 +55,7 @@ impl Report<'_> {
             title: "Horses",
             dots: dots(&points, |_, horses| horses),
             ideal: &ideal_horses,
-            label: |horses| grouped(horses as u32),
+            label: |horses| with_commas(horses as u32),
             marks,
         };
         let efficiency = Plot {
@@ -71,7 +71,7 @@ impl Report<'_> {
             f,
             "{horses}<p>The dashed line is perfect scaling from {}. Upright strokes are 95% intervals. \
              A hollow dot is a score whose outcome is not “ok”.</p>\n{efficiency}",
-            counted(base_threads, "thread")
+            plural(base_threads, "thread")
         )
     }
 
@@ -111,10 +111,10 @@ fn dots(points: &[Point], value: impl Fn(f64, f64) -> f64) -> Vec<DataPoint> {
             threads: point.threads,
             value: value(horses),
             interval: point.result.interval.unwrap_or([horses; 2]).map(value),
-            trusted: point.result.outcome == Outcome::Ok,
+            is_ok: point.result.outcome == Outcome::Ok,
             tooltip: format!(
                 "{}. {}",
-                counted(point.threads, "thread"),
+                plural(point.threads, "thread"),
                 point.result.headline()
             ),
         })
@@ -122,7 +122,7 @@ fn dots(points: &[Point], value: impl Fn(f64, f64) -> f64) -> Vec<DataPoint> {
     points.iter().filter_map(dot).collect()
 }
 
-impl fmt::Display for Report<'_> {
+impl fmt::Display for HtmlReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(HEAD)?;
         self.setup(f)?;

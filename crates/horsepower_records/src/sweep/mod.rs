@@ -9,7 +9,7 @@ use std::{collections::BTreeSet, iter};
 use horsepower_topology::{FillStage, Topology};
 use serde::{Serialize, Serializer};
 
-use crate::{Machine, RunResult, format::FORMAT, text::grouped};
+use crate::{Machine, RunResult, format::FORMAT, text::with_commas};
 
 /// A machine with up to this many threads is scored at every count.
 const EVERY_COUNT_UP_TO: usize = 8;
@@ -23,18 +23,18 @@ pub struct Sweep {
     results: Vec<RunResult>,
 }
 
-/// One thread count, against the fewest threads that have a score.
+/// One thread count's score, and its speed-up over the lowest thread count that has a score.
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Point<'a> {
     threads: usize,
     horses: Option<u32>,
     speedup: Option<f64>,
-    /// The speed-up over the growth in threads.
+    /// The speed-up divided by the ratio of the thread counts.
     efficiency: Option<f64>,
     result: &'a RunResult,
 }
 
-/// Where a slower kind of CPU comes in.
+/// A label at the thread count where a slower kind of CPU comes into use.
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Annotation<'a> {
     /// The first thread count that uses one.
@@ -46,20 +46,20 @@ impl Sweep {
     /// The thread counts worth scoring: all on a small machine; on a large one the powers of two,
     /// and the middle and end of each kind of CPU, which is where the curve bends.
     pub fn thread_counts(topology: &Topology) -> Vec<usize> {
-        let most = topology.default_threads();
-        if most <= EVERY_COUNT_UP_TO {
-            return (1..=most).collect();
+        let max = topology.default_threads();
+        if max <= EVERY_COUNT_UP_TO {
+            return (1..=max).collect();
         }
         let doublings = iter::successors(Some(1), |threads| Some(threads * 2));
-        let mut counts: BTreeSet<usize> = doublings.take_while(|&threads| threads < most).collect();
+        let mut counts: BTreeSet<usize> = doublings.take_while(|&threads| threads < max).collect();
         for stage in topology.fill_stages() {
             counts.extend([
                 stage.first_threads.midpoint(stage.last_threads),
                 stage.last_threads,
             ]);
         }
-        counts.insert(most);
-        counts.range(..=most).copied().collect()
+        counts.insert(max);
+        counts.range(..=max).copied().collect()
     }
 
     /// A sweep of `topology` with no scores yet.
@@ -95,7 +95,7 @@ impl Sweep {
 
     /// A report with plots, in one file that loads nothing else.
     pub fn to_html(&self) -> String {
-        html::Report(self).to_string()
+        html::HtmlReport(self).to_string()
     }
 
     /// The threads and score that speed-ups are measured from.
@@ -133,7 +133,7 @@ impl Sweep {
 
     /// The marks that the scored thread counts reach, in order.
     fn marks(&self) -> Vec<Annotation<'_>> {
-        let most = self.results.last().map_or(0, |result| result.setup.threads);
+        let max = self.results.last().map_or(0, |result| result.setup.threads);
         let stages = self.stages.iter().skip(1);
         stages
             .map(|stage| Annotation {
@@ -144,7 +144,7 @@ impl Sweep {
                 threads: self.machine.logical_cpus + 1,
                 name: "more threads than CPUs",
             }])
-            .filter(|mark| mark.threads <= most)
+            .filter(|mark| mark.threads <= max)
             .collect()
     }
 }
@@ -155,7 +155,7 @@ impl Point<'_> {
     fn cells(&self) -> [String; 5] {
         [
             self.threads.to_string(),
-            self.horses.map(grouped).unwrap_or_default(),
+            self.horses.map(with_commas).unwrap_or_default(),
             self.speedup
                 .map(|speedup| format!("{speedup:.2}x"))
                 .unwrap_or_default(),

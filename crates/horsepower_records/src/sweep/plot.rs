@@ -1,4 +1,4 @@
-//! A figure against thread count, as SVG.
+//! Plots a value against thread count, as SVG.
 
 use std::fmt;
 
@@ -24,8 +24,8 @@ pub(super) struct DataPoint {
     pub threads: usize,
     pub value: f64,
     pub interval: [f64; 2],
-    /// Drawn hollow if not.
-    pub trusted: bool,
+    /// Whether the outcome is `ok`. If not, the dot is hollow.
+    pub is_ok: bool,
     pub tooltip: String,
 }
 
@@ -42,7 +42,7 @@ pub(super) struct Plot<'a> {
 
 /// Maps data to the picture. Both axes start at zero.
 struct Scale {
-    most_threads: f64,
+    max_threads: f64,
     y_step: f64,
     y_steps: u32,
 }
@@ -52,14 +52,14 @@ impl Scale {
         let highest = dots.iter().map(|dot| dot.interval[1]).fold(1.0, f64::max) * 1.05;
         let y_step = round_step(highest / Y_STEPS);
         Self {
-            most_threads: dots.last().map_or(1.0, |dot| dot.threads as f64) + 0.5,
+            max_threads: dots.last().map_or(1.0, |dot| dot.threads as f64) + 0.5,
             y_step,
             y_steps: (highest / y_step).ceil() as u32,
         }
     }
 
     fn x(&self, threads: f64) -> f64 {
-        LEFT + (RIGHT - LEFT) * threads / self.most_threads
+        LEFT + (RIGHT - LEFT) * threads / self.max_threads
     }
 
     fn y(&self, value: f64) -> f64 {
@@ -67,13 +67,13 @@ impl Scale {
     }
 }
 
-/// The first of 1, 2, 5, 10, 20… that is at least `least`.
-fn round_step(least: f64) -> f64 {
-    let power = 10_f64.powf(least.log10().floor().max(0.0));
+/// The first of 1, 2, 5, 10, 20… that is at least `min`.
+fn round_step(min: f64) -> f64 {
+    let power = 10_f64.powf(min.log10().floor().max(0.0));
     let steps = [1.0, 2.0, 5.0].map(|digit| digit * power);
     steps
         .into_iter()
-        .find(|&step| step >= least)
+        .find(|&step| step >= min)
         .unwrap_or(10.0 * power)
 }
 
@@ -121,7 +121,7 @@ impl Plot<'_> {
         // A nested picture clips the ideal line to the data area.
         let (width, height) = (RIGHT - LEFT, BOTTOM - TOP);
         let [from, to] =
-            [0.0, scale.most_threads].map(|threads| scale.y((self.ideal)(threads)) - TOP);
+            [0.0, scale.max_threads].map(|threads| scale.y((self.ideal)(threads)) - TOP);
         writeln!(
             f,
             r#"<svg x="{LEFT}" y="{TOP}" width="{width}" height="{height}"><path class="ideal" d="M0 {from:.1}L{width} {to:.1}"/></svg>"#
@@ -141,7 +141,7 @@ impl Plot<'_> {
         )?;
         for dot in &self.dots {
             let ((x, y), [low, high]) = (place(dot), dot.interval.map(|value| scale.y(value)));
-            let class = if dot.trusted { "dot" } else { "dot doubtful" };
+            let class = if dot.is_ok { "dot" } else { "dot doubtful" };
             let tooltip = encode_text(&dot.tooltip);
             writeln!(f, r#"<path class="data" d="M{x:.1} {low:.1}V{high:.1}"/>"#)?;
             writeln!(

@@ -100,7 +100,7 @@ fn different_work_is_not_comparable() {
 }
 
 #[test]
-fn different_means_are_comparable_and_listed() {
+fn different_setups_are_comparable_and_listed() {
     let mut b = score(20_000);
     b.setup.threads = 4;
     b.setup.settings = setup().settings.tuning("placement", "pinned");

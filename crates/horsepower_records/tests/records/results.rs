@@ -9,7 +9,7 @@ use horsepower_records::{
 use horsepower_topology::Topology;
 use serde_json::json;
 
-use crate::samples::{MOST_HORSES, frame, json, score, searched, setup, utf16_crlf};
+use crate::samples::{MAX_HORSES, frame, json, score, searched, setup, utf16_crlf};
 
 fn read(bytes: impl AsRef<[u8]>) -> Result<RunResult, Error> {
     let folder = tempfile::tempdir().unwrap();
@@ -68,7 +68,7 @@ fn each_outcome_has_its_name_number_and_exit_status() {
     };
     let cases = [
         (searched(setup(), 500.0), "ok", Some(500), 0),
-        (searched(setup(), 3e6), "capped", Some(MOST_HORSES), 0),
+        (searched(setup(), 3e6), "capped", Some(MAX_HORSES), 0),
         (searched(debug(), 500.0), "debug-build", Some(500), 0),
         (searched(setup(), 0.5), "unreachable", None, 1),
         (searched(debug(), 0.5), "unreachable", None, 1),

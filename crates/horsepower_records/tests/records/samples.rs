@@ -10,7 +10,7 @@ use horsepower_topology::Topology;
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub const MOST_HORSES: u32 = 1_000_000;
+pub const MAX_HORSES: u32 = 1_000_000;
 
 pub fn setup() -> Setup {
     Setup {
@@ -46,7 +46,7 @@ pub fn frame(horses: u32, ms: f64) -> FrameSample {
 
 /// A real search of a noiseless machine that holds `capacity` horses.
 pub fn searched(setup: Setup, capacity: f64) -> RunResult {
-    let mut search = ScoreSearch::new(setup.target_fps, Effort::Quick, MOST_HORSES);
+    let mut search = ScoreSearch::new(setup.target_fps, Effort::Quick, MAX_HORSES);
     let mut frames = Vec::new();
     loop {
         let horses = search.count();

@@ -1,47 +1,47 @@
-//! Which time is steered, and what it is steered to.
+//! Which part of the frame time the controller regulates, and its target.
 
 use super::{
     cost::Reading,
+    frame_window::{Span, busy_s},
     noise::Noise,
     vsync::Slot,
-    window::{Span, busy_s},
 };
 use crate::Frame;
 
-/// Under vsync the work stays this many deviations inside its slot, so that 1% of frames miss…
+/// Under vsync the work aims this many standard deviations under its slot, so 1% of frames miss.
 const SLOT_MARGIN_DEVIATIONS: f64 = 2.3;
-/// …but that margin stays within these shares of the slot.
+/// The lowest and highest margin, as shares of the slot.
 const SLOT_MARGIN: (f64, f64) = (0.015, 0.15);
-/// The renderer is late once frames overrun by this share of a period on average…
+/// The renderer is late if frames overrun by this share of a period on average.
 const LATE_PERIODS: f64 = 0.035;
-/// …and by this share of a period in all, which wake-up jitter does not add up to.
+/// The overruns must also add up to this share of a period, which wake-up jitter does not reach.
 const LATE_PERIODS_IN_ALL: f64 = 0.6;
-/// A mean this many standard errors from the median has been pulled there by a few frames.
-const FARTHEST_FROM_MEDIAN: f64 = 2.0;
-/// A slower frame is a stall, and counts as only this slow.
-const LONGEST_HITCH_BUDGETS: f64 = 4.0;
-/// Times are taken to be at least this, so that they can be divided by.
-const LEAST_TIME_S: f64 = 1e-9;
+/// A robust mean is clamped to within this many standard errors of the median.
+const MAX_ERRORS_FROM_MEDIAN: f64 = 2.0;
+/// Frame times are clamped to this many budgets, since anything slower is a stall.
+const MAX_HITCH_BUDGETS: f64 = 4.0;
+/// Times are at least this, to avoid dividing by zero.
+const MIN_TIME_S: f64 = 1e-9;
 
-/// The time to steer.
+/// The time that is regulated.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Gauge {
-    /// The crowd's systems, to this many seconds.
+pub(super) enum Metric {
+    /// The crowd's systems, with a budget in seconds.
     Crowd(f64),
-    /// The whole frame, to this many seconds.
+    /// The whole frame, with a budget in seconds.
     Frame(f64),
-    /// The main thread's work, to just inside the display's slot.
+    /// The main thread's work, which must fit the display's slot.
     Busy(Slot),
 }
 
-impl Gauge {
+impl Metric {
     pub fn time_s(self, frame: &Frame) -> f64 {
         let time_s = match self {
             Self::Crowd(_) => frame.crowd.as_secs_f64(),
             Self::Frame(_) => frame.total.saturating_sub(frame.spawning).as_secs_f64(),
             Self::Busy(_) => busy_s(frame),
         };
-        time_s.max(LEAST_TIME_S)
+        time_s.max(MIN_TIME_S)
     }
 
     pub fn budget_s(self) -> f64 {
@@ -62,9 +62,9 @@ impl Gauge {
         self.budget_s() * (1.0 - margin)
     }
 
-    /// The mean time, hitches and all.
+    /// The mean time, including hitches.
     pub fn read(self, count: u32, span: Span, noise: &Noise) -> Reading {
-        let longest_s = LONGEST_HITCH_BUDGETS * self.budget_s();
+        let longest_s = MAX_HITCH_BUDGETS * self.budget_s();
         let time_s = span.mean(|frame| self.time_s(frame).min(longest_s));
         let crowd_s = span.mean(|frame| frame.crowd.as_secs_f64().min(longest_s));
         Reading::new(
@@ -75,14 +75,14 @@ impl Gauge {
         )
     }
 
-    /// The mean time, held near what the median predicts so that a few slow frames cannot move it far.
+    /// The mean time, clamped near the median so that a few slow frames cannot move it far.
     pub fn read_robustly(self, count: u32, span: Span, noise: &Noise) -> Reading {
         let error = span.standard_error(noise.deviation());
         let expected_s = span.median(|frame| self.time_s(frame)) * (1.0 + noise.skew());
-        let reach = 1.0 + FARTHEST_FROM_MEDIAN * error;
+        let ratio = 1.0 + MAX_ERRORS_FROM_MEDIAN * error;
         let time_s = span
             .mean(|frame| self.time_s(frame))
-            .clamp(expected_s / reach, expected_s * reach);
+            .clamp(expected_s / ratio, expected_s * ratio);
         Reading::new(
             count,
             time_s,

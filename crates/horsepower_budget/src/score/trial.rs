@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use crate::stats::is_small_drop;
 
-/// The frame that changes the count is not typical, and the next waits for its rendering.
+/// Frames dropped after a change: the one that spawns, and the next, which waits for its rendering.
 const DROPPED_FRAMES: usize = 2;
-/// A hold ends after this many frames, however short they are.
-const MOST_FRAMES: usize = 5_000;
+/// A trial ends after this many frames, however short they are.
+const MAX_FRAMES: usize = 5_000;
 
-/// The hold in progress. It never reallocates.
+/// The trial in progress. It never reallocates.
 #[derive(Debug)]
-pub(super) struct Hold {
+pub(super) struct Trial {
     pub count: u32,
     /// The frames measured so far.
     pub times: Vec<Duration>,
@@ -20,11 +20,11 @@ pub(super) struct Hold {
     time_left: Duration,
 }
 
-impl Hold {
+impl Trial {
     pub fn new(count: u32, time: Duration) -> Self {
         Self {
             count,
-            times: Vec::with_capacity(MOST_FRAMES),
+            times: Vec::with_capacity(MAX_FRAMES),
             frames_to_drop: DROPPED_FRAMES,
             time_left: time,
         }
@@ -66,12 +66,12 @@ impl Hold {
         measured
     }
 
-    /// Ending when under half a frame is left keeps holds to their time on average.
+    /// It ends when under half a frame is left, so that trials take their planned time on average.
     pub fn is_over(&self) -> bool {
         let out_of_time = self
             .times
             .last()
             .is_some_and(|&time| self.time_left <= time / 2);
-        out_of_time || self.times.len() == MOST_FRAMES
+        out_of_time || self.times.len() == MAX_FRAMES
     }
 }

@@ -2,15 +2,15 @@
 
 use horsepower_budget::{Budget, Controller, Frame, Goal};
 
-use crate::machine::{Machine, Running};
+use crate::machine::{Machine, Simulation};
 
-pub struct Demo {
+pub struct ControlLoop {
     pub controller: Controller,
-    pub running: Running,
+    pub simulation: Simulation,
     pub count: u32,
 }
 
-impl Demo {
+impl ControlLoop {
     pub fn new(machine: Machine, seed: u64) -> Self {
         Self::with_goal(machine, Goal::default(), seed)
     }
@@ -29,17 +29,17 @@ impl Demo {
     pub fn with_goal(machine: Machine, goal: Goal, seed: u64) -> Self {
         Self {
             controller: Controller::new(goal),
-            running: Running::new(machine, seed),
+            simulation: Simulation::new(machine, seed),
             count: goal.min,
         }
     }
 
     /// Runs for `seconds` of simulated time.
     pub fn run(&mut self, seconds: f64) -> Trace {
-        let end_s = self.running.now_s + seconds;
+        let end_s = self.simulation.now_s + seconds;
         let mut frames = Vec::new();
-        while self.running.now_s < end_s {
-            let frame = self.running.frame(self.count);
+        while self.simulation.now_s < end_s {
+            let frame = self.simulation.frame(self.count);
             self.count = self.controller.observe(frame);
             frames.push(frame);
         }
@@ -60,22 +60,22 @@ impl Trace {
                 .sum::<f64>()
     }
 
-    pub fn least(&self) -> f64 {
+    pub fn min_count(&self) -> f64 {
         self.counts().fold(f64::INFINITY, f64::min)
     }
 
-    pub fn most(&self) -> f64 {
+    pub fn max_count(&self) -> f64 {
         self.counts().fold(0.0, f64::max)
     }
 
     /// The farthest that the count was from `count`, less the half horse of rounding, as a share.
     pub fn error(&self, count: f64) -> f64 {
-        ((self.most() - count).max(count - self.least()) - 0.5) / count
+        ((self.max_count() - count).max(count - self.min_count()) - 0.5) / count
     }
 
     /// Half the range of the count, less the half horse of rounding, as a share.
     pub fn swing(&self) -> f64 {
-        self.error(self.least().midpoint(self.most()))
+        self.error(self.min_count().midpoint(self.max_count()))
     }
 
     /// The time after which the count stayed within 5% of `count`.
@@ -95,7 +95,7 @@ impl Trace {
             .fold(0.0, f64::max)
     }
 
-    /// How many times the count turned round.
+    /// How many times the count changed direction.
     pub fn reversals(&self) -> usize {
         let steps = self
             .0

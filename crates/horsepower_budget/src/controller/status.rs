@@ -1,12 +1,12 @@
-//! What the controller tells its user.
+//! What the controller reports: the limit, any shortfall, and the estimated costs.
 
 use std::time::Duration;
 
 use super::{
     Controller,
-    gauge::Gauge,
+    frame_window::{Span, duration},
+    metric::Metric,
     vsync::RATE_TOLERANCE,
-    window::{Span, duration},
 };
 use crate::{Frame, Limit, Shortfall};
 
@@ -14,7 +14,7 @@ use crate::{Frame, Limit, Shortfall};
 const NEAR_MAX_SHARE: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Report {
+pub(super) struct Status {
     pub limit: Limit,
     pub shortfall: Option<Shortfall>,
     pub fixed_cost: Duration,
@@ -22,16 +22,16 @@ pub(super) struct Report {
 }
 
 impl Controller {
-    pub(super) fn describe(&self, span: Span) -> Report {
+    pub(super) fn status_of(&self, span: Span) -> Status {
         let (reading, budget) = (self.read(span), self.goal.budget.time());
-        let (time, cause) = self.bottleneck(span.typical());
+        let (time, cause) = self.bottleneck(span.mean_frame());
         let late = time > budget.mul_f64(RATE_TOLERANCE);
         let capped = !late && self.is_at_max();
-        let helpless = cause == Limit::Display || self.count <= *self.range().start();
+        let cannot_improve = cause == Limit::Display || self.count <= *self.range().start();
         let variable_s = self.model.variable_s(reading);
-        Report {
+        Status {
             limit: if capped { Limit::Cap } else { cause },
-            shortfall: (late && helpless).then_some(Shortfall {
+            shortfall: (late && cannot_improve).then_some(Shortfall {
                 count: self.count,
                 time,
                 budget,
@@ -51,17 +51,17 @@ impl Controller {
 
     /// The time that counts against the budget, and where it goes.
     fn bottleneck(&self, frame: Frame) -> (Duration, Limit) {
-        match self.gauge() {
-            Gauge::Crowd(_) => (frame.crowd, Limit::Cpu),
-            Gauge::Frame(_) => (frame.total, Limit::of(&frame)),
-            Gauge::Busy(slot) if slot.period_s > self.goal.budget.seconds() * RATE_TOLERANCE => {
+        match self.metric() {
+            Metric::Crowd(_) => (frame.crowd, Limit::Cpu),
+            Metric::Frame(_) => (frame.total, Limit::of(&frame)),
+            Metric::Busy(slot) if slot.period_s > self.goal.budget.seconds() * RATE_TOLERANCE => {
                 (duration(slot.period_s), Limit::Display)
             }
-            Gauge::Busy(_) if self.ceiling.is_near(f64::from(self.count)) => {
+            Metric::Busy(_) if self.render_limit.is_near(f64::from(self.count)) => {
                 (frame.total, Limit::of_renderer(&frame))
             }
             // The wait is for the display, so it says nothing of the renderer.
-            Gauge::Busy(_) => (
+            Metric::Busy(_) => (
                 frame.total,
                 Limit::of(&Frame {
                     render_wait: Duration::ZERO,

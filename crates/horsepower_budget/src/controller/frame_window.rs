@@ -1,4 +1,4 @@
-//! The frames seen at the present count.
+//! A sliding window of the frames measured at the present count.
 
 use std::{collections::VecDeque, time::Duration};
 
@@ -23,9 +23,9 @@ pub(super) fn duration(seconds: f64) -> Duration {
 
 /// The latest frames at one count, oldest first. It never reallocates.
 #[derive(Debug)]
-pub(super) struct Window(VecDeque<Frame>);
+pub(super) struct FrameWindow(VecDeque<Frame>);
 
-impl Window {
+impl FrameWindow {
     pub fn new() -> Self {
         Self(VecDeque::with_capacity(CAPACITY))
     }
@@ -63,7 +63,7 @@ impl Window {
 /// The newest frames of a window; at least one.
 #[derive(Clone, Copy)]
 pub(super) struct Span<'a> {
-    window: &'a Window,
+    window: &'a FrameWindow,
     len: usize,
 }
 
@@ -92,8 +92,8 @@ impl<'a> Span<'a> {
         self.frames().filter(|frame| test(frame)).count() as f64 / self.len as f64
     }
 
-    /// The mean, with the slowest frame counted as the second slowest and likewise the fastest,
-    /// so that one stall moves no horses but hitches that recur do.
+    /// The winsorised mean: the slowest and the fastest frame each count as the next one in.
+    /// A single stall then has no effect, but repeated hitches do.
     pub fn mean(self, value: impl Fn(&Frame) -> f64) -> f64 {
         let (mut sum, mut least, mut most) = (0.0, [f64::INFINITY; 2], [0.0_f64; 2]);
         for value in self.frames().map(value) {
@@ -118,14 +118,14 @@ impl<'a> Span<'a> {
     }
 
     /// A frame with the mean of each timing that tells limits apart.
-    pub fn typical(self) -> Frame {
-        let typical =
+    pub fn mean_frame(self) -> Frame {
+        let mean =
             |time: fn(&Frame) -> Duration| duration(self.mean(|frame| time(frame).as_secs_f64()));
         Frame {
-            total: typical(|frame| frame.total),
-            crowd: typical(|frame| frame.crowd),
-            upload: typical(|frame| frame.upload),
-            render_wait: typical(|frame| frame.render_wait),
+            total: mean(|frame| frame.total),
+            crowd: mean(|frame| frame.crowd),
+            upload: mean(|frame| frame.upload),
+            render_wait: mean(|frame| frame.render_wait),
             ..Frame::default()
         }
     }

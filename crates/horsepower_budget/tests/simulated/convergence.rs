@@ -2,7 +2,7 @@
 
 use crate::{
     SEEDS, assert_in,
-    demo::Demo,
+    control_loop::ControlLoop,
     machine::{Cost, Machine, TARGET_S},
 };
 
@@ -14,25 +14,25 @@ fn cases() -> impl Iterator<Item = (f64, u64)> {
         .flat_map(|capacity| SEEDS.map(move |seed| (capacity, seed)))
 }
 
-fn settled(machine: Machine, seed: u64) -> Demo {
-    let mut demo = Demo::new(machine, seed);
-    demo.run(4.0);
-    demo
+fn settled(machine: Machine, seed: u64) -> ControlLoop {
+    let mut control = ControlLoop::new(machine, seed);
+    control.run(4.0);
+    control
 }
 
 #[test]
 fn it_arrives_within_three_seconds_and_then_holds_still() {
     for case @ (capacity, seed) in cases() {
         for noise in [0.0, 0.04] {
-            let mut demo = Demo::new(
+            let mut control = ControlLoop::new(
                 Machine {
                     noise,
-                    ..Machine::holding(capacity)
+                    ..Machine::with_capacity(capacity)
                 },
                 seed,
             );
-            assert_in!(demo.run(5.0).settling_s(capacity), ..3.0, case);
-            let held = demo.run(20.0);
+            assert_in!(control.run(5.0).settling_s(capacity), ..3.0, case);
+            let held = control.run(20.0);
             assert_in!(held.error(capacity), ..0.05, case);
             assert_in!(held.swing(), ..0.02, case);
             assert_in!(held.reversals(), ..=1, case);
@@ -44,13 +44,13 @@ fn it_arrives_within_three_seconds_and_then_holds_still() {
 fn it_follows_halved_and_doubled_threads_in_two_seconds_and_sheds_faster() {
     for case @ (capacity, seed) in cases() {
         for told in [true, false] {
-            let mut demo = settled(Machine::holding(capacity), seed);
+            let mut control = settled(Machine::with_capacity(capacity), seed);
             let [shedding_s, growing_s] = [capacity / 2.0, capacity].map(|capacity| {
-                demo.running.machine = Machine::holding(capacity);
+                control.simulation.machine = Machine::with_capacity(capacity);
                 if told {
-                    demo.controller.capacity_changed();
+                    control.controller.capacity_changed();
                 }
-                demo.run(4.0).settling_s(capacity)
+                control.run(4.0).settling_s(capacity)
             });
             assert_in!(growing_s, ..2.0, (case, told));
             assert_in!(shedding_s, ..growing_s, (case, told));
@@ -61,8 +61,8 @@ fn it_follows_halved_and_doubled_threads_in_two_seconds_and_sheds_faster() {
 #[test]
 fn it_learns_the_fixed_cost_and_the_cost_per_horse() {
     for seed in SEEDS {
-        let cpu = Cost::filling(25.0, 2000.0);
-        let mut demo = Demo::new(
+        let cpu = Cost::with_capacity(25.0, 2000.0);
+        let mut control = ControlLoop::new(
             Machine {
                 cpu,
                 noise: 0.01,
@@ -70,14 +70,14 @@ fn it_learns_the_fixed_cost_and_the_cost_per_horse() {
             },
             seed,
         );
-        assert_in!(demo.run(5.0).settling_s(2000.0), ..3.0, seed);
+        assert_in!(control.run(5.0).settling_s(2000.0), ..3.0, seed);
         assert_in!(
-            demo.controller.fixed_cost().as_secs_f64() / cpu.fixed_s,
+            control.controller.fixed_cost().as_secs_f64() / cpu.fixed_s,
             0.9..1.1,
             seed
         );
         assert_in!(
-            demo.controller.cost_per_horse().as_secs_f64() / cpu.per_horse_s,
+            control.controller.cost_per_horse().as_secs_f64() / cpu.per_horse_s,
             0.8..1.2,
             seed
         );
@@ -90,12 +90,13 @@ fn a_one_second_stall_leaves_the_herd_alone() {
     let stalls = [(1, 1.0, 0.0), (8, 0.09, 0.0), (1, 0.0, 1.0)];
     for case @ (capacity, seed) in cases() {
         for stall @ (frames, outside_s, inside_s) in stalls {
-            let mut demo = settled(Machine::holding(capacity), seed);
+            let mut control = settled(Machine::with_capacity(capacity), seed);
             for _ in 0..frames {
-                (demo.running.stall_s, demo.running.crowd_stall_s) = (outside_s, inside_s);
-                assert_in!(demo.run(1e-3).error(capacity), ..0.03, (case, stall));
+                (control.simulation.stall_s, control.simulation.crowd_stall_s) =
+                    (outside_s, inside_s);
+                assert_in!(control.run(1e-3).error(capacity), ..0.03, (case, stall));
             }
-            assert_in!(demo.run(9.0).error(capacity), ..0.03, (case, stall));
+            assert_in!(control.run(9.0).error(capacity), ..0.03, (case, stall));
         }
     }
 }
@@ -103,12 +104,12 @@ fn a_one_second_stall_leaves_the_herd_alone() {
 #[test]
 fn a_stall_at_any_moment_of_the_start_costs_only_its_own_time() {
     for frame in 0..40 {
-        let mut demo = Demo::new(Machine::holding(20_000.0), frame);
+        let mut control = ControlLoop::new(Machine::with_capacity(20_000.0), frame);
         for _ in 0..frame {
-            demo.run(1e-9);
+            control.run(1e-9);
         }
-        demo.running.stall_s = 1.0;
-        assert_in!(demo.run(6.0).settling_s(20_000.0), ..3.0, frame);
+        control.simulation.stall_s = 1.0;
+        assert_in!(control.run(6.0).settling_s(20_000.0), ..3.0, frame);
     }
 }
 
@@ -116,43 +117,43 @@ fn a_stall_at_any_moment_of_the_start_costs_only_its_own_time() {
 fn a_machine_that_stays_slow_is_no_stall() {
     for seed in SEEDS {
         let gpu_bound = |capacity| Machine {
-            gpu: Cost::filling(2.0, capacity),
-            ..Machine::holding(1e6)
+            gpu: Cost::with_capacity(2.0, capacity),
+            ..Machine::with_capacity(1e6)
         };
-        let mut demo = settled(gpu_bound(20_000.0), seed);
-        demo.running.machine = gpu_bound(2000.0);
-        assert_in!(demo.run(8.0).settling_s(2000.0), ..6.5, seed);
+        let mut control = settled(gpu_bound(20_000.0), seed);
+        control.simulation.machine = gpu_bound(2000.0);
+        assert_in!(control.run(8.0).settling_s(2000.0), ..6.5, seed);
     }
 }
 
 #[test]
 fn it_pauses_while_the_window_is_hidden() {
     let machine = Machine {
-        gpu: Cost::filling(2.0, 5000.0),
-        ..Machine::holding(1e5)
+        gpu: Cost::with_capacity(2.0, 5000.0),
+        ..Machine::with_capacity(1e5)
     };
-    let mut demo = settled(machine, 0);
-    let count = f64::from(demo.count);
-    demo.running.hidden = true;
-    let hidden = demo.run(10.0);
+    let mut control = settled(machine, 0);
+    let count = f64::from(control.count);
+    control.simulation.hidden = true;
+    let hidden = control.run(10.0);
     assert_in!(hidden.fps(), 100.0.., "nothing is drawn");
-    assert_eq!((hidden.least(), hidden.most()), (count, count));
-    demo.running.hidden = false;
-    assert_in!(demo.run(5.0).error(count), ..0.02, "shown again");
+    assert_eq!((hidden.min_count(), hidden.max_count()), (count, count));
+    control.simulation.hidden = false;
+    assert_in!(control.run(5.0).error(count), ..0.02, "shown again");
 }
 
 #[test]
 fn it_follows_thermal_drift_downwards_only() {
     for seed in SEEDS {
-        let mut demo = settled(Machine::holding(20_000.0), seed);
-        let mut before = f64::from(demo.count);
+        let mut control = settled(Machine::with_capacity(20_000.0), seed);
+        let mut before = f64::from(control.count);
         for second in 1..=60 {
             let capacity = 20_000.0 - 80.0 * f64::from(second);
-            demo.running.machine = Machine::holding(capacity);
-            let trace = demo.run(1.0);
+            control.simulation.machine = Machine::with_capacity(capacity);
+            let trace = control.run(1.0);
             assert_in!(trace.error(capacity), ..0.05, (seed, second));
-            assert_in!(trace.most(), ..=before, (seed, second));
-            before = trace.least();
+            assert_in!(trace.max_count(), ..=before, (seed, second));
+            before = trace.min_count();
         }
     }
 }
@@ -161,14 +162,14 @@ fn it_follows_thermal_drift_downwards_only() {
 fn costly_spawning_is_spread_over_frames() {
     for seed in SEEDS {
         // All at once, these horses would take half a second to add.
-        let mut demo = Demo::new(
+        let mut control = ControlLoop::new(
             Machine {
                 spawn_s: 0.25e-6,
-                ..Machine::holding(2e6)
+                ..Machine::with_capacity(2e6)
             },
             seed,
         );
-        let start = demo.run(5.0);
+        let start = control.run(5.0);
         assert_in!(start.slowest_s() / TARGET_S, ..1.2, seed);
         assert_in!(start.settling_s(2e6), ..3.0, seed);
     }
@@ -184,12 +185,12 @@ fn a_noisy_software_renderer_holds_the_mean_rate() {
             reported_hz: Some(60.0),
             ..Machine::software_renderer(fixed_ms, 600.0)
         };
-        let mut demo = Demo::new(machine, seed);
-        demo.run(5.0);
+        let mut control = ControlLoop::new(machine, seed);
+        control.run(5.0);
         for _ in 0..4 {
-            let trace = demo.run(10.0);
+            let trace = control.run(10.0);
             assert_in!(trace.fps(), 28.0..32.0, case);
-            assert_in!(trace.least(), 200.0.., case);
+            assert_in!(trace.min_count(), 200.0.., case);
         }
     }
 }
@@ -197,14 +198,14 @@ fn a_noisy_software_renderer_holds_the_mean_rate() {
 #[test]
 fn hitches_that_recur_count_towards_the_mean() {
     for seed in SEEDS {
-        let mut demo = Demo::new(
+        let mut control = ControlLoop::new(
             Machine {
                 hitches: 0.06,
-                ..Machine::holding(20_000.0)
+                ..Machine::with_capacity(20_000.0)
             },
             seed,
         );
-        demo.run(10.0);
-        assert_in!(demo.run(60.0).fps(), 29.0..31.0, seed);
+        control.run(10.0);
+        assert_in!(control.run(60.0).fps(), 29.0..31.0, seed);
     }
 }
