@@ -2,16 +2,8 @@
 
 use std::time::Duration;
 
+pub(crate) use horsepower_settings::format::{count, plural};
 use horsepower_topology::Topology;
-
-/// `1,234,567`
-pub(crate) fn count(value: u64) -> String {
-    let mut text = value.to_string();
-    for position in (1..text.len()).rev().skip(2).step_by(3) {
-        text.insert(position, ',');
-    }
-    text
-}
 
 /// `950`, `12.5k`, `2M`: for axes, where there is little room.
 pub(crate) fn short_count(value: f64) -> String {
@@ -35,15 +27,6 @@ pub(crate) fn bytes(value: u64) -> String {
 
 pub(crate) fn milliseconds(duration: Duration) -> f64 {
     duration.as_secs_f64() * 1e3
-}
-
-/// `1 job`, `2 jobs`
-pub(crate) fn plural(value: usize, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        count(value as u64),
-        if value == 1 { "" } else { "s" }
-    )
 }
 
 /// A mean count, with a decimal only where that matters.

@@ -46,12 +46,11 @@ mod readings;
 mod summary;
 mod table;
 mod theme;
-mod tuning;
 mod widgets;
 mod window;
 
+pub use horsepower_settings::{Quality, Skinning, Tuning, UnknownChoice};
 pub use overlay::{Action, Overlay};
 pub use panel::{Panel, View};
 pub use readings::{Hop, Readings, ThreadTotals};
 pub use summary::THREAD_SLIDER;
-pub use tuning::{Quality, Skinning, Tuning, UnknownChoice};

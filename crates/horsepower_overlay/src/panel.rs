@@ -1,6 +1,9 @@
 //! What a panel is, and what it is given.
 
+use std::time::Duration;
+
 use egui::Ui;
+use horsepower_budget::Budget;
 use horsepower_profile::Recorder;
 
 use crate::averages::Averages;
@@ -58,4 +61,11 @@ pub struct View<'a, Host> {
     pub host: &'a mut Host,
     pub(crate) averages: &'a Averages,
     pub(crate) actions: Vec<Action>,
+}
+
+impl<Host> View<'_, Host> {
+    /// The length of a frame at the target frame rate.
+    pub(crate) fn frame_budget(&self) -> Duration {
+        Budget::FrameRate(self.tuning.target_fps).time()
+    }
 }

@@ -50,7 +50,7 @@ impl<Host> Panel<Host> for History {
             log: &self.log,
             now: view.averages.now,
         };
-        past.frame_times(ui, view.tuning.frame_budget(), view.averages.frame.total);
+        past.frame_times(ui, view.frame_budget(), view.averages.frame.total);
         past.counts(ui);
         ui.separator();
         scaling(ui, &self.log, view.readings.threads.len());

@@ -124,7 +124,7 @@ impl<Host> Panel<Host> for Timeline {
             return widgets::profiler_is_off(ui);
         }
         self.follow(view);
-        let budget_ms = format::milliseconds(view.tuning.frame_budget());
+        let budget_ms = format::milliseconds(view.frame_budget());
         ui.horizontal(|ui| self.toolbar(ui, view, self.whole(budget_ms)));
         if self.picture.lanes.is_empty() {
             return widgets::note(ui, "No thread timed anything in this frame.");

@@ -8,7 +8,6 @@ use egui::{Align, DragValue, Layout, Slider, Ui, UiBuilder, vec2};
 use horsepower_pool::{MAX_THREADS, SlowWorker};
 use horsepower_topology::{CriticalPlacement, Placement};
 
-use crate::tuning::{AUTO_KERNEL, TARGET_FPS, horse_counts};
 use crate::{Panel, Quality, Readings, Skinning, Tuning, View, format, summary, theme, widgets};
 
 pub(crate) const FULL_DETAIL_HINT: &str = "Give every horse the whole work of the CPU score, however it is drawn. \
@@ -69,8 +68,8 @@ fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         |ui| {
             let field = Number {
                 name: "Horses",
-                usual: horse_counts(),
-                allowed: horse_counts(),
+                usual: Tuning::SAVED_FIXED_COUNTS,
+                allowed: Tuning::SAVED_FIXED_COUNTS,
                 is_logarithmic: true,
                 suffix: "",
             };
@@ -83,7 +82,7 @@ fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         Number {
             name: "Target",
             usual: USUAL_FPS,
-            allowed: TARGET_FPS,
+            allowed: Tuning::SAVED_TARGET_FPS,
             is_logarithmic: true,
             suffix: " fps",
         }
@@ -161,7 +160,7 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "Kernel",
         "The code that poses and skins; “reference” is the plain one, without SIMD",
         |ui| {
-            for &kernel in [AUTO_KERNEL].iter().chain(&readings.kernels) {
+            for &kernel in [Tuning::AUTO_KERNEL].iter().chain(&readings.kernels) {
                 if choice_chip(ui, "Kernel", kernel, tuning.kernel == kernel) {
                     kernel.clone_into(&mut tuning.kernel);
                 }

@@ -4,7 +4,6 @@ mod history;
 mod panels;
 mod profiled;
 mod rig;
-mod stored;
 mod summary;
 mod tuning;
 mod windows;

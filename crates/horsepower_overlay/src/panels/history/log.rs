@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use horsepower_budget::Limit;
+use horsepower_settings::Change;
 
 use crate::{Readings, Tuning};
 
@@ -93,8 +94,11 @@ impl Log {
         }
     }
 
-    fn note_change(&mut self, now: Duration, changes: Vec<(&'static str, String)>) {
-        let (fields, texts): (Vec<_>, Vec<_>) = changes.into_iter().unzip();
+    fn note_change(&mut self, now: Duration, changes: Vec<Change>) {
+        let (fields, texts): (Vec<_>, Vec<_>) = changes
+            .into_iter()
+            .map(|change| (change.field, change.description))
+            .unzip();
         // Any other setting makes the earlier trials a different experiment.
         if fields
             .iter()

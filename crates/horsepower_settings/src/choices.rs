@@ -39,7 +39,8 @@ pub struct UnknownChoice {
     known: String,
 }
 
-macro_rules! named {
+/// Gives each variant the name that flags, the saved file and the overlay use.
+macro_rules! impl_names {
     ($choice:ty { $($variant:ident => $name:literal),+ }) => {
         impl $choice {
             /// Every choice, the default first.
@@ -73,5 +74,5 @@ macro_rules! named {
     };
 }
 
-named!(Skinning { Cpu => "cpu", Gpu => "gpu" });
-named!(Quality { Auto => "auto", Low => "low", Medium => "medium", High => "high" });
+impl_names!(Skinning { Cpu => "cpu", Gpu => "gpu" });
+impl_names!(Quality { Auto => "auto", Low => "low", Medium => "medium", High => "high" });

@@ -1,7 +1,7 @@
-//! Settings that are remembered between runs.
+//! Settings that are saved between runs.
 
-use horsepower_overlay::{Quality, Skinning, Tuning};
 use horsepower_pool::MAX_THREADS;
+use horsepower_settings::{Quality, Skinning, Tuning};
 use horsepower_topology::Topology;
 use serde_json::json;
 
@@ -80,13 +80,13 @@ fn a_slow_worker_that_is_not_running_is_left_out() {
 }
 
 #[test]
-fn a_users_change_is_remembered_and_a_flag_is_not() {
-    let mut remembered = read(json!({"quality": "low"}));
+fn a_users_change_is_saved_and_a_flag_is_not() {
+    let mut saved = read(json!({"quality": "low"}));
     let with_flags = read(json!({"quality": "high", "fixed_count": 500}));
     let mut changed = with_flags.clone();
     changed.threads = Some(3);
-    remembered.adopt_changes(&with_flags, &changed);
-    assert_eq!(remembered, read(json!({"quality": "low", "threads": 3})));
+    saved.adopt_changes(&with_flags, &changed);
+    assert_eq!(saved, read(json!({"quality": "low", "threads": 3})));
 }
 
 #[test]
@@ -99,5 +99,39 @@ fn choices_parse_from_their_names() {
     assert_eq!(
         error,
         "unknown choice \"ultra\"; use one of auto, low, medium, high"
+    );
+}
+
+#[test]
+fn the_released_settings_file_opens_whole() {
+    let file: serde_json::Value =
+        serde_json::from_str(include_str!("released-0.1.0.json")).unwrap();
+    let tuning = read(file["settings"].clone());
+    assert_eq!(tuning.threads, Some(1));
+    let written = serde_json::to_value(tuning).unwrap();
+    for (field, value) in file["settings"].as_object().unwrap() {
+        assert_eq!(written.get(field), Some(value), "{field}");
+    }
+}
+
+#[test]
+fn a_change_is_described_and_a_nan_that_stays_is_none() {
+    let mut before = read(json!({"fixed_count": 5}));
+    before.spikes = f32::NAN;
+    let mut after = before.clone();
+    assert_eq!(after.changes_from(&before), []);
+    (after.threads, after.fixed_count, after.target_fps) = (Some(1), None, 59.94);
+    let changes = after.changes_from(&before);
+    let changes: Vec<_> = changes
+        .iter()
+        .map(|change| (change.field, &*change.description))
+        .collect();
+    assert_eq!(
+        changes,
+        [
+            ("threads", "1 thread"),
+            ("target_fps", "59.94 fps"),
+            ("fixed_count", "controller on")
+        ]
     );
 }

@@ -1,0 +1,172 @@
+//! The table of settings. To add one, add an entry here, read the field where it takes effect, and
+//! give it a widget in the overlay's Tuning panel.
+//!
+//! | Line | Says |
+//! |---|---|
+//! | `name: Type = default` | The field of [`Tuning`], and its key in the saved file |
+//! | `flag` | The flag, its section of `--help`, its help text, and the values that it accepts |
+//! | `can_load` | Which saved values are valid. Any other reads as the default. |
+//! | `describe` | A few words on a new value, which the History panel shows |
+//! | `record` | How a result's `settings` object lists it |
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use horsepower_pool::{MAX_THREADS, Settings as PoolSettings, SlowWorker};
+use horsepower_topology::{CriticalPlacement, Placement};
+
+use crate::choices::{Quality, Skinning};
+use crate::format::{count, on_off, plural};
+use crate::macros::settings;
+use crate::setting::Record;
+#[cfg(feature = "clap")]
+use crate::{
+    flag::{Flag, Section, from_str, kernel_name, or_none},
+    parse::within,
+};
+
+settings! {
+    /// Threads that run jobs, the caller included. `None` is as many as the placement has room for.
+    threads: Option<usize> = None => {
+        flag: Flag::value("threads", "N", or_none("auto", within(1, MAX_THREADS)))
+            .help("Threads that run jobs, the calling thread included, or auto \
+                   [default: one for each CPU]"),
+        can_load: |threads| threads.is_none_or(|threads| pool_allows(|pool| pool.threads = threads)),
+        describe: |threads| threads.map_or("auto threads".into(), |n| plural(n, "thread")),
+        record: Record::Never, // A result has its own field for it.
+    }
+
+    /// Where job threads run.
+    placement: Placement = Placement::default() => {
+        flag: Flag::value("placement", "WHERE", from_str)
+            .section(Section::Tuning)
+            .help("Where job threads run: float, performance, efficiency, physical or pinned \
+                   [default: float]"),
+        can_load: |_| true,
+        describe: |placement| format!("{placement} placement"),
+        record: Record::Tuning("placement", |placement| Some(placement.to_string())),
+    }
+
+    /// Where the main and render threads run.
+    critical_placement: CriticalPlacement = CriticalPlacement::default() => {
+        flag: Flag::value("critical-placement", "WHERE", from_str)
+            .section(Section::Tuning)
+            .help("Where the main and render threads run: auto, performance, efficiency or all \
+                   [default: auto]"),
+        can_load: |_| true,
+        describe: |placement| format!("main on {placement}"),
+        record: Record::Tuning("critical_placement", |placement| Some(placement.to_string())),
+    }
+
+    /// The job size: how long a job should take.
+    job_time_us: u32 = PoolSettings::with_threads(1).job_time.as_micros() as u32 => {
+        flag: Flag::value("job-us", "N", within(1, 1_000_000))
+            .section(Section::Tuning)
+            .help("The length that jobs are cut to, in microseconds [default: 166]"),
+        can_load: |&us| pool_allows(|pool| pool.job_time = Duration::from_micros(us.into())),
+        describe: |&us| format!("{} µs jobs", count(us.into())),
+        record: Record::Tuning("job_us", |us| Some(us.to_string())),
+    }
+
+    /// `auto`, or a kernel's name. A saved one may be a kernel that this machine cannot run.
+    kernel: String = Tuning::AUTO_KERNEL.to_owned() => {
+        flag: Flag::value("kernel", "KERNEL", kernel_name(Tuning::AUTO_KERNEL))
+            .section(Section::Tuning)
+            .help("auto, reference (plain glam), or an instruction set such as avx2 \
+                   [default: auto]"),
+        can_load: |_| true,
+        describe: |kernel| format!("{kernel} kernel"),
+        record: Record::Never, // A result has its own field for it.
+    }
+
+    /// Where vertices are skinned.
+    skinning: Skinning = Skinning::Cpu => {
+        flag: Flag::value("skinning", "WHERE", from_str)
+            .section(Section::Tuning)
+            .help("cpu, or gpu, where the pool stops at joint matrices [default: cpu]"),
+        can_load: |_| true,
+        describe: |skinning| format!("{skinning} skinning"),
+        record: Record::Work("skinning", |skinning| Some(skinning.to_string())),
+    }
+
+    /// The frame rate that the controller holds: a positive number.
+    target_fps: f64 = 30.0 => {
+        flag: Flag::value("target-fps", "F", within(0.1, 10_000.0))
+            .section(Section::Tuning)
+            .help("The frame rate to hold [default: 30]"),
+        can_load: |fps| Tuning::SAVED_TARGET_FPS.contains(fps),
+        describe: |fps| format!("{} fps", (fps * 100.0).round() / 100.0),
+        record: Record::Never, // A result has its own field for it.
+    }
+
+    /// A horse count that turns the controller off.
+    fixed_count: Option<u32> = None => {
+        flag: Flag::value("horses", "N", or_none("auto", within(0, Tuning::MAX_FIXED_COUNT)))
+            .help("A fixed count, such as 500 or 10k: no controller, no search [default: auto]"),
+        can_load: |count| count.is_none_or(|count| Tuning::SAVED_FIXED_COUNTS.contains(&count)),
+        describe: |count| count.map_or("controller on".into(), |n| plural(n as usize, "horse")),
+        record: Record::Never, // A result has its own field for it.
+    }
+
+    /// Injected slowness: one thread whose jobs all take longer.
+    slow_worker: Option<SlowWorker> = None => {
+        flag: Flag::value("slow-worker", "INDEX:FACTOR", or_none("none", from_str))
+            .section(Section::Tuning)
+            .help("Make one thread's jobs take FACTOR times as long; index 0 is the caller \
+                   [default: none]"),
+        can_load: |&slow| pool_allows(|pool| pool.slow_worker = slow),
+        describe: |slow| slow.map_or("no slow thread".into(), |slow| format!("slow thread {slow}")),
+        record: Record::Tuning("slow_worker", |slow| slow.map(|slow| slow.to_string())),
+    }
+
+    /// Injected slowness: the share of jobs, 0 to 1, that take 25–35% longer.
+    spikes: f32 = 0.0 => {
+        flag: Flag::value("spikes", "SHARE", within(0.0, 1.0))
+            .section(Section::Tuning)
+            .help("Make this share of jobs, 0 to 1, take 25–35% longer"),
+        can_load: |&share| pool_allows(|pool| pool.spikes = share),
+        describe: |share| format!("{:.0}% spikes", share * 100.0),
+        record: Record::Tuning("spikes", |&share| (share > 0.0).then(|| share.to_string())),
+    }
+
+    /// Whether every horse costs the CPU its whole work, however it is drawn.
+    full_detail: bool = false => {
+        flag: Flag::switch("full-detail", "no-full-detail")
+            .section(Section::Drawing)
+            .help("Give every horse the CPU score's whole work, however it is drawn"),
+        can_load: |_| true,
+        describe: |&is_on| format!("full detail {}", on_off(is_on)),
+        record: Record::DrawingWork("full_detail", |is_on| Some(is_on.to_string())),
+    }
+
+    /// The graphics preset.
+    quality: Quality = Quality::Auto => {
+        flag: Flag::value("quality", "QUALITY", from_str)
+            .section(Section::Drawing)
+            .help("auto, low, medium or high [default: auto, by the adapter]"),
+        can_load: |_| true,
+        describe: |quality| format!("{quality} quality"),
+        record: Record::DrawingWork("quality", |quality| Some(quality.to_string())),
+    }
+}
+
+impl Tuning {
+    /// The [`kernel`](Self::kernel) that stands for the best one on this machine.
+    pub const AUTO_KERNEL: &str = "auto";
+
+    /// The largest count that `--horses` accepts.
+    pub const MAX_FIXED_COUNT: u32 = 16_000_000;
+
+    /// The fixed counts that can be saved: up to the controller's own default maximum.
+    pub const SAVED_FIXED_COUNTS: RangeInclusive<u32> = 1..=4_000_000;
+
+    /// The targets that can be saved. At a slower one the overlay could not be used to undo it.
+    pub const SAVED_TARGET_FPS: RangeInclusive<f64> = 1.0..=1000.0;
+}
+
+/// Whether the pool accepts one changed field.
+fn pool_allows(change: impl FnOnce(&mut PoolSettings)) -> bool {
+    let mut settings = PoolSettings::with_threads(MAX_THREADS);
+    change(&mut settings);
+    settings.validate().is_ok()
+}
