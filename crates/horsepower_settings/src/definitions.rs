@@ -148,6 +148,16 @@ settings! {
         describe: |quality| format!("{quality} quality"),
         record: Record::DrawingWork("quality", |quality| Some(quality.to_string())),
     }
+
+    /// Whether the window fills the screen. A game that owns its window may ignore it.
+    fullscreen: bool = false => {
+        flag: Flag::switch("fullscreen", "no-fullscreen")
+            .section(Section::Drawing)
+            .help("Fill the screen with the window; F11 does the same"),
+        can_load: |_| true,
+        describe: |&is_on| format!("fullscreen {}", on_off(is_on)),
+        record: Record::Never, // A result already has the picture's size.
+    }
 }
 
 impl Tuning {

@@ -187,6 +187,9 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
             in_force(ui, readings.quality.name());
         }
     });
+    row(ui, "Fullscreen", "Asks the game to fill the screen", |ui| {
+        switch(ui, "Fullscreen", &mut tuning.fullscreen);
+    });
 }
 
 fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {

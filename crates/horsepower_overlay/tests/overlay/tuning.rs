@@ -32,6 +32,7 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
         "Skinning: gpu",
         "Full detail: on",
         "Quality: high",
+        "Fullscreen: on",
     ] {
         rig.click(choice);
     }
@@ -63,6 +64,7 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
     expected.spikes = 0.3;
     expected.full_detail = true;
     expected.quality = Quality::High;
+    expected.fullscreen = true;
     assert_eq!(rig.state().tuning, expected);
 
     rig.click("Reset to defaults");
