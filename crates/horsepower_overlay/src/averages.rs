@@ -1,4 +1,4 @@
-//! Turns each frame's readings into numbers that hold still long enough to be read.
+//! Averages the readings over half a second, so that the numbers can be read.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use crate::{Readings, ThreadTotals};
 const REFRESH_PERIOD: Duration = Duration::from_millis(500);
 
 /// The 1% high is taken over as many frames as the profiler keeps.
-const TAIL_FRAMES: usize = 300;
+const PERCENTILE_FRAMES: usize = 300;
 
 /// Means per frame over the last refresh period.
 #[derive(Default)]
@@ -26,7 +26,7 @@ pub(crate) struct Averages {
 
     period: Period,
     recent_times: VecDeque<Duration>,
-    /// Kept, so that finding the 1% high allocates nothing.
+    /// Reused, so that finding the 1% high allocates nothing.
     scratch_times: Vec<Duration>,
 }
 
@@ -70,7 +70,7 @@ struct Period {
 impl Averages {
     pub(crate) fn observe(&mut self, readings: &Readings) {
         self.now += readings.frame.total;
-        if self.recent_times.len() == TAIL_FRAMES {
+        if self.recent_times.len() == PERCENTILE_FRAMES {
             self.recent_times.pop_front();
         }
         self.recent_times.push_back(readings.frame.total);
@@ -135,7 +135,7 @@ impl Period {
         sums.allocations += so_far[0].saturating_sub(before[0]) as f64;
         sums.crowd_allocations += so_far[1].saturating_sub(before[1]) as f64;
 
-        // A thread that rejoins the pool brings its old totals with it.
+        // A thread that rejoins the pool still has its old totals, so a resize starts a new period.
         if self.threads_at_start.len() == readings.threads.len() {
             self.thread_frames += 1;
         } else {

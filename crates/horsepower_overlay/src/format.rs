@@ -1,4 +1,4 @@
-//! Numbers as people read them.
+//! Formats numbers and names for display.
 
 use std::time::Duration;
 
@@ -94,7 +94,7 @@ pub(crate) fn thread(index: usize) -> String {
     }
 }
 
-/// A core class. On a machine with only one, “performance” would promise too much.
+/// A core class. On a machine with only one, “performance” would mislead.
 pub(crate) fn class(topology: &Topology, index: usize) -> String {
     let class = &topology.classes()[index];
     if topology.is_hybrid() || class.rank > 0 {

@@ -27,7 +27,7 @@ pub(crate) enum Toggle {
 }
 
 /// One of the host's keys.
-pub(crate) struct KeyLine {
+pub(crate) struct KeyHelp {
     pub(crate) keys: &'static str,
     pub(crate) effect: &'static str,
 }
@@ -66,11 +66,11 @@ fn toggle(event: &Event) -> Option<Toggle> {
 pub(crate) fn help<'a>(
     ui: &mut Ui,
     panel_titles: impl Iterator<Item = &'a str>,
-    host_lines: &[KeyLine],
+    host_keys: &[KeyHelp],
 ) {
     ui.spacing_mut().item_spacing.y = 1.0;
-    if !host_lines.is_empty() {
-        host_lines
+    if !host_keys.is_empty() {
+        host_keys
             .iter()
             .for_each(|host| line(ui, host.keys, host.effect));
         ui.separator();

@@ -1,7 +1,8 @@
 //! An egui overlay that shows where a crowd's frame time goes, and tunes it live.
 //!
-//! Each frame the host fills in [`Readings`] and calls [`Overlay::show`], which edits a [`Tuning`]
-//! and returns the [`Action`]s that are the host's to carry out. A game adds its own [`Panel`]s.
+//! The host is the program that shows the overlay. Each frame it fills in [`Readings`] and calls
+//! [`Overlay::show`], which edits a [`Tuning`] and returns the [`Action`]s that the host must carry
+//! out. A game adds its own [`Panel`]s.
 //!
 //! ```
 //! use horsepower_overlay::{Action, Overlay, Readings, Tuning};
@@ -34,8 +35,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Input is the overlay's, and not the camera's, while [`egui::Context::egui_wants_pointer_input`].
+//! The host's camera should ignore the pointer while [`egui::Context::egui_wants_pointer_input`].
 
+mod action;
 mod averages;
 mod format;
 mod keys;
@@ -49,8 +51,9 @@ mod theme;
 mod widgets;
 mod window;
 
+pub use action::Action;
 pub use horsepower_settings::{Quality, Skinning, Tuning, UnknownChoice};
-pub use overlay::{Action, Overlay};
+pub use overlay::Overlay;
 pub use panel::{Panel, View};
 pub use readings::{Hop, Readings, ThreadTotals};
 pub use summary::THREAD_SLIDER;

@@ -6,28 +6,16 @@ use egui::{Context, Id};
 use horsepower_profile::Recorder;
 
 use crate::averages::Averages;
-use crate::keys::{self, KeyLine, Toggle};
+use crate::keys::{self, KeyHelp, Toggle};
 use crate::summary::{self, Button};
 use crate::window::{self, Window};
-use crate::{Panel, Readings, Tuning, View, panels};
+use crate::{Action, Panel, Readings, Tuning, View, panels};
 
 /// Long enough to read a file's path.
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 const REMINDER_TIME: Duration = Duration::from_secs(2);
 
-/// What the user asked for that only the host can do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Action {
-    /// Apply the [`Tuning`], which has changed. A drag asks for this in many frames running.
-    Retune,
-    /// Write the recorder's recent frames to a file, and [tell](Overlay::notify) the user where.
-    SaveTrace,
-    /// The host's [button](Overlay::add_button) with this label was pressed.
-    Button(&'static str),
-}
-
-struct Slot<Host> {
+struct PanelWindow<Host> {
     panel: Box<dyn Panel<Host>>,
     window: Window,
 }
@@ -44,14 +32,14 @@ struct Notice {
 pub struct Overlay<Host> {
     is_visible: bool,
     lists_panels: bool,
-    slots: Vec<Slot<Host>>,
+    panels: Vec<PanelWindow<Host>>,
     key_help: Window,
     buttons: Vec<Button>,
-    key_lines: Vec<KeyLine>,
+    host_keys: Vec<KeyHelp>,
     notice: Option<Notice>,
     averages: Averages,
-    /// The settings before the user's turn, to tell the user's changes from the host's.
-    offered_tuning: Tuning,
+    /// The settings as the host passed them in this frame. Any later difference is the user's.
+    tuning_before: Tuning,
 }
 
 impl<Host> Overlay<Host> {
@@ -60,29 +48,32 @@ impl<Host> Overlay<Host> {
         let mut overlay = Self {
             is_visible: true,
             lists_panels: false,
-            slots: Vec::new(),
+            panels: Vec::new(),
             key_help: Window::new(Id::new("horsepower keys")),
             buttons: Vec::new(),
-            key_lines: Vec::new(),
+            host_keys: Vec::new(),
             notice: None,
             averages: Averages::default(),
-            offered_tuning: Tuning::default(),
+            tuning_before: Tuning::default(),
         };
-        panels::add_built_in(&mut overlay);
+        for panel in panels::built_in() {
+            overlay.add_boxed_panel(panel);
+        }
         overlay
     }
 
     /// Adds a panel to the end of the list.
     pub fn add_panel(&mut self, panel: impl Panel<Host> + 'static) -> &mut Self {
-        let window = Window::new(Id::new(("horsepower panel", self.slots.len())));
-        self.slots.push(Slot {
-            panel: Box::new(panel),
-            window,
-        });
+        self.add_boxed_panel(Box::new(panel));
         self
     }
 
-    /// Adds a button to the summary, which answers with [`Action::Button`]. `hint` is its tooltip.
+    fn add_boxed_panel(&mut self, panel: Box<dyn Panel<Host>>) {
+        let window = Window::new(Id::new(("horsepower panel", self.panels.len())));
+        self.panels.push(PanelWindow { panel, window });
+    }
+
+    /// Adds a button to the summary, which returns [`Action::Button`]. `hint` is its tooltip.
     pub fn add_button(&mut self, label: &'static str, hint: &'static str) -> &mut Self {
         self.remove_button(label)
             .buttons
@@ -98,7 +89,7 @@ impl<Host> Overlay<Host> {
 
     /// Adds a line to the list of keys, such as `("F", "Follow a horse")`.
     pub fn add_key(&mut self, keys: &'static str, effect: &'static str) -> &mut Self {
-        self.key_lines.push(KeyLine { keys, effect });
+        self.host_keys.push(KeyHelp { keys, effect });
         self
     }
 
@@ -109,11 +100,11 @@ impl<Host> Overlay<Host> {
 
     /// Opens or closes the panel with this title. Returns whether there is one.
     pub fn set_open(&mut self, title: &str, is_open: bool) -> bool {
-        let slot = self
-            .slots
+        let entry = self
+            .panels
             .iter_mut()
-            .find(|slot| slot.panel.title() == title);
-        slot.map(|slot| slot.window.set_open(is_open)).is_some()
+            .find(|entry| entry.panel.title() == title);
+        entry.map(|entry| entry.window.set_open(is_open)).is_some()
     }
 
     /// Shows or hides everything, as `H` does.
@@ -126,8 +117,8 @@ impl<Host> Overlay<Host> {
         self.is_visible
     }
 
-    /// Takes in a frame's readings and draws. Call it every frame, also while hidden, so that it
-    /// hears its keys and keeps its history.
+    /// Records a frame's readings and draws. Call it every frame, also while hidden, so that it
+    /// responds to its keys and keeps its history.
     #[must_use = "the host carries out the actions"]
     pub fn show(
         &mut self,
@@ -143,10 +134,10 @@ impl<Host> Overlay<Host> {
             self.averages.observe(readings);
             keys::pressed(ctx)
                 .into_iter()
-                .for_each(|toggle| self.obey(toggle));
+                .for_each(|toggle| self.apply_toggle(toggle));
         }
-        if self.offered_tuning != *tuning {
-            self.offered_tuning.clone_from(tuning);
+        if self.tuning_before != *tuning {
+            self.tuning_before.clone_from(tuning);
         }
 
         let mut view = View {
@@ -158,15 +149,17 @@ impl<Host> Overlay<Host> {
             actions: Vec::new(),
         };
         if is_new_frame {
-            self.slots
+            self.panels
                 .iter_mut()
-                .for_each(|slot| slot.panel.observe(&view));
+                .for_each(|entry| entry.panel.observe(&view));
         }
         if self.is_visible {
-            let mut taken = vec![window::card(ctx, summary::WIDTH, |ui| {
+            let mut taken = vec![window::summary(ctx, summary::WIDTH, |ui| {
                 summary::show(ui, &mut view);
-                let slots = self.slots.iter_mut();
-                let panels = slots.map(|slot| (slot.panel.title(), &mut slot.window));
+                let panels = self
+                    .panels
+                    .iter_mut()
+                    .map(|entry| (entry.panel.title(), &mut entry.window));
                 summary::toolbar(
                     ui,
                     &self.buttons,
@@ -177,12 +170,15 @@ impl<Host> Overlay<Host> {
                 );
             })];
             let windows = self
-                .slots
+                .panels
                 .iter()
-                .map(|slot| &slot.window)
+                .map(|entry| &entry.window)
                 .chain([&self.key_help]);
             taken.extend(windows.filter_map(|window| window.place(ctx)));
-            for Slot { panel, window } in self.slots.iter_mut().filter(|slot| slot.window.is_open())
+            for PanelWindow { panel, window } in self
+                .panels
+                .iter_mut()
+                .filter(|entry| entry.window.is_open())
             {
                 let title = panel.title().to_owned();
                 window.show(ctx, &title, panel.width(), &mut taken, |ui| {
@@ -190,10 +186,10 @@ impl<Host> Overlay<Host> {
                 });
             }
             if self.key_help.is_open() {
-                let titles = self.slots.iter().map(|slot| slot.panel.title());
+                let titles = self.panels.iter().map(|entry| entry.panel.title());
                 self.key_help
                     .show(ctx, "Keys", keys::HELP_WIDTH, &mut taken, |ui| {
-                        keys::help(ui, titles, &self.key_lines)
+                        keys::help(ui, titles, &self.host_keys)
                     });
             }
         }
@@ -203,13 +199,13 @@ impl<Host> Overlay<Host> {
         if let Some(notice) = &self.notice {
             window::notice(ctx, &notice.text);
         }
-        if *view.tuning != self.offered_tuning {
+        if *view.tuning != self.tuning_before {
             view.actions.push(Action::Retune);
         }
         view.actions
     }
 
-    fn obey(&mut self, toggle: Toggle) {
+    fn apply_toggle(&mut self, toggle: Toggle) {
         let window = match toggle {
             Toggle::Overlay => {
                 self.is_visible = !self.is_visible;
@@ -220,10 +216,10 @@ impl<Host> Overlay<Host> {
                 return;
             }
             Toggle::Keys => Some(&mut self.key_help),
-            Toggle::Panel(index) => self.slots.get_mut(index).map(|slot| &mut slot.window),
+            Toggle::Panel(index) => self.panels.get_mut(index).map(|entry| &mut entry.window),
         };
         if let Some(window) = window {
-            // Whoever asks for a window wants to see it.
+            // While the overlay is hidden, a window's key always opens it.
             window.set_open(!window.is_open() || !self.is_visible);
             self.is_visible = true;
         }

@@ -1,4 +1,4 @@
-//! What a panel is, and what it is given.
+//! The `Panel` trait, and the `View` that a panel draws from.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use horsepower_profile::Recorder;
 use crate::averages::Averages;
 use crate::{Action, Readings, Tuning};
 
-/// A window of the overlay. `Host` is whatever the host lends to its panels, such as its world.
+/// A window of the overlay. `Host` is whatever the host passes to its panels, such as its world.
 ///
 /// ```
 /// use horsepower_overlay::{Overlay, Panel, View};

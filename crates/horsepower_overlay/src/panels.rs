@@ -9,18 +9,18 @@ mod threads;
 mod timeline;
 mod tuning;
 
-pub(crate) use self::tuning::FULL_DETAIL_HINT;
-use crate::Overlay;
+use crate::Panel;
 
 /// The order gives each its digit key.
-pub(crate) fn add_built_in<Host>(overlay: &mut Overlay<Host>) {
-    overlay
-        .add_panel(tuning::Controls)
-        .add_panel(threads::Threads)
-        .add_panel(timeline::Timeline::default())
-        .add_panel(scopes::Scopes::default())
-        .add_panel(history::History::default())
-        .add_panel(cpu_map::CpuMap::default())
-        .add_panel(memory::Memory)
-        .add_panel(handoff::Handoff);
+pub(crate) fn built_in<Host>() -> Vec<Box<dyn Panel<Host>>> {
+    vec![
+        Box::new(tuning::TuningPanel),
+        Box::new(threads::Threads),
+        Box::new(timeline::Timeline::default()),
+        Box::new(scopes::Scopes::default()),
+        Box::new(history::History::default()),
+        Box::new(cpu_map::CpuMap::default()),
+        Box::new(memory::Memory),
+        Box::new(handoff::Handoff),
+    ]
 }

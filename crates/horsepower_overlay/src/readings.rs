@@ -8,7 +8,7 @@ use horsepower_topology::{CpuId, Topology};
 
 use crate::Quality;
 
-/// The facts of the latest frame. Keep one and overwrite its fields, which allocates nothing.
+/// The measurements of the latest frame. Keep one and overwrite its fields, which allocates nothing.
 ///
 /// The overlay does its own averaging, and takes the sum of `frame.total` for its clock.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ use crate::Quality;
 pub struct Readings {
     /// The horse count and the times, as the controller is given them.
     pub frame: Frame,
-    /// What holds the frame up.
+    /// What limits the count.
     pub limit: Limit,
     /// Why the target is out of reach, if it is.
     pub shortfall: Option<Shortfall>,
@@ -27,7 +27,7 @@ pub struct Readings {
     pub triangles: u64,
     /// The draw calls that those took.
     pub draw_calls: u32,
-    /// What the frame handed to the GPU.
+    /// The bytes that the frame sent to the GPU.
     pub upload_bytes: u64,
     /// The main memory that each horse adds.
     pub bytes_per_horse: u64,
@@ -52,7 +52,7 @@ pub struct Readings {
     pub stages: Vec<&'static str>,
     /// The job threads, the caller first. Filled by [`read_pool`](Self::read_pool).
     pub threads: Vec<ThreadTotals>,
-    /// What the OS declined, a sentence each. Filled by [`read_pool`](Self::read_pool).
+    /// Requests that the OS refused, a sentence each. Filled by [`read_pool`](Self::read_pool).
     pub refusals: Vec<String>,
 
     snapshots: Vec<ThreadStats>,

@@ -1,6 +1,6 @@
 //! The default view: the count, the frame rate, the limit, the thread slider and the threads' time.
 
-pub(crate) mod bars;
+pub(crate) mod thread_bars;
 
 use std::ops::RangeInclusive;
 
@@ -18,6 +18,9 @@ pub(crate) const WIDTH: f32 = 212.0;
 ///
 /// Its left end is one thread, and its right end twice the logical CPUs, but at least four.
 pub const THREAD_SLIDER: Rect = Rect::from_min_max(pos2(74.0, 122.0), pos2(204.0, 140.0));
+
+pub(crate) const FULL_DETAIL_HINT: &str = "Give every horse the whole work of the CPU score, however it is drawn. \
+    That makes the CPU the limit, so the thread count matters.";
 
 const COUNT_SIZE: f32 = 34.0;
 const COUNT_HEIGHT: f32 = 34.0;
@@ -37,7 +40,7 @@ pub(crate) fn show<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     ui.add_space(4.0);
     limit(ui, view);
     thread_slider(ui, view);
-    bars::show(ui, view.readings, view.averages);
+    thread_bars::show(ui, view.readings, view.averages);
     warnings(ui, view);
 }
 
@@ -91,12 +94,12 @@ fn limit<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
         let builder = UiBuilder::new()
             .max_rect(row)
             .layout(Layout::right_to_left(Align::Center));
-        let offer = widgets::chip(
+        let offer = widgets::button(
             &mut ui.new_child(builder),
             "Full detail",
             view.tuning.full_detail,
         );
-        widgets::hint(&offer, crate::panels::FULL_DETAIL_HINT);
+        widgets::hint(&offer, FULL_DETAIL_HINT);
         view.tuning.full_detail ^= offer.clicked();
         row.max.x = offer.rect.left();
     }
@@ -149,7 +152,7 @@ fn explain(limit: Limit) -> (Color32, &'static str) {
     }
 }
 
-/// Reaches past the CPUs, to show what too many threads cost.
+/// Goes past the CPU count, to show what too many threads cost.
 pub(crate) fn thread_range(topology: &Topology) -> RangeInclusive<usize> {
     1..=(2 * topology.logical_cpus()).clamp(4, MAX_THREADS)
 }
@@ -160,7 +163,7 @@ fn thread_slider<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     let indent = THREAD_SLIDER.left() - theme::GAP - theme::PADDING;
     let rail = Rect::from_min_size(row.min + vec2(indent, 0.0), THREAD_SLIDER.size());
     let mut threads = view.tuning.thread_count(topology);
-    // Its own id keeps a drag going while the widgets before it come and go.
+    // A fixed id, so that a drag survives when a widget before it appears or disappears.
     let mut child = ui.new_child(UiBuilder::new().id(ui.id().with("threads")).max_rect(rail));
     let slider = Slider::new(&mut threads, thread_range(topology)).smart_aim(false);
     if widgets::slider(&mut child, "Thread count", rail.width(), slider).changed() {
@@ -193,7 +196,7 @@ fn warnings<Host>(ui: &mut Ui, view: &View<'_, Host>) {
     if let Some(refusal) = readings.refusals.first() {
         widgets::warning(ui, refusal);
     }
-    // These settings are remembered, and would be easy to forget.
+    // These settings are saved, and would be easy to forget.
     let pool = view.tuning.pool_settings(&readings.topology);
     if pool.slow_worker.is_some() || pool.spikes > 0.0 {
         widgets::warning(ui, "Jobs are being slowed on purpose.");
@@ -207,7 +210,7 @@ fn buffer_cap(readings: &Readings) -> Option<u32> {
         .filter(|&cap| readings.frame.count >= cap)
 }
 
-/// The host's buttons, and the ways to the panels and the keys.
+/// The host's buttons, and those that open the panels and the list of keys.
 pub(crate) fn toolbar<'a>(
     ui: &mut Ui,
     buttons: &[Button],
@@ -216,32 +219,32 @@ pub(crate) fn toolbar<'a>(
     panels: impl Iterator<Item = (&'a str, &'a mut Window)>,
     actions: &mut Vec<Action>,
 ) {
-    // Its own id keeps a click going while the warnings above come and go.
+    // A fixed id, so that a click survives when a warning above appears or disappears.
     let builder = UiBuilder::new().id(ui.id().with("toolbar"));
     ui.add_space(2.0);
     ui.scope_builder(builder, |ui| {
         ui.horizontal_wrapped(|ui| {
-            *lists_panels ^= widgets::chip(ui, "Panels", *lists_panels).clicked();
+            *lists_panels ^= widgets::button(ui, "Panels", *lists_panels).clicked();
             for button in buttons {
-                let response = widgets::chip(ui, button.label, false);
+                let response = widgets::button(ui, button.label, false);
                 widgets::hint(&response, button.hint);
                 if response.clicked() {
                     actions.push(Action::Button(button.label));
                 }
             }
-            window_chip(ui, "Keys", key_help);
+            window_button(ui, "Keys", key_help);
         });
         if *lists_panels {
             ui.separator();
             ui.horizontal_wrapped(|ui| {
-                panels.for_each(|(title, window)| window_chip(ui, title, window))
+                panels.for_each(|(title, window)| window_button(ui, title, window))
             });
         }
     });
 }
 
-fn window_chip(ui: &mut Ui, title: &str, window: &mut Window) {
-    if widgets::chip(ui, title, window.is_open()).clicked() {
+fn window_button(ui: &mut Ui, title: &str, window: &mut Window) {
+    if widgets::button(ui, title, window.is_open()).clicked() {
         window.set_open(!window.is_open());
     }
 }

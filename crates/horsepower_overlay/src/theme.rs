@@ -15,7 +15,7 @@ pub(crate) const TEAL: Color32 = Color32::from_rgb(92, 200, 190);
 pub(crate) const BLUE: Color32 = Color32::from_rgb(120, 170, 245);
 pub(crate) const SLATE: Color32 = Color32::from_rgb(112, 124, 143);
 /// Text on a bright fill.
-pub(crate) const INK: Color32 = Color32::from_rgb(17, 20, 26);
+pub(crate) const DARK: Color32 = Color32::from_rgb(17, 20, 26);
 /// The empty part of a bar, and every other row of a table.
 pub(crate) const TRACK: Color32 = white(16);
 pub(crate) const RULE: Color32 = white(36);
@@ -27,9 +27,9 @@ pub(crate) const HEADING: f32 = 15.0;
 
 /// The height of a button, a slider and a table row.
 pub(crate) const ROW_HEIGHT: f32 = 18.0;
-/// From the edge of a card to its contents.
+/// From the edge of a panel to its contents.
 pub(crate) const PADDING: f32 = 12.0;
-/// Between cards, and from a card to the edge of the window.
+/// Between panels, and from a panel to the edge of the window.
 pub(crate) const GAP: f32 = 10.0;
 
 const STAGE_COLORS: [Color32; 8] = [
@@ -43,7 +43,7 @@ const STAGE_COLORS: [Color32; 8] = [
     Color32::from_rgb(205, 160, 130),
 ];
 
-/// For scopes that are no stage: greyer, so that the stages stand out.
+/// For scopes that are not stages: greyer, so that the stages stand out.
 const SCOPE_COLORS: [Color32; 4] = [
     Color32::from_rgb(128, 140, 162),
     Color32::from_rgb(126, 152, 148),
@@ -59,7 +59,7 @@ pub(crate) fn stage_color(index: usize) -> Color32 {
     STAGE_COLORS[index % STAGE_COLORS.len()]
 }
 
-/// The colour of the stage of this name, or else one that the name always gets.
+/// The colour of the stage of this name, or else one chosen by a hash of the name.
 pub(crate) fn scope_color(readings: &Readings, name: &str) -> Color32 {
     match readings.stages.iter().position(|&stage| stage == name) {
         Some(index) => stage_color(index),
@@ -68,17 +68,17 @@ pub(crate) fn scope_color(readings: &Readings, name: &str) -> Color32 {
 }
 
 /// The summary lets the scene show through.
-pub(crate) fn card_frame() -> Frame {
+pub(crate) fn summary_frame() -> Frame {
     Frame::new()
-        .fill(INK.gamma_multiply(0.87))
+        .fill(DARK.gamma_multiply(0.87))
         .corner_radius(8)
         .inner_margin(PADDING)
 }
 
 /// Panels may overlap, so they are opaque and have an edge.
 pub(crate) fn panel_frame() -> Frame {
-    card_frame()
-        .fill(INK)
+    summary_frame()
+        .fill(DARK)
         .stroke(Stroke::new(1.0, RAIL))
         .inner_margin(PADDING - 1.0)
 }
@@ -137,7 +137,7 @@ fn build_visuals() -> Visuals {
     visuals.widgets.active = widget(white(72));
     visuals.widgets.open = widget(white(52));
     visuals.selection.bg_fill = ACCENT;
-    visuals.selection.stroke = Stroke::new(1.0, INK);
+    visuals.selection.stroke = Stroke::new(1.0, DARK);
     visuals.weak_text_color = Some(MUTED);
     visuals.error_fg_color = ALERT;
     visuals.warn_fg_color = ACCENT;
@@ -145,7 +145,7 @@ fn build_visuals() -> Visuals {
     visuals.faint_bg_color = TRACK;
     visuals.window_fill = Color32::from_rgb(34, 39, 48);
     visuals.window_stroke = Stroke::new(1.0, RULE);
-    // A shadow is many blended pixels, which a software rasteriser pays for in horses.
+    // A shadow is many blended pixels, which are slow on a software rasteriser.
     visuals.window_shadow = Shadow::NONE;
     visuals.popup_shadow = Shadow::NONE;
     visuals.slider_trailing_fill = true;

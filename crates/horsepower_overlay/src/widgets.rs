@@ -1,4 +1,4 @@
-//! Small pieces that the panels share.
+//! Small widgets that the panels share.
 
 use std::fmt::Display;
 use std::sync::Arc;
@@ -60,7 +60,7 @@ pub(crate) fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::MUTED)).wrap());
 }
 
-/// A paragraph about something that is not as it should be.
+/// A paragraph in the warning colour.
 pub(crate) fn warning(ui: &mut Ui, text: impl Into<String>) {
     ui.add(egui::Label::new(RichText::new(text).small().color(theme::ALERT)).wrap());
 }
@@ -73,7 +73,7 @@ pub(crate) fn name(response: &Response, name: impl Display) {
 }
 
 /// A muted name at the left and its value at the right.
-pub(crate) fn fact(ui: &mut Ui, name: &str, value: impl Into<String>) {
+pub(crate) fn key_value(ui: &mut Ui, name: &str, value: impl Into<String>) {
     let rect = row(ui, theme::BODY + 3.0);
     let name = text(ui, rect, Align::Min, name, theme::BODY, theme::MUTED);
     let rest = rect.with_min_x(name.rect.right() + theme::GAP);
@@ -112,7 +112,7 @@ fn show_tooltip(mut tooltip: Tooltip<'_>, text: &str) {
 }
 
 /// A button that stays lit while `is_on`.
-pub(crate) fn chip(ui: &mut Ui, label: impl Into<String>, is_on: bool) -> Response {
+pub(crate) fn button(ui: &mut Ui, label: impl Into<String>, is_on: bool) -> Response {
     ui.add(Button::new(RichText::new(label).small()).selected(is_on))
 }
 
@@ -141,7 +141,7 @@ pub(crate) fn slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) ->
     scope.inner
 }
 
-/// A colour and what it stands for.
+/// A colour swatch and its label.
 pub(crate) fn legend_entry(ui: &mut Ui, color: Color32, label: impl Into<String>) {
     let label = label.into();
     let width = SWATCH_ROOM + text_width(ui, &label, theme::SMALL) + SWATCH;
@@ -175,12 +175,12 @@ pub(crate) fn legend(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
 }
 
 /// Rectangles on whole pixels, in one mesh: two triangles each, where a smoothed one takes ten.
-pub(crate) struct Blocks {
+pub(crate) struct RectBatch {
     mesh: Mesh,
     pixels_per_point: f32,
 }
 
-impl Blocks {
+impl RectBatch {
     pub(crate) fn new(ui: &Ui) -> Self {
         Self {
             mesh: Mesh::default(),

@@ -1,4 +1,4 @@
-//! The surfaces that the overlay draws on: the summary's card, the panels' windows and the notice.
+//! The egui areas that the overlay draws in: the summary, the panels' windows and the notice.
 
 use egui::{
     Align, Align2, Area, AreaState, Button, Context, Frame, Id, Layout, Order, Pos2, Rect,
@@ -9,7 +9,7 @@ use crate::theme::{self, GAP, PADDING};
 use crate::widgets;
 
 /// Contents that would have to be narrower than this scroll instead.
-const NARROWEST_CONTENTS: f32 = 380.0;
+const MIN_CONTENT_WIDTH: f32 = 380.0;
 
 const NOTICE_WIDTH: f32 = 460.0;
 
@@ -76,14 +76,14 @@ impl Window {
                 self.state = State::Placing;
             }
             State::Placing => {
-                let place = freest_place(self.last_rect(ctx).size(), bounds, taken);
+                let place = least_covered_place(self.last_rect(ctx).size(), bounds, taken);
                 taken.push(place);
                 area = area.current_pos(place.min);
                 self.state = State::Open;
             }
         }
         area.show(ctx, |ui| {
-            surface(ui, theme::panel_frame(), width, |ui| {
+            framed(ui, theme::panel_frame(), width, |ui| {
                 if title_bar(ui, title) {
                     self.state = State::Closed;
                 }
@@ -97,14 +97,14 @@ impl Window {
     }
 }
 
-/// The summary's card, in the top left corner whatever the window's size. Returns what it covers.
-pub(crate) fn card(ctx: &Context, width: f32, contents: impl FnOnce(&mut Ui)) -> Rect {
+/// The summary's area, in the top left corner whatever the window's size. Returns what it covers.
+pub(crate) fn summary(ctx: &Context, width: f32, contents: impl FnOnce(&mut Ui)) -> Rect {
     // It takes drags, so that one which begins on it does not turn the camera.
     let area = Area::new(Id::new("horsepower summary"))
         .fixed_pos(bounds(ctx).min)
         .sense(Sense::DRAG);
     let shown = area.constrain(false).fade_in(false).show(ctx, |ui| {
-        surface(ui, theme::card_frame(), width, |ui| {
+        framed(ui, theme::summary_frame(), width, |ui| {
             scrolling(ui, width, contents)
         });
     });
@@ -121,7 +121,7 @@ pub(crate) fn notice(ctx: &Context, text: &str) {
         .show(ctx, |ui| {
             ui.set_style(theme::style());
             theme::panel_frame().show(ui, |ui| {
-                ui.set_max_width(NOTICE_WIDTH.min(room(ctx).x));
+                ui.set_max_width(NOTICE_WIDTH.min(max_content_size(ctx).x));
                 ui.add(egui::Label::new(text).wrap());
             });
         });
@@ -131,14 +131,14 @@ fn bounds(ctx: &Context) -> Rect {
     ctx.content_rect().shrink(GAP)
 }
 
-/// The most that a surface's contents may take.
-fn room(ctx: &Context) -> Vec2 {
+/// The most that an area's contents may take.
+fn max_content_size(ctx: &Context) -> Vec2 {
     (bounds(ctx).size() - Vec2::splat(2.0 * PADDING)).max(Vec2::splat(theme::ROW_HEIGHT))
 }
 
 /// A frame around contents that are `width` wide, or as wide as there is room for.
-fn surface(ui: &mut Ui, frame: Frame, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let room = room(ui.ctx());
+fn framed(ui: &mut Ui, frame: Frame, width: f32, contents: impl FnOnce(&mut Ui)) {
+    let room = max_content_size(ui.ctx());
     // An area offers only what it took in the frame before.
     let size = vec2(width.min(room.x), room.y) + Vec2::splat(2.0 * PADDING);
     let builder = UiBuilder::new()
@@ -148,7 +148,7 @@ fn surface(ui: &mut Ui, frame: Frame, width: f32, contents: impl FnOnce(&mut Ui)
 }
 
 fn scrolling(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
-    let width = ui.available_width().max(width.min(NARROWEST_CONTENTS));
+    let width = ui.available_width().max(width.min(MIN_CONTENT_WIDTH));
     ScrollArea::both()
         .min_scrolled_width(0.0)
         .min_scrolled_height(0.0)
@@ -181,7 +181,7 @@ fn title_bar(ui: &mut Ui, title: &str) -> bool {
 }
 
 /// Of the places beside and below what is `taken`, the highest and leftmost that covers least.
-fn freest_place(size: Vec2, bounds: Rect, taken: &[Rect]) -> Rect {
+fn least_covered_place(size: Vec2, bounds: Rect, taken: &[Rect]) -> Rect {
     /// The summary holds the thread slider, so covering it counts many times over.
     const SUMMARY_WEIGHT: f32 = 20.0;
 

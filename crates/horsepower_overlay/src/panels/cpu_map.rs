@@ -1,6 +1,6 @@
-//! The machine's cores, classes and caches, lit by the pool's load.
+//! The machine's cores, classes and caches, shaded by the pool's load.
 
-mod floor_plan;
+mod layout;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,19 +8,19 @@ use std::time::Duration;
 use egui::{Align, Color32, Rect, Sense, Ui, vec2};
 use horsepower_topology::{Cpu, CpuId, Topology};
 
-use self::floor_plan::{BOX_PADDING, FloorPlan, Part, TITLE_HEIGHT, cache_name};
+use self::layout::{BOX_PADDING, CpuLayout, Part, TITLE_HEIGHT, cache_name};
 use crate::{Panel, Readings, View, format, theme, widgets};
 
 const CLASS_COLORS: [Color32; 3] = [theme::ACCENT, theme::TEAL, theme::BLUE];
 
 /// An idle CPU keeps this much of its class's colour.
-const IDLE_GLOW: f32 = 0.16;
+const IDLE_BRIGHTNESS: f32 = 0.16;
 
 #[derive(Default)]
 pub(crate) struct CpuMap {
     load: Load,
     /// With the width that it was made for.
-    plan: Option<(f32, FloorPlan)>,
+    layout: Option<(f32, CpuLayout)>,
 }
 
 /// Credits each frame's jobs to the CPUs that their threads were on, since floating threads move.
@@ -85,15 +85,15 @@ impl<Host> Panel<Host> for CpuMap {
             format::plural(topology.physical_cores(), "core"),
             format::plural(topology.logical_cpus(), "logical CPU")
         );
-        widgets::fact(ui, topology.cpu_name().unwrap_or("This machine"), totals);
+        widgets::key_value(ui, topology.cpu_name().unwrap_or("This machine"), totals);
 
         let width = ui.available_width();
-        self.plan.take_if(|(made_for, _)| *made_for != width);
-        let (_, plan) = self
-            .plan
-            .get_or_insert_with(|| (width, FloorPlan::of(topology, width)));
-        let origin = widgets::row(ui, plan.size.y).min.to_vec2();
-        for (rect, part) in &plan.parts {
+        self.layout.take_if(|(made_for, _)| *made_for != width);
+        let (_, layout) = self
+            .layout
+            .get_or_insert_with(|| (width, CpuLayout::of(topology, width)));
+        let origin = widgets::row(ui, layout.size.y).min.to_vec2();
+        for (rect, part) in &layout.parts {
             let rect = rect.translate(origin);
             match part {
                 _ if !ui.is_rect_visible(rect) => {}
@@ -153,20 +153,24 @@ fn class_color(class: usize) -> Color32 {
 }
 
 fn show_cpu(ui: &mut Ui, rect: Rect, topology: &Topology, cpu: &Cpu, share: f32) {
-    let glow = egui::lerp(IDLE_GLOW..=1.0, share);
+    let brightness = egui::lerp(IDLE_BRIGHTNESS..=1.0, share);
     ui.painter().rect_filled(
         rect,
         2,
-        theme::INK.lerp_to_gamma(class_color(cpu.class), glow),
+        theme::DARK.lerp_to_gamma(class_color(cpu.class), brightness),
     );
-    let ink = if glow > 0.6 { theme::INK } else { theme::TEXT };
+    let text_color = if brightness > 0.6 {
+        theme::DARK
+    } else {
+        theme::TEXT
+    };
     widgets::text(
         ui,
         rect,
         Align::Center,
         cpu.id.to_string(),
         theme::SMALL,
-        ink,
+        text_color,
     );
 
     let response = ui.interact(rect, ui.id().with(cpu.id), Sense::hover());

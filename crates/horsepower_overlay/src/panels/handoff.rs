@@ -36,18 +36,18 @@ impl<Host> Panel<Host> for Handoff {
             ui.label("No hops yet. Saving a trace makes one.");
             return;
         };
-        let prompt_hops = hops.iter().filter(|hop| hop.frames == 0).count();
-        widgets::fact(
+        let same_frame_hops = hops.iter().filter(|hop| hop.frames == 0).count();
+        widgets::key_value(
             ui,
             "Within the same frame",
-            format!("{prompt_hops} of {}", hops.len()),
+            format!("{same_frame_hops} of {}", hops.len()),
         );
-        widgets::fact(
+        widgets::key_value(
             ui,
             "Median delay",
             format::microseconds(delays[delays.len() / 2]),
         );
-        widgets::fact(ui, "Worst delay", format::microseconds(worst));
+        widgets::key_value(ui, "Worst delay", format::microseconds(worst));
         ui.separator();
         TABLE.header(ui, None);
         TABLE.body(ui, hops.len(), MAX_HEIGHT, |row, index| {

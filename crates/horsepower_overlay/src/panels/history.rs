@@ -46,24 +46,24 @@ impl<Host> Panel<Host> for History {
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
-        let past = Past {
+        let plots = TimePlots {
             log: &self.log,
             now: view.averages.now,
         };
-        past.frame_times(ui, view.frame_budget(), view.averages.frame.total);
-        past.counts(ui);
+        plots.frame_times(ui, view.frame_budget(), view.averages.frame.total);
+        plots.counts(ui);
         ui.separator();
         scaling(ui, &self.log, view.readings.threads.len());
     }
 }
 
 /// The log, with time in seconds before now.
-struct Past<'a> {
+struct TimePlots<'a> {
     log: &'a Log,
     now: Duration,
 }
 
-impl Past<'_> {
+impl TimePlots<'_> {
     fn x(&self, time: Duration) -> f64 {
         -(self.now - time).as_secs_f64()
     }
@@ -122,7 +122,7 @@ impl Past<'_> {
             self.line("mean", |sample| format::milliseconds(sample.mean()))
                 .color(theme::TEAL),
         ];
-        let plot = still_plot("frame time", |point| {
+        let plot = static_plot("frame time", |point| {
             format!("{:.1} ms, {:.0} s ago", point.y, point.x.abs())
         });
         let top = format::milliseconds(budget.max(usual)) * FRAME_TIME_RANGE;
@@ -141,7 +141,7 @@ impl Past<'_> {
             self.line("horses", |sample| sample.count.into())
                 .color(theme::ACCENT),
         ];
-        let plot = still_plot("horses", |point| {
+        let plot = static_plot("horses", |point| {
             format!("{}, {:.0} s ago", horses(point.y), point.x.abs())
         });
         let most = self
@@ -185,13 +185,13 @@ impl Past<'_> {
 }
 
 fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
-    let trials = || {
-        log.trials
+    let scaling_points = || {
+        log.scaling_points
             .iter()
-            .map(|(&threads, trial)| ([threads as f64, trial.count.into()], trial.limit))
+            .map(|(&threads, point)| ([threads as f64, point.count.into()], point.limit))
     };
     let points = |is_cpu: bool| -> PlotPoints<'_> {
-        trials()
+        scaling_points()
             .filter(|&(_, limit)| (limit == Limit::Cpu) == is_cpu)
             .map(|(point, _)| point)
             .collect()
@@ -202,13 +202,16 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
         widgets::legend_entry(ui, theme::ALERT, "by something else");
     });
     let right = log
-        .trials
+        .scaling_points
         .keys()
         .fold(threads_now, |most, &threads| most.max(threads))
         .max(2) as f64
         * HEADROOM;
-    let top = trials().map(|([_, count], _)| count).fold(1.0, f64::max) * HEADROOM;
-    let plot = still_plot("scaling", |point| {
+    let top = scaling_points()
+        .map(|([_, count], _)| count)
+        .fold(1.0, f64::max)
+        * HEADROOM;
+    let plot = static_plot("scaling", |point| {
         format!(
             "{} on {}",
             horses(point.y),
@@ -221,7 +224,7 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
     plot.height(PLOT_HEIGHT + X_AXIS_HEIGHT).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=right);
         plot.set_plot_bounds_y(0.0..=top);
-        if let Some(([threads, count], _)) = trials().next() {
+        if let Some(([threads, count], _)) = scaling_points().next() {
             let ideal = Line::new("", vec![[0.0, 0.0], [right, count / threads * right]]);
             plot.line(
                 ideal
@@ -233,7 +236,9 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
         plot.line(
             Line::new(
                 "",
-                trials().map(|(point, _)| point).collect::<PlotPoints<'_>>(),
+                scaling_points()
+                    .map(|(point, _)| point)
+                    .collect::<PlotPoints<'_>>(),
             )
             .color(theme::ACCENT)
             .allow_hover(false),
@@ -252,9 +257,9 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
     widgets::note(
         ui,
         match log
-            .trials
+            .scaling_points
             .first_key_value()
-            .zip(log.trials.last_key_value())
+            .zip(log.scaling_points.last_key_value())
         {
             Some(((&fewest, low), (&most, high))) if fewest < most => format!(
                 "{most} threads hold {:.2} times the horses of {fewest}. The dashes are perfect scaling.",
@@ -269,8 +274,8 @@ fn horses(count: f64) -> String {
     format::plural(count.round() as usize, "horse")
 }
 
-/// A plot that the pointer reads but does not move.
-fn still_plot<'a>(name: &str, describe: impl Fn(PlotPoint) -> String + 'a) -> Plot<'a> {
+/// A plot with tooltips, but no panning or zooming.
+fn static_plot<'a>(name: &str, describe: impl Fn(PlotPoint) -> String + 'a) -> Plot<'a> {
     Plot::new(name)
         .height(PLOT_HEIGHT)
         .min_size(vec2(AXIS_WIDTH, X_AXIS_HEIGHT))

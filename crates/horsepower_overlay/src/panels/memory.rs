@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::widgets::fact;
+use crate::widgets::key_value;
 use crate::{Panel, View, format};
 
 pub(crate) struct Memory;
@@ -18,8 +18,8 @@ impl<Host> Panel<Host> for Memory {
 
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
         let (readings, frame) = (view.readings, &view.averages.frame);
-        fact(ui, "Each horse", format::bytes(readings.bytes_per_horse));
-        fact(
+        key_value(ui, "Each horse", format::bytes(readings.bytes_per_horse));
+        key_value(
             ui,
             "The herd",
             format::bytes(
@@ -30,7 +30,7 @@ impl<Host> Panel<Host> for Memory {
         );
         ui.separator();
         let is_counted = readings.allocations_so_far > 0;
-        fact(
+        key_value(
             ui,
             "Allocations a frame",
             if is_counted {
@@ -40,22 +40,22 @@ impl<Host> Panel<Host> for Memory {
             },
         );
         if is_counted && readings.crowd_allocations_so_far.is_some() {
-            fact(
+            key_value(
                 ui,
                 "Of those, by the crowd",
                 format::rate(frame.crowd_allocations),
             );
         }
         ui.separator();
-        fact(ui, "Upload a frame", format::bytes(frame.upload_bytes));
-        fact(
+        key_value(ui, "Upload a frame", format::bytes(frame.upload_bytes));
+        key_value(
             ui,
             "Upload a second",
             format::bytes((frame.upload_bytes as f64 * frame.fps()) as u64),
         );
-        fact(ui, "Upload time", format::time(frame.upload));
+        key_value(ui, "Upload time", format::time(frame.upload));
         ui.separator();
-        fact(ui, "Draw calls", format::count(readings.draw_calls.into()));
-        fact(ui, "Triangles", format::count(readings.triangles));
+        key_value(ui, "Draw calls", format::count(readings.draw_calls.into()));
+        key_value(ui, "Triangles", format::count(readings.triangles));
     }
 }

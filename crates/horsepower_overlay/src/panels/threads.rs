@@ -6,9 +6,9 @@ use egui::{Ui, vec2};
 use horsepower_topology::Topology;
 
 use crate::averages::{Averages, ThreadLoad};
-use crate::summary::bars;
+use crate::summary::thread_bars;
 use crate::table::{Column, Table};
-use crate::widgets::Blocks;
+use crate::widgets::RectBatch;
 use crate::{Panel, View, format, theme, widgets};
 
 const MAX_HEIGHT: f32 = 16.0 * theme::ROW_HEIGHT;
@@ -46,20 +46,20 @@ impl<Host> Panel<Host> for Threads {
             let thread = &averages.threads[index];
             row.texts(theme::TEXT, cells(index, thread, &readings.topology));
             let spinning = (averages.share_of_frame(thread.spinning), theme::SLATE);
-            let mut blocks = Blocks::new(row.ui);
+            let mut rects = RectBatch::new(row.ui);
             let track = row.cells[BAR_COLUMN].shrink2(vec2(0.0, 5.0));
-            blocks.add_stack(
+            rects.add_stack(
                 track,
-                bars::stage_shares(thread, averages).chain([spinning]),
+                thread_bars::stage_shares(thread, averages).chain([spinning]),
             );
-            blocks.paint(row.ui);
+            rects.paint(row.ui);
         });
         widgets::legend(ui, |ui| {
             for stage in 0..readings.stages.len() {
                 widgets::legend_entry(
                     ui,
                     theme::stage_color(stage),
-                    bars::stage_label(stage, readings, averages),
+                    thread_bars::stage_label(stage, readings, averages),
                 );
             }
             widgets::legend_entry(ui, theme::SLATE, "spinning");
@@ -85,13 +85,13 @@ fn main_thread(ui: &mut Ui, averages: &Averages) {
         ("waiting for the renderer", frame.render_wait, theme::ALERT),
         ("all else", rest, theme::SLATE),
     ];
-    widgets::fact(ui, "A frame on the main thread", format::time(frame.total));
-    let mut blocks = Blocks::new(ui);
-    blocks.add_stack(
+    widgets::key_value(ui, "A frame on the main thread", format::time(frame.total));
+    let mut rects = RectBatch::new(ui);
+    rects.add_stack(
         widgets::row(ui, 8.0),
         parts.map(|(_, time, color)| (averages.share_of_frame(time), color)),
     );
-    blocks.paint(ui);
+    rects.paint(ui);
     widgets::legend(ui, |ui| {
         for (name, time, color) in parts {
             widgets::legend_entry(ui, color, format!("{name} {}", format::fixed_time(time)));

@@ -1,13 +1,13 @@
 //! One frame, with a lane for each thread.
 
 mod lanes;
-mod picture;
+mod snapshot;
 mod zoom;
 
 use egui::{Align, Layout, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 
-use self::lanes::Canvas;
-use self::picture::Picture;
+use self::lanes::LanePainter;
+use self::snapshot::FrameSnapshot;
 use self::zoom::TimeWindow;
 use crate::{Action, Panel, View, format, theme, widgets};
 
@@ -19,8 +19,8 @@ const SCROLL_POINTS_PER_DOUBLING: f32 = 80.0;
 
 #[derive(Default)]
 pub(crate) struct Timeline {
-    picture: Picture,
-    /// The refresh of the averages at which the picture was taken.
+    snapshot: FrameSnapshot,
+    /// The refresh of the averages at which the snapshot was taken.
     taken_at: Option<u64>,
     is_paused: bool,
     /// `None` shows the whole frame.
@@ -28,30 +28,30 @@ pub(crate) struct Timeline {
 }
 
 impl Timeline {
-    /// Follows the recorder at the pace of the other numbers; every frame would be a blur.
+    /// Takes a new snapshot when the averages refresh. One every frame could not be read.
     fn follow<Host>(&mut self, view: &View<'_, Host>) {
         if !self.is_paused
             && self.taken_at != Some(view.averages.refreshes)
             && let Some(frame) = view.recorder.recent().latest_frame()
         {
-            self.picture = Picture::of(frame);
+            self.snapshot = FrameSnapshot::of(frame);
             self.taken_at = Some(view.averages.refreshes);
         }
     }
 
     fn toolbar<Host>(&mut self, ui: &mut Ui, view: &mut View<'_, Host>, whole: TimeWindow) {
-        self.is_paused ^= widgets::chip(ui, "Pause", self.is_paused).clicked();
-        let worst = widgets::chip(ui, "Worst frame", false);
+        self.is_paused ^= widgets::button(ui, "Pause", self.is_paused).clicked();
+        let worst = widgets::button(ui, "Worst frame", false);
         widgets::hint(&worst, "Pause on the longest of the last 300 frames");
         if worst.clicked()
             && let Some(frame) = view.recorder.worst_frame()
         {
-            self.picture = Picture::of(frame);
+            self.snapshot = FrameSnapshot::of(frame);
             self.is_paused = true;
             self.zoom = None;
         }
         for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
-            if widgets::chip(ui, label, false).clicked() {
+            if widgets::button(ui, label, false).clicked() {
                 self.zoom = self
                     .zoom
                     .unwrap_or(whole)
@@ -59,7 +59,7 @@ impl Timeline {
                     .within(whole.length_ms);
             }
         }
-        let save = widgets::chip(ui, "Save trace", false);
+        let save = widgets::button(ui, "Save trace", false);
         widgets::hint(
             &save,
             "Save the recent frames as JSON that opens in Perfetto",
@@ -68,9 +68,9 @@ impl Timeline {
             view.actions.push(Action::SaveTrace);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.label(format::time(self.picture.duration));
+            ui.label(format::time(self.snapshot.duration));
             ui.label(
-                RichText::new(format!("Frame {}:", format::count(self.picture.number)))
+                RichText::new(format!("Frame {}:", format::count(self.snapshot.number)))
                     .color(theme::MUTED),
             );
         });
@@ -102,7 +102,7 @@ impl Timeline {
 
     fn whole(&self, budget_ms: f64) -> TimeWindow {
         let length_ms =
-            format::milliseconds(self.picture.duration).max(budget_ms * BUDGET_HEADROOM);
+            format::milliseconds(self.snapshot.duration).max(budget_ms * BUDGET_HEADROOM);
         TimeWindow {
             start_ms: 0.0,
             length_ms,
@@ -126,25 +126,25 @@ impl<Host> Panel<Host> for Timeline {
         self.follow(view);
         let budget_ms = format::milliseconds(view.frame_budget());
         ui.horizontal(|ui| self.toolbar(ui, view, self.whole(budget_ms)));
-        if self.picture.lanes.is_empty() {
+        if self.snapshot.lanes.is_empty() {
             return widgets::note(ui, "No thread timed anything in this frame.");
         }
 
-        let rect = widgets::row(ui, lanes::height(&self.picture));
+        let rect = widgets::row(ui, lanes::height(&self.snapshot));
         let plot = rect.with_min_x(rect.left() + lanes::NAMES_WIDTH);
         let response = ui.interact(plot, ui.id().with("lanes"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Thread lanes"));
         let whole = self.whole(budget_ms);
         self.navigate(ui, &response, whole);
-        let canvas = Canvas {
-            picture: &self.picture,
+        let painter = LanePainter {
+            snapshot: &self.snapshot,
             readings: view.readings,
             window: self.zoom.unwrap_or(whole),
             budget_ms,
             plot,
             pointer: response.hover_pos(),
         };
-        if let Some(description) = canvas.paint(ui) {
+        if let Some(description) = painter.paint(ui) {
             widgets::hint_at_pointer(&response, &description);
         }
 
@@ -157,8 +157,8 @@ impl<Host> Panel<Host> for Timeline {
             ui,
             "Bright bars are jobs. Scroll to zoom, drag to pan, double-click to see the whole frame.",
         );
-        if self.picture.dropped_spans > 0 {
-            let dropped = format::plural(self.picture.dropped_spans as usize, "span");
+        if self.snapshot.dropped_spans > 0 {
+            let dropped = format::plural(self.snapshot.dropped_spans as usize, "span");
             widgets::note(ui, format!("{dropped} dropped from this frame."));
         }
     }

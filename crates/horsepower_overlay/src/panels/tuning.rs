@@ -10,9 +10,6 @@ use horsepower_topology::{CriticalPlacement, Placement};
 
 use crate::{Panel, Quality, Readings, Skinning, Tuning, View, format, summary, theme, widgets};
 
-pub(crate) const FULL_DETAIL_HINT: &str = "Give every horse the whole work of the CPU score, however it is drawn. \
-    That makes the CPU the limit, so the thread count matters.";
-
 const LABEL_WIDTH: f32 = 88.0;
 const SLIDER_WIDTH: f32 = 170.0;
 const NUMBER_WIDTH: f32 = 72.0;
@@ -23,9 +20,9 @@ const USUAL_FPS: RangeInclusive<f64> = 10.0..=240.0;
 /// Efficiency cores and throttled ones lie well within this.
 const USUAL_SLOW_FACTORS: RangeInclusive<f32> = 1.0..=8.0;
 
-pub(crate) struct Controls;
+pub(crate) struct TuningPanel;
 
-impl<Host> Panel<Host> for Controls {
+impl<Host> Panel<Host> for TuningPanel {
     fn title(&self) -> &str {
         "Tuning"
     }
@@ -41,7 +38,7 @@ impl<Host> Panel<Host> for Controls {
         }
         let defaults = Tuning::default();
         ui.add_enabled_ui(*view.tuning != defaults, |ui| {
-            if widgets::chip(ui, "Reset to defaults", false).clicked() {
+            if widgets::button(ui, "Reset to defaults", false).clicked() {
                 *view.tuning = defaults;
             }
         });
@@ -49,7 +46,7 @@ impl<Host> Panel<Host> for Controls {
 }
 
 fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
-    // A fixed count starts from the herd as it is.
+    // A fixed count starts from the current count.
     let mut count = tuning.fixed_count.unwrap_or(readings.frame.count.max(1));
     row(
         ui,
@@ -108,7 +105,7 @@ fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
             if field.show(ui, &mut threads) {
                 tuning.threads = Some(threads);
             }
-            if choice_chip(ui, "Threads", "auto", tuning.threads.is_none()) {
+            if choice_button(ui, "Threads", "auto", tuning.threads.is_none()) {
                 tuning.threads = None;
             }
         },
@@ -161,12 +158,12 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "The code that poses and skins; “reference” is the plain one, without SIMD",
         |ui| {
             for &kernel in [Tuning::AUTO_KERNEL].iter().chain(&readings.kernels) {
-                if choice_chip(ui, "Kernel", kernel, tuning.kernel == kernel) {
+                if choice_button(ui, "Kernel", kernel, tuning.kernel == kernel) {
                     kernel.clone_into(&mut tuning.kernel);
                 }
             }
             if tuning.kernel != readings.kernel && !readings.kernel.is_empty() {
-                in_force(ui, readings.kernel);
+                resolved_value(ui, readings.kernel);
             }
         },
     );
@@ -178,13 +175,13 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
             choice(ui, "Skinning", &mut tuning.skinning, Skinning::ALL);
         },
     );
-    row(ui, "Full detail", FULL_DETAIL_HINT, |ui| {
+    row(ui, "Full detail", summary::FULL_DETAIL_HINT, |ui| {
         switch(ui, "Full detail", &mut tuning.full_detail)
     });
     row(ui, "Quality", "Lighting, shadows and scenery", |ui| {
         choice(ui, "Quality", &mut tuning.quality, Quality::ALL);
         if tuning.quality == Quality::Auto && readings.quality != Quality::Auto {
-            in_force(ui, readings.quality.name());
+            resolved_value(ui, readings.quality.name());
         }
     });
     row(ui, "Fullscreen", "Asks the game to fill the screen", |ui| {
@@ -245,7 +242,7 @@ fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
 }
 
 fn row(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui)) {
-    // Its own id keeps a drag going while a refusal above comes or goes.
+    // A fixed id, so that a drag survives when a warning above appears or disappears.
     let builder = UiBuilder::new().id(ui.id().with(label));
     ui.scope_builder(builder, |ui| {
         ui.horizontal_top(|ui| {
@@ -263,15 +260,15 @@ fn row(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui)) {
 }
 
 /// Returns whether it was clicked.
-fn choice_chip(ui: &mut Ui, setting: &str, option: impl Display, is_on: bool) -> bool {
-    let chip = widgets::chip(ui, option.to_string(), is_on);
-    widgets::name(&chip, format_args!("{setting}: {option}"));
-    chip.clicked()
+fn choice_button(ui: &mut Ui, setting: &str, option: impl Display, is_on: bool) -> bool {
+    let button = widgets::button(ui, option.to_string(), is_on);
+    widgets::name(&button, format_args!("{setting}: {option}"));
+    button.clicked()
 }
 
 fn choice<T: Copy + Display + PartialEq>(ui: &mut Ui, setting: &str, value: &mut T, options: &[T]) {
     for &option in options {
-        if choice_chip(ui, setting, option, *value == option) {
+        if choice_button(ui, setting, option, *value == option) {
             *value = option;
         }
     }
@@ -279,14 +276,14 @@ fn choice<T: Copy + Display + PartialEq>(ui: &mut Ui, setting: &str, value: &mut
 
 fn switch(ui: &mut Ui, setting: &str, is_on: &mut bool) {
     for (option, label) in [(true, "on"), (false, "off")] {
-        if choice_chip(ui, setting, label, *is_on == option) {
+        if choice_button(ui, setting, label, *is_on == option) {
             *is_on = option;
         }
     }
 }
 
-/// What `auto` came to.
-fn in_force(ui: &mut Ui, name: &str) {
+/// Shows what `auto` resolved to.
+fn resolved_value(ui: &mut Ui, name: &str) {
     ui.add(
         egui::Label::new(
             egui::RichText::new(format!("now {name}"))

@@ -1,9 +1,9 @@
 //! The overlay as a user meets it, through `egui_kittest`.
 
+mod harness;
 mod history;
 mod panels;
 mod profiled;
-mod rig;
 mod summary;
 mod tuning;
 mod windows;

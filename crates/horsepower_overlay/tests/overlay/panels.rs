@@ -10,7 +10,7 @@ use horsepower_pool::{Pool, Settings, Stage};
 use horsepower_profile::CountingAllocator;
 use horsepower_topology::Topology;
 
-use crate::rig::{User, WINDOW, ms, rig, rig_with};
+use crate::harness::{User, WINDOW, harness, harness_with, ms};
 
 /// Two performance cores with SMT, and four efficiency cores that share an L2.
 fn hybrid() -> Topology {
@@ -40,10 +40,10 @@ fn hybrid() -> Topology {
 
 #[test]
 fn a_thread_has_a_row_of_its_means_per_frame() {
-    let mut rig = rig_with(hybrid(), WINDOW, 1.0);
-    rig.open("Threads");
+    let mut harness = harness_with(hybrid(), WINDOW, 1.0);
+    harness.open("Threads");
     assert_eq!(
-        rig.beside("worker 5"),
+        harness.texts_right_of("worker 5"),
         [
             "5",
             "efficiency",
@@ -54,45 +54,46 @@ fn a_thread_has_a_row_of_its_means_per_frame() {
             "7"
         ]
     );
-    assert!(rig.sees("the crowd 21.0 ms") && rig.sees("all else 15.0 ms"));
+    assert!(harness.sees("the crowd 21.0 ms") && harness.sees("all else 15.0 ms"));
 }
 
 #[test]
 fn a_thread_that_rejoins_does_not_bring_its_past() {
-    let mut rig = rig(2);
-    rig.open("Threads");
-    let host = rig.state_mut();
-    let mut veteran = host.readings.threads[1].clone();
-    veteran.busy += Duration::from_secs(3600);
-    host.readings.threads.push(veteran);
+    let mut harness = harness(2);
+    harness.open("Threads");
+    let host = harness.state_mut();
+    let mut rejoined = host.readings.threads[1].clone();
+    rejoined.busy += Duration::from_secs(3600);
+    host.readings.threads.push(rejoined);
     host.tuning.threads = Some(3);
     for _ in 0..30 {
-        rig.step();
-        let busy = &rig.beside("worker 2")[2];
+        harness.step();
+        let busy = &harness.texts_right_of("worker 2")[2];
         assert!(["0.0 ms", "20.0 ms"].contains(&busy.as_str()), "{busy}");
     }
-    assert_eq!(rig.beside("worker 2")[2], "20.0 ms");
+    assert_eq!(harness.texts_right_of("worker 2")[2], "20.0 ms");
 }
 
 #[test]
 fn the_last_of_128_threads_is_a_scroll_away() {
-    let mut rig = rig(128);
-    rig.open("Threads");
-    assert!(!rig.sees("worker 127"));
-    rig.hover_at(rig.place_of("worker 3").center());
-    rig.event(Event::MouseWheel {
+    let mut harness = harness(128);
+    harness.open("Threads");
+    assert!(!harness.sees("worker 127"));
+    harness.hover_at(harness.rect_of("worker 3").center());
+    harness.event(Event::MouseWheel {
         unit: MouseWheelUnit::Point,
         delta: vec2(0.0, -5000.0),
         phase: TouchPhase::Move,
         modifiers: Modifiers::NONE,
     });
-    rig.wait(1.0);
+    harness.wait(1.0);
     assert!(
-        rig.ctx
+        harness
+            .ctx
             .content_rect()
-            .contains_rect(rig.place_of("worker 127"))
+            .contains_rect(harness.rect_of("worker 127"))
     );
-    assert_eq!(rig.beside("worker 127")[0], "127");
+    assert_eq!(harness.texts_right_of("worker 127")[0], "127");
 }
 
 #[test]
@@ -119,10 +120,10 @@ fn a_real_pool_is_read_by_stage_without_allocating() {
 
 #[test]
 fn the_cpu_map_shows_classes_caches_and_load() {
-    let mut rig = rig_with(hybrid(), WINDOW, 1.0);
-    rig.state_mut().tuning.threads = Some(5);
-    rig.open("CPUs");
-    rig.wait(1.5);
+    let mut harness = harness_with(hybrid(), WINDOW, 1.0);
+    harness.state_mut().tuning.threads = Some(5);
+    harness.open("CPUs");
+    harness.wait(1.5);
     for text in [
         "6 cores, 8 logical CPUs",
         "L3 12.0 MiB",
@@ -130,39 +131,42 @@ fn the_cpu_map_shows_classes_caches_and_load() {
         "efficiency: 4 cores",
         "CPU 5: 0% in jobs",
     ] {
-        assert!(rig.sees(text), "{text}");
+        assert!(harness.sees(text), "{text}");
     }
     let [first, sibling, next_core] =
-        [0, 1, 2].map(|cpu| rig.place_of(&format!("CPU {cpu}: 50% in jobs")));
+        [0, 1, 2].map(|cpu| harness.rect_of(&format!("CPU {cpu}: 50% in jobs")));
     assert!(sibling.left() - first.right() < next_core.left() - sibling.right());
 
-    rig.hover_at(rig.place_of("CPU 4: 50% in jobs").center());
-    rig.run_steps(3);
-    assert!(rig.sees("efficiency\nL2 2.00 MiB for CPUs 4-7"));
+    harness.hover_at(harness.rect_of("CPU 4: 50% in jobs").center());
+    harness.run_steps(3);
+    assert!(harness.sees("efficiency\nL2 2.00 MiB for CPUs 4-7"));
 }
 
 #[test]
 fn the_cpu_map_has_room_for_128_cpus() {
-    let mut rig = rig(128);
-    rig.open("CPUs");
-    let cells: Vec<_> = rig
+    let mut harness = harness(128);
+    harness.open("CPUs");
+    let cells: Vec<_> = harness
         .query_all_by_label_contains("% in jobs")
         .map(|node| node.rect())
         .collect();
     assert_eq!(cells.len(), 128);
     for (index, cell) in cells.iter().enumerate() {
-        assert!(rig.ctx.content_rect().contains_rect(*cell));
+        assert!(harness.ctx.content_rect().contains_rect(*cell));
         assert!(!cells[..index].iter().any(|other| other.intersects(*cell)));
     }
 }
 
 #[test]
 fn memory_is_given_per_horse_and_per_frame() {
-    let mut rig = rig(2);
-    rig.open("Memory");
-    assert_eq!(rig.beside("Allocations a frame"), ["not counted"]);
+    let mut harness = harness(2);
+    harness.open("Memory");
+    assert_eq!(
+        harness.texts_right_of("Allocations a frame"),
+        ["not counted"]
+    );
     for _ in 0..30 {
-        let readings = &mut rig.state_mut().readings;
+        let readings = &mut harness.state_mut().readings;
         (
             readings.bytes_per_horse,
             readings.upload_bytes,
@@ -170,7 +174,7 @@ fn memory_is_given_per_horse_and_per_frame() {
         ) = (128, 1 << 20, 9);
         readings.allocations_so_far += 700;
         readings.crowd_allocations_so_far = Some(55);
-        rig.step();
+        harness.step();
     }
     for (name, value) in [
         ("Each horse", "128 B"),
@@ -181,27 +185,28 @@ fn memory_is_given_per_horse_and_per_frame() {
         ("Upload a second", "25.0 MiB"),
         ("Draw calls", "9"),
     ] {
-        assert_eq!(rig.beside(name), [value]);
+        assert_eq!(harness.texts_right_of(name), [value]);
     }
 }
 
 #[test]
 fn hops_are_listed_in_microseconds_and_frames() {
-    let mut rig = rig(2);
-    rig.open("Hand-off");
-    assert!(rig.sees("No hops yet"));
+    let mut harness = harness(2);
+    harness.open("Hand-off");
+    assert!(harness.sees("No hops yet"));
     let hop = |(name, delay_us, frames)| Hop {
         name,
         delay: Duration::from_micros(delay_us),
         frames,
     };
-    rig.state_mut()
+    harness
+        .state_mut()
         .readings
         .hops
         .extend([("import", 41_250, 1), ("lods", 80, 0), ("trace", 900, 0)].map(hop));
-    rig.run_steps(2);
-    assert_eq!(rig.beside("import"), ["41,250 µs", "1"]);
-    assert_eq!(rig.beside("Median delay"), ["900 µs"]);
-    assert_eq!(rig.beside("Within the same frame"), ["2 of 3"]);
-    assert!(rig.place_of("trace").top() < rig.place_of("import").top());
+    harness.run_steps(2);
+    assert_eq!(harness.texts_right_of("import"), ["41,250 µs", "1"]);
+    assert_eq!(harness.texts_right_of("Median delay"), ["900 µs"]);
+    assert_eq!(harness.texts_right_of("Within the same frame"), ["2 of 3"]);
+    assert!(harness.rect_of("trace").top() < harness.rect_of("import").top());
 }

@@ -6,33 +6,33 @@ use horsepower_overlay::{Action, THREAD_SLIDER};
 use horsepower_profile::CountingAllocator;
 use horsepower_topology::Topology;
 
-use crate::rig::{Host, User, WINDOW, ms, rig, rig_with};
+use crate::harness::{Host, User, WINDOW, harness, harness_with, ms};
 
 #[test]
 fn it_shows_the_count_the_rate_the_limit_and_the_stages() {
-    let rig = rig(12);
-    assert_eq!(rig.beside("25.0")[..2], ["40.0 ms", "40.0 ms"]);
+    let harness = harness(12);
+    assert_eq!(harness.texts_right_of("25.0")[..2], ["40.0 ms", "40.0 ms"]);
     for text in [
         "12,000",
         "Limited by the CPU",
         "steer 4.0 ms",
         "animate 16.0 ms",
     ] {
-        assert!(rig.sees(text), "{text}");
+        assert!(harness.sees(text), "{text}");
     }
-    assert_eq!(rig.state().actions, []);
+    assert_eq!(harness.state().actions, []);
 }
 
 #[test]
 fn the_one_percent_high_takes_one_frame_in_a_hundred() {
-    let mut rig = rig(2);
-    rig.wait(12.0);
+    let mut harness = harness(2);
+    harness.wait(12.0);
     let mut high_after_a_stall = || {
-        rig.state_mut().readings.frame.total = ms(90);
-        rig.step();
-        rig.state_mut().readings.frame.total = ms(40);
-        rig.wait(1.2);
-        rig.beside("25.0").swap_remove(1)
+        harness.state_mut().readings.frame.total = ms(90);
+        harness.step();
+        harness.state_mut().readings.frame.total = ms(40);
+        harness.wait(1.2);
+        harness.texts_right_of("25.0").swap_remove(1)
     };
     assert_eq!(
         [(); 3].map(|()| high_after_a_stall()),
@@ -49,45 +49,45 @@ fn the_thread_slider_is_where_its_constant_says() {
         (8, WINDOW, 1.25),
         (2, vec2(260.0, 160.0), 1.0),
     ] {
-        let mut rig = rig_with(Topology::uniform(cpus), size, scale);
-        let host = rig.state_mut();
+        let mut harness = harness_with(Topology::uniform(cpus), size, scale);
+        let host = harness.state_mut();
         host.readings.limit = Limit::Gpu;
         host.readings.refusals.push("No.".to_owned());
         host.overlay.add_button("Play", "");
-        rig.run_steps(2);
-        let place = rig.place_of("Thread count");
+        harness.run_steps(2);
+        let place = harness.rect_of("Thread count");
         assert!(
             place.min.distance(THREAD_SLIDER.min) < 1.0
                 && place.max.distance(THREAD_SLIDER.max) < 1.0,
             "{place:?} at {scale}"
         );
 
-        rig.drag(THREAD_SLIDER.center(), THREAD_SLIDER.right_center());
-        assert_eq!(rig.state().tuning.threads, Some((2 * cpus).max(4)));
-        rig.drag(THREAD_SLIDER.center(), THREAD_SLIDER.left_center());
-        assert_eq!(rig.state().tuning.threads, Some(1));
-        assert!(rig.state().actions.contains(&Action::Retune));
+        harness.drag(THREAD_SLIDER.center(), THREAD_SLIDER.right_center());
+        assert_eq!(harness.state().tuning.threads, Some((2 * cpus).max(4)));
+        harness.drag(THREAD_SLIDER.center(), THREAD_SLIDER.left_center());
+        assert_eq!(harness.state().tuning.threads, Some(1));
+        assert!(harness.state().actions.contains(&Action::Retune));
     }
 }
 
 #[test]
 fn a_drag_goes_on_while_the_limit_changes() {
-    let mut rig = rig(8);
-    rig.hover_at(THREAD_SLIDER.center());
-    rig.drag_at(THREAD_SLIDER.center());
-    rig.step();
-    rig.state_mut().readings.limit = Limit::Gpu;
-    rig.hover_at(THREAD_SLIDER.right_center());
-    rig.run_steps(2);
-    assert_eq!(rig.state().tuning.threads, Some(16));
+    let mut harness = harness(8);
+    harness.hover_at(THREAD_SLIDER.center());
+    harness.drag_at(THREAD_SLIDER.center());
+    harness.step();
+    harness.state_mut().readings.limit = Limit::Gpu;
+    harness.hover_at(THREAD_SLIDER.right_center());
+    harness.run_steps(2);
+    assert_eq!(harness.state().tuning.threads, Some(16));
 }
 
 #[test]
 fn the_hosts_own_changes_ask_for_nothing() {
-    let mut rig = rig(2);
-    rig.open("Tuning");
+    let mut harness = harness(2);
+    harness.open("Tuning");
     // Each lies past the end of its slider.
-    let tuning = &mut rig.state_mut().tuning;
+    let tuning = &mut harness.state_mut().tuning;
     (
         tuning.threads,
         tuning.target_fps,
@@ -96,28 +96,28 @@ fn the_hosts_own_changes_ask_for_nothing() {
     ) = (Some(100), 0.123, 900_000, 0.123);
     tuning.slow_worker = "500:50".parse().ok();
     let set = tuning.clone();
-    rig.wait(1.0);
+    harness.wait(1.0);
     assert_eq!(
-        (&rig.state().tuning, &rig.state().actions[..]),
+        (&harness.state().tuning, &harness.state().actions[..]),
         (&set, &[][..])
     );
 }
 
 #[test]
 fn full_detail_is_offered_when_the_gpu_is_the_limit() {
-    let mut rig = rig(2);
-    assert!(!rig.sees("Full detail"));
-    rig.state_mut().readings.limit = Limit::Gpu;
-    rig.step();
-    rig.click("Full detail");
-    assert!(rig.state().tuning.full_detail);
-    assert_eq!(rig.state().actions, [Action::Retune]);
+    let mut harness = harness(2);
+    assert!(!harness.sees("Full detail"));
+    harness.state_mut().readings.limit = Limit::Gpu;
+    harness.step();
+    harness.click("Full detail");
+    assert!(harness.state().tuning.full_detail);
+    assert_eq!(harness.state().actions, [Action::Retune]);
 
     // It stays, so that it can be undone.
-    rig.state_mut().readings.limit = Limit::Cpu;
-    rig.step();
-    rig.click("Full detail");
-    assert!(!rig.state().tuning.full_detail);
+    harness.state_mut().readings.limit = Limit::Cpu;
+    harness.step();
+    harness.click("Full detail");
+    assert!(!harness.state().tuning.full_detail);
 }
 
 #[test]
@@ -134,58 +134,63 @@ fn it_says_why_the_herd_is_no_larger() {
     }
     let shortfall = controller.shortfall().expect("no count reaches 30 fps");
 
-    let mut rig = rig(2);
-    rig.state_mut().readings.frame.cap = Some(2000);
-    rig.step();
-    assert!(rig.sees("buffers hold no more than 2,000 horses"));
-    rig.state_mut().readings.shortfall = Some(shortfall);
-    rig.state_mut()
+    let mut harness = harness(2);
+    harness.state_mut().readings.frame.cap = Some(2000);
+    harness.step();
+    assert!(harness.sees("buffers hold no more than 2,000 horses"));
+    harness.state_mut().readings.shortfall = Some(shortfall);
+    harness
+        .state_mut()
         .readings
         .refusals
         .push("The system kept a thread off CPU 1.".to_owned());
-    rig.state_mut().tuning.spikes = 0.1;
-    rig.step();
+    harness.state_mut().tuning.spikes = 0.1;
+    harness.step();
     for text in [&shortfall.to_string(), "off CPU 1", "slowed on purpose"] {
-        assert!(rig.sees(text), "{text}");
+        assert!(harness.sees(text), "{text}");
     }
 }
 
 #[test]
 fn hovering_a_bar_gives_that_threads_time_per_stage() {
-    let mut rig = rig(128);
-    rig.hover_at(rig.place_of("Time per thread").max - vec2(2.0, 1.0));
-    rig.run_steps(3);
-    assert!(rig.sees("worker 127: busy for 50% of a frame\nsteer: 4.00 ms\nanimate: 16.0 ms"));
+    let mut harness = harness(128);
+    harness.hover_at(harness.rect_of("Time per thread").max - vec2(2.0, 1.0));
+    harness.run_steps(3);
+    assert!(harness.sees("worker 127: busy for 50% of a frame\nsteer: 4.00 ms\nanimate: 16.0 ms"));
 }
 
 #[test]
 fn the_longest_stages_are_named_and_the_buttons_hold_still() {
-    let mut rig = rig(2);
-    rig.state_mut()
+    let mut harness = harness(2);
+    harness
+        .state_mut()
         .readings
         .stages
         .extend(["cull", "sort", "a stage with a very long name"]);
-    rig.step();
-    let buttons = rig.place_of("Panels");
+    harness.step();
+    let buttons = harness.rect_of("Panels");
     for _ in 0..30 {
-        for thread in &mut rig.state_mut().readings.threads {
+        for thread in &mut harness.state_mut().readings.threads {
             thread.stages.resize(5, ms(0));
             thread.stages[3] += ms(1);
             thread.stages[4] += ms(2);
         }
-        rig.step();
+        harness.step();
     }
-    assert!(rig.sees("sort 1.0 ms") && rig.sees("long name 2.0 ms") && !rig.sees("cull"));
-    assert_eq!(rig.place_of("Panels"), buttons);
+    assert!(
+        harness.sees("sort 1.0 ms") && harness.sees("long name 2.0 ms") && !harness.sees("cull")
+    );
+    assert_eq!(harness.rect_of("Panels"), buttons);
 }
 
 #[test]
 fn it_leaves_the_horses_visible() {
     for cpus in [2, 128, 1024] {
-        let rig = rig(cpus);
+        let harness = harness(cpus);
         let pixels = (0..96).flat_map(|x| (0..54).map(move |y| pos2(x as f32, y as f32) * 10.0));
         let is_covered = |&point: &_| {
-            rig.ctx
+            harness
+                .ctx
                 .layer_id_at(point)
                 .is_some_and(|layer| layer.order != egui::Order::Background)
         };
@@ -199,56 +204,62 @@ fn it_leaves_the_horses_visible() {
 
 #[test]
 fn a_drag_that_starts_on_the_card_is_not_the_cameras() {
-    let mut rig = rig(2);
+    let mut harness = harness(2);
     for (start, is_the_overlays) in [(pos2(200.0, 30.0), true), (pos2(600.0, 300.0), false)] {
-        rig.hover_at(start);
-        rig.drag_at(start);
-        rig.hover_at(pos2(700.0, 400.0));
-        rig.run_steps(2);
-        assert_eq!(rig.ctx.egui_wants_pointer_input(), is_the_overlays);
-        rig.drop_at(pos2(700.0, 400.0));
+        harness.hover_at(start);
+        harness.drag_at(start);
+        harness.hover_at(pos2(700.0, 400.0));
+        harness.run_steps(2);
+        assert_eq!(harness.ctx.egui_wants_pointer_input(), is_the_overlays);
+        harness.drop_at(pos2(700.0, 400.0));
     }
 }
 
 #[test]
 fn the_hosts_buttons_and_notices_work() {
-    let mut rig = rig(2);
-    rig.state_mut()
+    let mut harness = harness(2);
+    harness
+        .state_mut()
         .overlay
         .add_button("Record", "")
         .add_button("Play", "")
         .add_button("Play", "again");
-    rig.step();
-    rig.click("Play");
-    assert_eq!(rig.state().actions, [Action::Button("Play")]);
+    harness.step();
+    harness.click("Play");
+    assert_eq!(harness.state().actions, [Action::Button("Play")]);
 
-    rig.state_mut()
+    harness
+        .state_mut()
         .overlay
         .remove_button("Record")
         .notify("Saved <b>it</b>");
-    rig.wait(5.0);
-    assert!(rig.sees("Saved <b>it</b>") && !rig.sees("Record"));
-    rig.wait(2.0);
-    assert!(!rig.sees("Saved"));
+    harness.wait(5.0);
+    assert!(harness.sees("Saved <b>it</b>") && !harness.sees("Record"));
+    harness.wait(2.0);
+    assert!(!harness.sees("Saved"));
 }
 
 #[test]
 fn h_hides_it_and_f1_lists_the_keys() {
-    let mut rig = rig(2);
-    rig.state_mut().overlay.add_key("Right drag", "Pan");
-    rig.press(Key::F1);
-    assert_eq!(rig.beside("Right drag"), ["Pan"]);
-    assert_eq!(rig.beside("H"), ["Hide or show the overlay"]);
+    let mut harness = harness(2);
+    harness.state_mut().overlay.add_key("Right drag", "Pan");
+    harness.press(Key::F1);
+    assert_eq!(harness.texts_right_of("Right drag"), ["Pan"]);
+    assert_eq!(harness.texts_right_of("H"), ["Hide or show the overlay"]);
 
-    rig.key_press_modifiers(egui::Modifiers::CTRL, Key::H);
-    rig.step();
-    assert!(rig.state().overlay.is_visible());
-    rig.press(Key::H);
-    assert!(!rig.sees("horses") && !rig.sees("Pan") && rig.sees("H brings the overlay back"));
-    rig.wait(3.0);
-    assert!(!rig.sees("overlay"));
-    rig.press(Key::H);
-    assert!(rig.sees("horses") && rig.sees("Pan"));
+    harness.key_press_modifiers(egui::Modifiers::CTRL, Key::H);
+    harness.step();
+    assert!(harness.state().overlay.is_visible());
+    harness.press(Key::H);
+    assert!(
+        !harness.sees("horses")
+            && !harness.sees("Pan")
+            && harness.sees("H brings the overlay back")
+    );
+    harness.wait(3.0);
+    assert!(!harness.sees("overlay"));
+    harness.press(Key::H);
+    assert!(harness.sees("horses") && harness.sees("Pan"));
 }
 
 #[test]

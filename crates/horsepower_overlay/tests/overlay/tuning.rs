@@ -6,25 +6,25 @@ use horsepower_overlay::{Quality, Skinning, Tuning};
 use horsepower_pool::SlowWorker;
 use horsepower_topology::{CriticalPlacement, Placement};
 
-use crate::rig::{Rig, User, rig};
+use crate::harness::{OverlayHarness, User, harness};
 
-fn tuning_panel() -> Rig {
-    let mut rig = rig(4);
-    rig.open("Tuning");
-    rig
+fn tuning_panel() -> OverlayHarness {
+    let mut harness = harness(4);
+    harness.open("Tuning");
+    harness
 }
 
-fn enter(rig: &mut Rig, field: &str, text: &str) {
-    rig.get_by_label(field).click();
-    rig.run_steps(2);
-    rig.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    rig.event(egui::Event::Text(text.to_owned()));
-    rig.press(Key::Enter);
+fn enter(harness: &mut OverlayHarness, field: &str, text: &str) {
+    harness.get_by_label(field).click();
+    harness.run_steps(2);
+    harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    harness.event(egui::Event::Text(text.to_owned()));
+    harness.press(Key::Enter);
 }
 
 #[test]
 fn every_setting_has_a_control_and_reset_undoes_them_all() {
-    let mut rig = tuning_panel();
+    let mut harness = tuning_panel();
     for choice in [
         "Placement: pinned",
         "Main, render: all",
@@ -34,7 +34,7 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
         "Quality: high",
         "Fullscreen: on",
     ] {
-        rig.click(choice);
+        harness.click(choice);
     }
     for (field, text) in [
         ("Threads value", "100"),
@@ -45,7 +45,7 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
         ("Slow thread", "2"),
         ("Spikes value", "30"),
     ] {
-        enter(&mut rig, field, text);
+        enter(&mut harness, field, text);
     }
 
     let mut expected = Tuning::default();
@@ -65,27 +65,27 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
     expected.full_detail = true;
     expected.quality = Quality::High;
     expected.fullscreen = true;
-    assert_eq!(rig.state().tuning, expected);
+    assert_eq!(harness.state().tuning, expected);
 
-    rig.click("Reset to defaults");
-    assert_eq!(rig.state().tuning, Tuning::default());
+    harness.click("Reset to defaults");
+    assert_eq!(harness.state().tuning, Tuning::default());
 }
 
 #[test]
 fn turning_the_controller_off_keeps_the_herd_as_it_is() {
-    let mut rig = tuning_panel();
-    rig.click("Controller: off");
-    assert_eq!(rig.state().tuning.fixed_count, Some(4000));
-    assert!(rig.sees("Fixed count"));
-    rig.click("Controller: on");
-    assert_eq!(rig.state().tuning.fixed_count, None);
+    let mut harness = tuning_panel();
+    harness.click("Controller: off");
+    assert_eq!(harness.state().tuning.fixed_count, Some(4000));
+    assert!(harness.sees("Fixed count"));
+    harness.click("Controller: on");
+    assert_eq!(harness.state().tuning.fixed_count, None);
 }
 
 #[test]
 fn whatever_is_dragged_or_typed_can_be_applied_and_remembered() {
-    let mut rig = tuning_panel();
-    let check = |rig: &Rig| {
-        let (tuning, topology) = (&rig.state().tuning, &rig.state().readings.topology);
+    let mut harness = tuning_panel();
+    let check = |harness: &OverlayHarness| {
+        let (tuning, topology) = (&harness.state().tuning, &harness.state().readings.topology);
         assert_eq!(tuning.pool_settings(topology).validate(), Ok(()));
         let stored = serde_json::to_string(tuning).unwrap();
         assert_eq!(&serde_json::from_str::<Tuning>(&stored).unwrap(), tuning);
@@ -98,33 +98,33 @@ fn whatever_is_dragged_or_typed_can_be_applied_and_remembered() {
         "Job size",
         "Spikes",
     ] {
-        let rail = rig
+        let rail = harness
             .get_by_role_and_label(egui::accesskit::Role::Slider, name)
             .rect();
         for end in [rail.left_center(), rail.right_center()] {
-            let before = rig.state().tuning.clone();
-            rig.drag(rail.center(), end);
+            let before = harness.state().tuning.clone();
+            harness.drag(rail.center(), end);
             assert!(
-                end.x < rail.center().x || rig.state().tuning != before,
+                end.x < rail.center().x || harness.state().tuning != before,
                 "{name}"
             );
-            check(&rig);
+            check(&harness);
         }
         for text in ["1e30", "NaN", "", "-5", "0"] {
-            enter(&mut rig, &format!("{name} value"), text);
-            check(&rig);
+            enter(&mut harness, &format!("{name} value"), text);
+            check(&harness);
         }
     }
 }
 
 #[test]
 fn typing_a_number_opens_no_panel_and_sets_nothing_early() {
-    let mut rig = tuning_panel();
-    rig.get_by_label("Target value").click();
-    rig.run_steps(2);
-    rig.key_press_modifiers(Modifiers::COMMAND, Key::A);
-    rig.event(egui::Event::Text("7".to_owned()));
-    rig.press(Key::Num7);
-    assert!(!rig.sees("Close Memory"));
-    assert_eq!(rig.state().tuning.target_fps, 30.0);
+    let mut harness = tuning_panel();
+    harness.get_by_label("Target value").click();
+    harness.run_steps(2);
+    harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+    harness.event(egui::Event::Text("7".to_owned()));
+    harness.press(Key::Num7);
+    assert!(!harness.sees("Close Memory"));
+    assert_eq!(harness.state().tuning.target_fps, 30.0);
 }

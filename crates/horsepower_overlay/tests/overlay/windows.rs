@@ -7,11 +7,11 @@ use egui_kittest::kittest::Queryable;
 use horsepower_overlay::{Action, Panel, THREAD_SLIDER, View};
 use horsepower_topology::Topology;
 
-use crate::rig::{Game, PANELS, Rig, User, WINDOW, rig, rig_with};
+use crate::harness::{Game, OverlayHarness, PANELS, User, WINDOW, harness, harness_with};
 
 /// What the summary and the open panels cover.
-fn surfaces(rig: &Rig) -> Vec<Rect> {
-    rig.ctx.memory(|memory| {
+fn window_rects(harness: &OverlayHarness) -> Vec<Rect> {
+    harness.ctx.memory(|memory| {
         let layers = memory
             .areas()
             .visible_layer_ids()
@@ -25,45 +25,45 @@ fn surfaces(rig: &Rig) -> Vec<Rect> {
 
 #[test]
 fn a_digit_or_the_list_opens_each_panel() {
-    let mut rig = rig(2);
-    rig.click("Panels");
+    let mut harness = harness(2);
+    harness.click("Panels");
     for (digit, title) in ('1'..).zip(PANELS) {
         let close = format!("Close {title}");
-        rig.press(Key::from_name(&digit.to_string()).unwrap());
-        rig.click(&close);
-        assert!(!rig.sees(&close));
-        rig.click(title);
-        assert!(rig.sees(&close));
-        rig.click(title);
-        assert!(!rig.sees(&close));
+        harness.press(Key::from_name(&digit.to_string()).unwrap());
+        harness.click(&close);
+        assert!(!harness.sees(&close));
+        harness.click(title);
+        assert!(harness.sees(&close));
+        harness.click(title);
+        assert!(!harness.sees(&close));
     }
-    rig.press(Key::Num9);
-    assert_eq!(surfaces(&rig).len(), 1);
+    harness.press(Key::Num9);
+    assert_eq!(window_rects(&harness).len(), 1);
 }
 
 #[test]
 fn every_panel_fits_beside_the_summary_in_the_smallest_default_window() {
     for cpus in [2, 128] {
-        let mut rig = rig(cpus);
+        let mut harness = harness(cpus);
         for title in PANELS {
-            rig.open(title);
-            let [a, b] = surfaces(&rig)[..] else {
+            harness.open(title);
+            let [a, b] = window_rects(&harness)[..] else {
                 panic!("{title} did not open")
             };
             assert!(
-                !a.intersects(b) && rig.ctx.content_rect().contains_rect(a | b),
+                !a.intersects(b) && harness.ctx.content_rect().contains_rect(a | b),
                 "{title}: {a:?}, {b:?}"
             );
-            rig.state_mut().overlay.set_open(title, false);
+            harness.state_mut().overlay.set_open(title, false);
         }
     }
 }
 
 #[test]
 fn panels_open_in_free_places_and_can_be_dragged() {
-    let mut rig = rig_with(Topology::uniform(8), vec2(1920.0, 1080.0), 1.0);
-    PANELS.into_iter().for_each(|title| rig.open(title));
-    let places = surfaces(&rig);
+    let mut harness = harness_with(Topology::uniform(8), vec2(1920.0, 1080.0), 1.0);
+    PANELS.into_iter().for_each(|title| harness.open(title));
+    let places = window_rects(&harness);
     assert_eq!(places.len(), 9);
     for (index, place) in places.iter().enumerate() {
         assert!(
@@ -72,61 +72,67 @@ fn panels_open_in_free_places_and_can_be_dragged() {
         );
     }
 
-    let title = rig.place_of("Tuning");
-    rig.drag(title.center(), title.center() + vec2(100.0, 50.0));
-    assert_eq!(rig.place_of("Tuning"), title.translate(vec2(100.0, 50.0)));
+    let title = harness.rect_of("Tuning");
+    harness.drag(title.center(), title.center() + vec2(100.0, 50.0));
+    assert_eq!(
+        harness.rect_of("Tuning"),
+        title.translate(vec2(100.0, 50.0))
+    );
 }
 
 #[test]
 fn a_tiny_window_holds_every_panel_and_recovers() {
-    let mut rig = rig_with(Topology::uniform(128), WINDOW, 2.0);
-    PANELS.into_iter().for_each(|title| rig.open(title));
-    let sizes = |rig: &Rig| {
-        let mut sizes: Vec<_> = surfaces(rig)
+    let mut harness = harness_with(Topology::uniform(128), WINDOW, 2.0);
+    PANELS.into_iter().for_each(|title| harness.open(title));
+    let sizes = |harness: &OverlayHarness| {
+        let mut sizes: Vec<_> = window_rects(harness)
             .iter()
             .map(|rect| (rect.width() as u32, rect.height() as u32))
             .collect();
         sizes.sort_unstable();
         sizes
     };
-    let roomy = sizes(&rig);
+    let roomy = sizes(&harness);
     for size in [
         vec2(320.0, 200.0),
         vec2(120.0, 90.0),
         vec2(1.0, 1.0),
         vec2(0.0, 0.0),
     ] {
-        rig.set_size(size).run_steps(4);
-        for place in surfaces(&rig).into_iter().filter(|_| size.x > 100.0) {
+        harness.set_size(size).run_steps(4);
+        for place in window_rects(&harness)
+            .into_iter()
+            .filter(|_| size.x > 100.0)
+        {
             assert!(
-                rig.ctx.content_rect().contains_rect(place),
+                harness.ctx.content_rect().contains_rect(place),
                 "{place:?} in {size:?}"
             );
         }
     }
-    rig.set_size(WINDOW).run_steps(4);
-    assert_eq!(sizes(&rig), roomy);
-    assert_eq!(rig.place_of("Thread count"), THREAD_SLIDER);
+    harness.set_size(WINDOW).run_steps(4);
+    assert_eq!(sizes(&harness), roomy);
+    assert_eq!(harness.rect_of("Thread count"), THREAD_SLIDER);
 }
 
 #[test]
 fn extreme_readings_show_no_nonsense() {
-    let mut rig = rig_with(Topology::uniform(1), vec2(2560.0, 1440.0), 1.0);
-    PANELS.into_iter().for_each(|title| rig.open(title));
+    let mut harness = harness_with(Topology::uniform(1), vec2(2560.0, 1440.0), 1.0);
+    PANELS.into_iter().for_each(|title| harness.open(title));
     for (total, count, fps) in [
         (Duration::ZERO, 0, -1.0),
         (Duration::from_secs(86_400), u32::MAX, 0.0),
         (Duration::from_nanos(1), 1, f64::INFINITY),
     ] {
-        let host = rig.state_mut();
+        let host = harness.state_mut();
         (
             host.readings.frame.total,
             host.tuning.fixed_count,
             host.tuning.target_fps,
         ) = (total, Some(count), fps);
-        rig.run_steps(3);
-        assert!(!rig.sees("NaN ms") && !rig.sees("inf ms"));
-        assert_eq!(rig.state().actions, []);
+        harness.run_steps(3);
+        assert!(!harness.sees("NaN ms") && !harness.sees("inf ms"));
+        assert_eq!(harness.state().actions, []);
     }
 }
 
@@ -148,18 +154,20 @@ impl Panel<Game> for Wolves {
 
 #[test]
 fn a_game_adds_a_panel_that_reaches_its_own_state() {
-    let mut rig = rig(2);
-    rig.state_mut().overlay.add_panel(Wolves);
-    rig.press(Key::Num9);
-    rig.click("Release");
-    let host = rig.state();
+    let mut harness = harness(2);
+    harness.state_mut().overlay.add_panel(Wolves);
+    harness.press(Key::Num9);
+    harness.click("Release");
+    let host = harness.state();
     assert_eq!(
         (host.game.wolves, host.tuning.fixed_count, &host.actions[..]),
         (1, Some(1999), &[Action::Retune][..])
     );
 
-    rig.get_by_role(egui::accesskit::Role::TextInput).click();
-    rig.step();
-    rig.press(Key::H);
-    assert!(rig.state().overlay.is_visible());
+    harness
+        .get_by_role(egui::accesskit::Role::TextInput)
+        .click();
+    harness.step();
+    harness.press(Key::H);
+    assert!(harness.state().overlay.is_visible());
 }

@@ -1,4 +1,4 @@
-//! The last minute, and the herd that each thread count held.
+//! The History panel's data: the last minute, and the horse count at each thread count.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
@@ -10,13 +10,13 @@ use crate::{Readings, Tuning};
 
 pub(super) const SPAN: Duration = Duration::from_secs(60);
 
-/// About a point on the plot.
+/// Samples are about one point apart on the plot.
 const SAMPLE_PERIOD: Duration = Duration::from_millis(150);
 
 /// Changes to one setting that are closer than this are one drag, and get one mark.
 const DRAG_PAUSE: Duration = Duration::from_secs(1);
 
-/// The controller needs this long to answer a change.
+/// The controller needs this long to settle after a change.
 const SETTLING_TIME: Duration = Duration::from_secs(3);
 
 /// A few frames that end at `time`.
@@ -36,15 +36,15 @@ impl Sample {
 }
 
 /// A change of settings.
-pub(super) struct Mark {
+pub(super) struct ChangeMark {
     pub(super) time: Duration,
     pub(super) text: String,
     fields: Vec<&'static str>,
 }
 
-/// What a thread count came to.
+/// The horse count that one thread count settled at.
 #[derive(Clone, Copy)]
-pub(super) struct Trial {
+pub(super) struct ScalingPoint {
     pub(super) count: u32,
     pub(super) limit: Limit,
 }
@@ -52,9 +52,9 @@ pub(super) struct Trial {
 #[derive(Default)]
 pub(super) struct Log {
     pub(super) samples: VecDeque<Sample>,
-    pub(super) marks: VecDeque<Mark>,
+    pub(super) marks: VecDeque<ChangeMark>,
     /// By thread count, with all other settings as they are now.
-    pub(super) trials: BTreeMap<usize, Trial>,
+    pub(super) scaling_points: BTreeMap<usize, ScalingPoint>,
     open_sample: Sample,
     tuning: Option<Tuning>,
     changed_at: Duration,
@@ -83,36 +83,37 @@ impl Log {
         if self.tuning.as_ref() != Some(tuning)
             && let Some(before) = self.tuning.replace(tuning.clone())
         {
-            self.note_change(now, tuning.changes_from(&before));
+            self.record_change(now, tuning.changes_from(&before));
         }
         if tuning.fixed_count.is_none() && now >= self.changed_at + SETTLING_TIME {
-            let trial = Trial {
+            let point = ScalingPoint {
                 count: readings.frame.count,
                 limit: readings.limit,
             };
-            self.trials.insert(readings.threads.len().max(1), trial);
+            self.scaling_points
+                .insert(readings.threads.len().max(1), point);
         }
     }
 
-    fn note_change(&mut self, now: Duration, changes: Vec<Change>) {
+    fn record_change(&mut self, now: Duration, changes: Vec<Change>) {
         let (fields, texts): (Vec<_>, Vec<_>) = changes
             .into_iter()
             .map(|change| (change.field, change.description))
             .unzip();
-        // Any other setting makes the earlier trials a different experiment.
+        // After any other change, the earlier points are no longer comparable.
         if fields
             .iter()
             .any(|field| !["threads", "fixed_count"].contains(field))
         {
-            self.trials.clear();
+            self.scaling_points.clear();
         }
         let is_same_drag =
-            |mark: &mut Mark| mark.fields == fields && now < self.changed_at + DRAG_PAUSE;
+            |mark: &mut ChangeMark| mark.fields == fields && now < self.changed_at + DRAG_PAUSE;
         let time = self
             .marks
             .pop_back_if(is_same_drag)
             .map_or(now, |mark| mark.time);
-        self.marks.push_back(Mark {
+        self.marks.push_back(ChangeMark {
             time,
             text: texts.join(", "),
             fields,

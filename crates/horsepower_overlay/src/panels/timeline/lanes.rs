@@ -3,9 +3,9 @@
 use egui::{Align, Align2, FontId, Pos2, Rangef, Rect, Ui, pos2, vec2};
 use horsepower_profile::Category;
 
-use super::picture::{Bar, Lane, Picture};
+use super::snapshot::{Bar, FrameSnapshot, Lane};
 use super::zoom::TimeWindow;
-use crate::widgets::{self, Blocks};
+use crate::widgets::{self, RectBatch};
 use crate::{Readings, format, theme};
 
 /// The column of thread names.
@@ -15,23 +15,23 @@ const TICK_SPACING: f32 = 64.0;
 
 /// A row that can hold a name.
 const FULL_ROW_HEIGHT: f32 = 15.0;
-const THINNEST_LANE: f32 = 2.0;
+const MIN_LANE_HEIGHT: f32 = 2.0;
 /// Lanes are thinned to fit in this, as far as they can be.
-const HEIGHT_WANTED: f32 = 300.0;
+const TARGET_HEIGHT: f32 = 300.0;
 /// Deeper spans are drawn over the last row.
 const MAX_ROWS: usize = 5;
 /// Narrower bars get no name.
 const NAMED_BAR_WIDTH: f32 = 34.0;
 
-/// The vertical room of one lane.
+/// The rows of one lane, and their height.
 #[derive(Clone, Copy)]
-struct Shape {
+struct LaneSize {
     rows: usize,
     row_height: f32,
     gap: f32,
 }
 
-impl Shape {
+impl LaneSize {
     fn full(lane: &Lane) -> Self {
         Self {
             rows: lane.depth_count.min(MAX_ROWS),
@@ -46,21 +46,24 @@ impl Shape {
 }
 
 /// Every lane has a row for each depth if there is room. Otherwise only the first has.
-fn shapes(lanes: &[Lane]) -> impl Iterator<Item = Shape> {
+fn lane_sizes(lanes: &[Lane]) -> impl Iterator<Item = LaneSize> {
     let all_fit = lanes
         .iter()
-        .map(|lane| Shape::full(lane).height())
+        .map(|lane| LaneSize::full(lane).height())
         .sum::<f32>()
-        <= HEIGHT_WANTED;
-    let room = HEIGHT_WANTED - lanes.first().map_or(0.0, |lane| Shape::full(lane).height());
+        <= TARGET_HEIGHT;
+    let room = TARGET_HEIGHT
+        - lanes
+            .first()
+            .map_or(0.0, |lane| LaneSize::full(lane).height());
     let pitch = (room / (lanes.len() as f32 - 1.0))
         .floor()
-        .clamp(THINNEST_LANE, FULL_ROW_HEIGHT + 1.0);
+        .clamp(MIN_LANE_HEIGHT, FULL_ROW_HEIGHT + 1.0);
     lanes.iter().enumerate().map(move |(index, lane)| {
         if all_fit || index == 0 {
-            Shape::full(lane)
+            LaneSize::full(lane)
         } else {
-            Shape {
+            LaneSize {
                 rows: 1,
                 row_height: pitch,
                 gap: 0.0,
@@ -69,12 +72,15 @@ fn shapes(lanes: &[Lane]) -> impl Iterator<Item = Shape> {
     })
 }
 
-pub(super) fn height(picture: &Picture) -> f32 {
-    AXIS_HEIGHT + shapes(&picture.lanes).map(Shape::height).sum::<f32>()
+pub(super) fn height(snapshot: &FrameSnapshot) -> f32 {
+    AXIS_HEIGHT
+        + lane_sizes(&snapshot.lanes)
+            .map(LaneSize::height)
+            .sum::<f32>()
 }
 
-pub(super) struct Canvas<'a> {
-    pub(super) picture: &'a Picture,
+pub(super) struct LanePainter<'a> {
+    pub(super) snapshot: &'a FrameSnapshot,
     pub(super) readings: &'a Readings,
     pub(super) window: TimeWindow,
     pub(super) budget_ms: f64,
@@ -83,17 +89,22 @@ pub(super) struct Canvas<'a> {
     pub(super) pointer: Option<Pos2>,
 }
 
-impl Canvas<'_> {
+impl LanePainter<'_> {
     /// Returns a description of what the pointer is on.
     pub(super) fn paint(&self, ui: &mut Ui) -> Option<String> {
         self.paint_axis(ui);
         let mut hovered = None;
         let mut top = self.plot.top() + AXIS_HEIGHT;
         let mut names_end = top;
-        for (lane, shape) in self.picture.lanes.iter().zip(shapes(&self.picture.lanes)) {
+        for (lane, size) in self
+            .snapshot
+            .lanes
+            .iter()
+            .zip(lane_sizes(&self.snapshot.lanes))
+        {
             let rect =
-                Rect::from_x_y_ranges(self.plot.x_range(), top..=top + shape.height() - shape.gap);
-            top += shape.height();
+                Rect::from_x_y_ranges(self.plot.x_range(), top..=top + size.height() - size.gap);
+            top += size.height();
             // Thin lanes are named as often as there is room.
             let is_named = rect.top() >= names_end;
             if is_named {
@@ -103,11 +114,11 @@ impl Canvas<'_> {
                 continue;
             }
             if is_named {
-                let size = vec2(NAMES_WIDTH - 6.0, shape.row_height.min(FULL_ROW_HEIGHT));
-                let name = Rect::from_min_size(rect.min - vec2(NAMES_WIDTH, 0.0), size);
+                let name_size = vec2(NAMES_WIDTH - 6.0, size.row_height.min(FULL_ROW_HEIGHT));
+                let name = Rect::from_min_size(rect.min - vec2(NAMES_WIDTH, 0.0), name_size);
                 widgets::text(ui, name, Align::Min, &lane.name, theme::SMALL, theme::MUTED);
             }
-            let bar = self.paint_lane(ui, lane, shape, rect);
+            let bar = self.paint_lane(ui, lane, size, rect);
             if self.pointer.is_some_and(|pointer| rect.contains(pointer)) {
                 hovered = Some(describe(lane, bar));
             }
@@ -121,7 +132,7 @@ impl Canvas<'_> {
     }
 
     fn paint_axis(&self, ui: &mut Ui) {
-        let mut lines = Blocks::new(ui);
+        let mut lines = RectBatch::new(ui);
         let budget_x = self.x_at(self.budget_ms);
         for (time_ms, label) in self
             .window
@@ -145,18 +156,18 @@ impl Canvas<'_> {
     }
 
     /// Returns the innermost bar under the pointer.
-    fn paint_lane(&self, ui: &Ui, lane: &Lane, shape: Shape, rect: Rect) -> Option<&Bar> {
+    fn paint_lane(&self, ui: &Ui, lane: &Lane, size: LaneSize, rect: Rect) -> Option<&Bar> {
         let pixel = 1.0 / ui.pixels_per_point();
-        let mut blocks = Blocks::new(ui);
-        let row_gap = if shape.row_height > 3.0 { 1.0 } else { 0.0 };
-        blocks.add(
+        let mut rects = RectBatch::new(ui);
+        let row_gap = if size.row_height > 3.0 { 1.0 } else { 0.0 };
+        rects.add(
             rect.with_max_y(rect.bottom() - row_gap),
             theme::TRACK.gamma_multiply(0.6),
         );
         let mut named = Vec::new();
         let mut hovered = None;
         let mut previous: Option<(&Bar, f32)> = None;
-        for bar in &self.picture.bars[lane.bars.clone()] {
+        for bar in &self.snapshot.bars[lane.bars.clone()] {
             let (left, right) = (self.x_at(bar.start_ms), self.x_at(bar.end_ms));
             if right < rect.left() || left > rect.right() {
                 continue;
@@ -171,9 +182,9 @@ impl Canvas<'_> {
 
             let left = left.max(rect.left());
             let across = Rangef::new(left, right.min(rect.right()).max(left + pixel));
-            let row = bar.depth.min(shape.rows - 1);
-            let top = rect.top() + row as f32 * shape.row_height;
-            let place = Rect::from_x_y_ranges(across, top..=top + shape.row_height);
+            let row = bar.depth.min(size.rows - 1);
+            let top = rect.top() + row as f32 * size.row_height;
+            let place = Rect::from_x_y_ranges(across, top..=top + size.row_height);
             if self.pointer.is_some_and(|pointer| place.contains(pointer)) {
                 hovered = Some(bar);
             }
@@ -184,26 +195,24 @@ impl Canvas<'_> {
             let fill = if is_job {
                 color
             } else {
-                color.lerp_to_gamma(theme::INK, 0.5)
+                color.lerp_to_gamma(theme::DARK, 0.5)
             };
             let divider = if across.span() > 3.0 { pixel } else { 0.0 };
-            blocks.add(
+            rects.add(
                 Rect::from_min_max(place.min, place.max - vec2(divider, row_gap)),
                 fill,
             );
-            let is_covered = row + 1 == shape.rows && bar.depth + 1 < lane.depth_count && !is_job;
-            if across.span() >= NAMED_BAR_WIDTH
-                && shape.row_height >= FULL_ROW_HEIGHT
-                && !is_covered
+            let is_covered = row + 1 == size.rows && bar.depth + 1 < lane.depth_count && !is_job;
+            if across.span() >= NAMED_BAR_WIDTH && size.row_height >= FULL_ROW_HEIGHT && !is_covered
             {
                 named.push((
                     place,
                     bar.name,
-                    if is_job { theme::INK } else { theme::TEXT },
+                    if is_job { theme::DARK } else { theme::TEXT },
                 ));
             }
         }
-        blocks.paint(ui);
+        rects.paint(ui);
         for (place, name, color) in named {
             let galley = ui.painter().layout_no_wrap(
                 name.to_owned(),
@@ -224,18 +233,18 @@ impl Canvas<'_> {
 
     /// Shades the time after the frame's end, and draws the budget line.
     fn paint_limits(&self, ui: &mut Ui) {
-        let mut blocks = Blocks::new(ui);
+        let mut rects = RectBatch::new(ui);
         let end_x = self
-            .x_at(format::milliseconds(self.picture.duration))
+            .x_at(format::milliseconds(self.snapshot.duration))
             .max(self.plot.left());
         let after = self
             .plot
             .with_min_x(end_x)
             .with_min_y(self.plot.top() + AXIS_HEIGHT);
-        blocks.add(after, theme::INK.gamma_multiply(0.75));
+        rects.add(after, theme::DARK.gamma_multiply(0.75));
         let x = self.x_at(self.budget_ms);
         if self.plot.x_range().contains(x) {
-            blocks.add(
+            rects.add(
                 Rect::from_x_y_ranges(x..=x + 1.0, self.plot.y_range()),
                 theme::ALERT,
             );
@@ -245,7 +254,7 @@ impl Canvas<'_> {
             );
             widgets::text(ui, room, Align::Min, "budget", theme::SMALL, theme::ALERT);
         }
-        blocks.paint(ui);
+        rects.paint(ui);
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::format;
 
 /// One microsecond across the panel is finer than any scope.
-const NARROWEST_MS: f64 = 0.001;
+const MIN_LENGTH_MS: f64 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct TimeWindow {
@@ -14,7 +14,7 @@ pub(super) struct TimeWindow {
 impl TimeWindow {
     /// Magnifies about the time that lies `anchor` (0 to 1) of the way across.
     pub(super) fn zoomed(self, factor: f64, anchor: f64) -> Self {
-        let length_ms = (self.length_ms / factor).max(NARROWEST_MS);
+        let length_ms = (self.length_ms / factor).max(MIN_LENGTH_MS);
         Self {
             start_ms: self.start_ms + (self.length_ms - length_ms) * anchor,
             length_ms,
@@ -68,7 +68,7 @@ mod tests {
     fn zooming_keeps_the_time_under_the_pointer() {
         let window = WHOLE.zoomed(4.0, 0.25);
         assert_eq!((window.length_ms, window.share_at(10.0)), (10.0, 0.25));
-        assert_eq!(WHOLE.zoomed(1e12, 0.5).length_ms, NARROWEST_MS);
+        assert_eq!(WHOLE.zoomed(1e12, 0.5).length_ms, MIN_LENGTH_MS);
     }
 
     #[test]

@@ -27,7 +27,7 @@ pub(super) struct Lane {
 
 /// A copy of one frame, which stays while the recorder moves on.
 #[derive(Default)]
-pub(super) struct Picture {
+pub(super) struct FrameSnapshot {
     pub(super) number: u64,
     pub(super) duration: Duration,
     pub(super) dropped_spans: u64,
@@ -35,7 +35,7 @@ pub(super) struct Picture {
     pub(super) bars: Vec<Bar>,
 }
 
-impl Picture {
+impl FrameSnapshot {
     pub(super) fn of(frame: Frame<'_>) -> Self {
         let origin_ms = milliseconds(frame.start());
         let mut bars = Vec::with_capacity(frame.spans().len());

@@ -6,15 +6,15 @@ use std::fmt::Write as _;
 use egui::{Color32, Rect, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::averages::{Averages, ThreadLoad};
-use crate::widgets::{self, Blocks};
+use crate::widgets::{self, RectBatch};
 use crate::{Readings, format, theme};
 
-/// More threads than this get further columns, so that the card stays small.
+/// More threads than this get further columns, so that the summary stays small.
 const MAX_ROWS: usize = 16;
 const MAX_HEIGHT: f32 = 48.0;
-const ROOMIEST_PITCH: f32 = 8.0;
+const MAX_PITCH: f32 = 8.0;
 
-/// The legend names this many of the longest stages, on a grid so that the card holds still.
+/// The legend names this many of the longest stages, on a grid so that the summary keeps its height.
 const LEGEND_COLUMNS: usize = 2;
 const LEGEND_ENTRIES: usize = 4;
 const LEGEND_PITCH: f32 = 14.0;
@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, readings: &Readings, averages: &Averages) {
     }
     let columns = threads.len().div_ceil(MAX_ROWS);
     let rows = threads.len().div_ceil(columns);
-    let pitch = (MAX_HEIGHT / rows as f32).floor().min(ROOMIEST_PITCH);
+    let pitch = (MAX_HEIGHT / rows as f32).floor().min(MAX_PITCH);
     let gap = (pitch / 4.0).round();
     let (rect, response) = ui.allocate_exact_size(
         vec2(ui.available_width(), rows as f32 * pitch - gap),
@@ -35,16 +35,16 @@ pub(super) fn show(ui: &mut Ui, readings: &Readings, averages: &Averages) {
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Time per thread"));
 
     let cell_size = vec2((rect.width() + gap) / columns as f32, pitch);
-    let mut blocks = Blocks::new(ui);
+    let mut rects = RectBatch::new(ui);
     for (index, thread) in threads.iter().enumerate() {
         let corner = rect.min + cell_size * vec2((index / rows) as f32, (index % rows) as f32);
         let cell = Rect::from_min_size(corner, cell_size);
-        blocks.add_stack(
+        rects.add_stack(
             Rect::from_min_max(cell.min, cell.max - vec2(gap, gap)),
             stage_shares(thread, averages),
         );
     }
-    blocks.paint(ui);
+    rects.paint(ui);
     if let Some(pointer) = response.hover_pos() {
         let cell = (pointer - rect.min) / cell_size;
         let index = cell.x as usize * rows + (cell.y as usize).min(rows - 1);

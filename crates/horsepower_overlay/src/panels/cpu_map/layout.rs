@@ -16,7 +16,7 @@ const L2_THICKNESS: f32 = 2.0;
 pub(super) const BOX_PADDING: f32 = 7.0;
 pub(super) const TITLE_HEIGHT: f32 = 17.0;
 /// Room for a box's title.
-const NARROWEST_BOX: f32 = 104.0;
+const MIN_BOX_WIDTH: f32 = 104.0;
 
 pub(super) enum Part {
     Cpu(Cpu),
@@ -27,12 +27,12 @@ pub(super) enum Part {
 
 /// Parts in drawing order, placed from the origin.
 #[derive(Default)]
-pub(super) struct FloorPlan {
+pub(super) struct CpuLayout {
     pub(super) size: Vec2,
     pub(super) parts: Vec<(Rect, Part)>,
 }
 
-impl FloorPlan {
+impl CpuLayout {
     pub(super) fn of(topology: &Topology, width: f32) -> Self {
         // CPUs without an L3 come last.
         let groups = grouped(topology.cpus(), |cpu| {
@@ -63,10 +63,10 @@ impl FloorPlan {
             title = format!("{title}, node {}", nodes[cpus[0].node].id);
         }
         let inset = vec2(BOX_PADDING, BOX_PADDING / 2.0 + TITLE_HEIGHT);
-        let size = inset + contents.size.max(vec2(NARROWEST_BOX, 0.0)) + Vec2::splat(BOX_PADDING);
-        let mut plan = Self::single(size, Part::Group(title));
-        plan.place(contents, inset);
-        plan
+        let size = inset + contents.size.max(vec2(MIN_BOX_WIDTH, 0.0)) + Vec2::splat(BOX_PADDING);
+        let mut layout = Self::single(size, Part::Group(title));
+        layout.place(contents, inset);
+        layout
     }
 
     fn cluster(cpus: &[Cpu], width: f32) -> Self {
@@ -76,12 +76,12 @@ impl FloorPlan {
                 .map(|cpu| Self::single(CELL, Part::Cpu(cpu)));
             Self::flow(cells, SIBLING_GAP, width)
         });
-        let mut plan = Self::flow(cores, CORE_GAP, width);
+        let mut layout = Self::flow(cores, CORE_GAP, width);
         if cpus[0].l2.is_some() {
-            let line = Self::single(vec2(plan.size.x, L2_THICKNESS), Part::L2);
-            plan.place(line, vec2(0.0, plan.size.y + L2_THICKNESS));
+            let line = Self::single(vec2(layout.size.x, L2_THICKNESS), Part::L2);
+            layout.place(line, vec2(0.0, layout.size.y + L2_THICKNESS));
         }
-        plan
+        layout
     }
 
     fn single(size: Vec2, part: Part) -> Self {
@@ -91,25 +91,26 @@ impl FloorPlan {
         }
     }
 
-    /// Sets plans out like words, in lines no longer than `width`.
-    fn flow(plans: impl Iterator<Item = Self>, gap: f32, width: f32) -> Self {
+    /// Places layouts from left to right, wrapping at `width`.
+    fn flow(layouts: impl Iterator<Item = Self>, gap: f32, width: f32) -> Self {
         let mut whole = Self::default();
         let mut cursor = Vec2::ZERO;
-        for plan in plans {
-            if cursor.x > 0.0 && cursor.x + plan.size.x > width {
+        for layout in layouts {
+            if cursor.x > 0.0 && cursor.x + layout.size.x > width {
                 cursor = vec2(0.0, whole.size.y + gap);
             }
-            let advance = plan.size.x + gap;
-            whole.place(plan, cursor);
+            let advance = layout.size.x + gap;
+            whole.place(layout, cursor);
             cursor.x += advance;
         }
         whole
     }
 
-    fn place(&mut self, plan: Self, offset: Vec2) {
-        self.size = self.size.max(offset + plan.size);
+    fn place(&mut self, layout: Self, offset: Vec2) {
+        self.size = self.size.max(offset + layout.size);
         self.parts.extend(
-            plan.parts
+            layout
+                .parts
                 .into_iter()
                 .map(|(rect, part)| (rect.translate(offset), part)),
         );

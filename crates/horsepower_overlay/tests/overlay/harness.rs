@@ -1,4 +1,4 @@
-//! A made-up host, and the overlay on top of it.
+//! A fake host with fixed readings, and helpers that drive its overlay.
 
 use std::time::Duration;
 
@@ -85,23 +85,23 @@ impl Host {
     }
 }
 
-pub type Rig = Harness<'static, Host>;
+pub type OverlayHarness = Harness<'static, Host>;
 
-pub fn rig(cpus: usize) -> Rig {
-    rig_with(Topology::uniform(cpus), WINDOW, 1.0)
+pub fn harness(cpus: usize) -> OverlayHarness {
+    harness_with(Topology::uniform(cpus), WINDOW, 1.0)
 }
 
-pub fn rig_with(topology: Topology, size: Vec2, pixels_per_point: f32) -> Rig {
+pub fn harness_with(topology: Topology, size: Vec2, pixels_per_point: f32) -> OverlayHarness {
     let builder = Harness::builder()
         .with_size(size)
         .with_pixels_per_point(pixels_per_point);
     let builder = builder.with_step_dt(0.04);
-    let mut rig = builder.build_ui_state(
+    let mut harness = builder.build_ui_state(
         |ui, host: &mut Host| host.frame(ui.ctx()),
         Host::new(topology),
     );
-    rig.wait(1.0);
-    rig
+    harness.wait(1.0);
+    harness
 }
 
 /// What a user does and sees.
@@ -112,15 +112,15 @@ pub trait User {
     fn click(&mut self, label: &str);
     fn drag(&mut self, from: Pos2, to: Pos2);
     fn sees(&self, label: &str) -> bool;
-    fn place_of(&self, label: &str) -> Rect;
+    fn rect_of(&self, label: &str) -> Rect;
     /// The texts on the same line as `label` and to the right of it, from the left.
-    fn beside(&self, label: &str) -> Vec<String>;
+    fn texts_right_of(&self, label: &str) -> Vec<String>;
 }
 
 /// Enough for a window to be measured, placed and drawn.
 const SETTLING_FRAMES: usize = 3;
 
-impl User for Rig {
+impl User for OverlayHarness {
     fn wait(&mut self, seconds: f32) {
         self.run_steps((seconds * 25.0) as usize);
     }
@@ -154,12 +154,12 @@ impl User for Rig {
         self.query_all_by_label_contains(label).next().is_some()
     }
 
-    fn place_of(&self, label: &str) -> Rect {
+    fn rect_of(&self, label: &str) -> Rect {
         self.get_by_label(label).rect()
     }
 
-    fn beside(&self, label: &str) -> Vec<String> {
-        let anchor = self.place_of(label);
+    fn texts_right_of(&self, label: &str) -> Vec<String> {
+        let anchor = self.rect_of(label);
         let labels = self.query_all_by_role(egui::accesskit::Role::Label);
         let mut line: Vec<_> = labels
             .filter(|node| {
