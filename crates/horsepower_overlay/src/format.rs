@@ -50,29 +50,13 @@ pub(crate) fn microseconds(duration: Duration) -> String {
 
 /// A setting: `12,500`, `59.94`.
 pub(crate) fn number(value: f64) -> String {
-    if value >= 1000.0 {
+    if !value.is_finite() {
+        "–".to_owned()
+    } else if value >= 1000.0 {
         count(value.round() as u64)
     } else {
         format!("{}", (value * 100.0).round() / 100.0)
     }
-}
-
-/// A setting as it is typed. A comma groups thousands if three digits follow it; otherwise it is a
-/// decimal comma.
-pub(crate) fn parse_number(text: &str) -> Option<f64> {
-    let text: String = text.split_whitespace().collect();
-    let text = text.trim_end_matches(|c: char| !c.is_ascii_digit());
-    let is_grouped = text.split(',').skip(1).all(|group| {
-        group
-            .split('.')
-            .next()
-            .is_some_and(|digits| digits.len() == 3)
-    });
-    let value: f64 = text
-        .replace(',', if is_grouped { "" } else { "." })
-        .parse()
-        .ok()?;
-    value.is_finite().then_some(value)
 }
 
 /// The least of 1, 2, 5, 10, 20… (or 0.5, 0.2…) that reaches `least`.
@@ -134,28 +118,6 @@ mod tests {
         assert_eq!(
             [0.0, 0.26, 3.0, 9.99, 1234.4].map(rate),
             ["0", "0.3", "3", "10", "1,234"]
-        );
-    }
-
-    #[test]
-    fn numbers_are_read_as_people_type_them() {
-        for text in [
-            "12500",
-            " 12,500 ",
-            "12 500",
-            "12,500.0",
-            "1.25e4",
-            "12500 µs",
-        ] {
-            assert_eq!(parse_number(text), Some(12_500.0), "{text}");
-        }
-        assert_eq!(
-            ["1,5", "1.5×", "59,94"].map(parse_number),
-            [Some(1.5), Some(1.5), Some(59.94)]
-        );
-        assert_eq!(
-            ["", "many", "NaN", "inf", "1e999", "1,2,3"].map(parse_number),
-            [None; 6]
         );
     }
 

@@ -132,9 +132,10 @@ impl<Host> Overlay<Host> {
         let is_new_frame = ctx.current_pass_index() == 0;
         if is_new_frame {
             self.averages.observe(readings);
-            keys::pressed(ctx)
-                .into_iter()
-                .for_each(|toggle| self.apply_toggle(toggle));
+        }
+        // Each event reaches only one pass, and a delayed one may reach the second.
+        for toggle in keys::pressed(ctx) {
+            self.apply_toggle(toggle);
         }
         if self.tuning_before != *tuning {
             self.tuning_before.clone_from(tuning);
@@ -199,7 +200,8 @@ impl<Host> Overlay<Host> {
         if let Some(notice) = &self.notice {
             window::notice(ctx, &notice.text);
         }
-        if *view.tuning != self.tuning_before {
+        // Not `!=`, which would take a NaN from the host for a change.
+        if !view.tuning.changes_from(&self.tuning_before).is_empty() {
             view.actions.push(Action::Retune);
         }
         view.actions

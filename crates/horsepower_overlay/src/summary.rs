@@ -109,8 +109,8 @@ fn limit<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
         .circle_filled(row.left_center() + vec2(3.5, 0.5), 3.5, color);
     let text = match limit {
         _ if is_fixed => format!("Fixed count; {limit}-bound"),
-        Limit::Upload => "Limited by upload".to_owned(),
-        _ => format!("Limited by the {limit}"),
+        Limit::Cpu | Limit::Gpu | Limit::Display | Limit::Cap => format!("Limited by the {limit}"),
+        _ => format!("Limited by {limit}"),
     };
     let label = widgets::text(
         ui,
@@ -148,7 +148,11 @@ fn explain(limit: Limit) -> (Color32, &'static str) {
             theme::ACCENT,
             "The display refreshes more slowly than the target.",
         ),
-        _ => (theme::ACCENT, "The herd is as large as it may be."),
+        Limit::Cap => (theme::ACCENT, "The herd is as large as it may be."),
+        _ => (
+            theme::ACCENT,
+            "The processor is not the limit, so more threads will not add horses.",
+        ),
     }
 }
 

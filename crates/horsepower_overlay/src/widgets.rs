@@ -95,6 +95,11 @@ pub(crate) fn hint(response: &Response, text: &str) {
     }
 }
 
+/// A tooltip that shows wherever the pointer is.
+pub(crate) fn hint_now(response: &Response, text: &str) {
+    show_tooltip(Tooltip::for_widget(response), text);
+}
+
 /// A tooltip that follows the pointer without delay, for reading a chart.
 pub(crate) fn hint_at_pointer(response: &Response, text: &str) {
     show_tooltip(Tooltip::for_widget(response).at_pointer().gap(14.0), text);

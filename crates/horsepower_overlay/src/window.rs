@@ -6,7 +6,7 @@ use egui::{
 };
 
 use crate::theme::{self, GAP, PADDING};
-use crate::widgets;
+use crate::{quick_clicks, widgets};
 
 /// Contents that would have to be narrower than this scroll instead.
 const MIN_CONTENT_WIDTH: f32 = 380.0;
@@ -17,6 +17,14 @@ const NOTICE_WIDTH: f32 = 460.0;
 pub(crate) struct Window {
     id: Id,
     state: State,
+    /// Where it was placed or dragged to. It returns there when the screen has room again.
+    position: Pos2,
+    /// The size of the screen at which it found no free place. A larger one gets another try.
+    crowded_at: Option<Vec2>,
+    /// The screen's bounds when it was last shown.
+    last_bounds: Rect,
+    /// The id under which egui drags it.
+    drag_id: Id,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +32,7 @@ enum State {
     Closed,
     /// Its size will be known after one unseen frame.
     Measuring,
+    /// It takes a place once the screen has kept its size for a frame, so that its own is known.
     Placing,
     Open,
 }
@@ -33,6 +42,10 @@ impl Window {
         Self {
             id,
             state: State::Closed,
+            position: Pos2::ZERO,
+            crowded_at: None,
+            last_bounds: Rect::NOTHING,
+            drag_id: Id::NULL,
         }
     }
 
@@ -65,24 +78,35 @@ impl Window {
         contents: impl FnOnce(&mut Ui),
     ) {
         let bounds = bounds(ctx);
-        let mut area = Area::new(self.id)
-            .order(Order::Middle)
-            .fade_in(false)
-            .default_pos(bounds.min);
+        let is_resized = std::mem::replace(&mut self.last_bounds, bounds) != bounds;
+        let has_grown = |size: Vec2| bounds.width() > size.x || bounds.height() > size.y;
+        let mut area = Area::new(self.id).order(Order::Middle).fade_in(false);
         match self.state {
+            State::Open if self.crowded_at.is_some_and(has_grown) => self.state = State::Placing,
             State::Closed | State::Open => {}
             State::Measuring => {
                 area = area.sizing_pass(true);
                 self.state = State::Placing;
             }
+            State::Placing if is_resized => {}
             State::Placing => {
                 let place = least_covered_place(self.last_rect(ctx).size(), bounds, taken);
+                let is_free =
+                    bounds.contains_rect(place) && !taken.iter().any(|rect| rect.intersects(place));
+                self.crowded_at = (!is_free).then_some(bounds.size());
+                self.position = place.min;
                 taken.push(place);
-                area = area.current_pos(place.min);
                 self.state = State::Open;
             }
         }
-        area.show(ctx, |ui| {
+        let is_dragged = ctx.is_being_dragged(self.drag_id);
+        if !is_dragged {
+            // Kept on screen here, because egui takes drags at the position before its own clamp.
+            let screen = ctx.content_rect();
+            let furthest = screen.max - self.last_rect(ctx).size();
+            area = area.current_pos(self.position.min(furthest).max(screen.min));
+        }
+        let shown = area.show(ctx, |ui| {
             framed(ui, theme::panel_frame(), width, |ui| {
                 if title_bar(ui, title) {
                     self.state = State::Closed;
@@ -90,6 +114,11 @@ impl Window {
                 scrolling(ui, width, contents);
             });
         });
+        self.drag_id = shown.response.id;
+        if is_dragged && shown.response.drag_delta() != Vec2::ZERO {
+            self.position = shown.response.rect.min;
+            self.crowded_at = None;
+        }
     }
 
     fn last_rect(&self, ctx: &Context) -> Rect {
@@ -138,6 +167,7 @@ fn max_content_size(ctx: &Context) -> Vec2 {
 
 /// A frame around contents that are `width` wide, or as wide as there is room for.
 fn framed(ui: &mut Ui, frame: Frame, width: f32, contents: impl FnOnce(&mut Ui)) {
+    quick_clicks::protect(ui);
     let room = max_content_size(ui.ctx());
     // An area offers only what it took in the frame before.
     let size = vec2(width.min(room.x), room.y) + Vec2::splat(2.0 * PADDING);

@@ -3,16 +3,14 @@
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-use egui::emath::Numeric;
-use egui::{Align, DragValue, Layout, Slider, Ui, UiBuilder, vec2};
+use egui::{Align, Ui, UiBuilder, vec2};
 use horsepower_pool::{MAX_THREADS, SlowWorker};
 use horsepower_topology::{CriticalPlacement, Placement};
 
-use crate::{Panel, Quality, Readings, Skinning, Tuning, View, format, summary, theme, widgets};
+use crate::number_input::{NumberInput, number_box};
+use crate::{Panel, Quality, Readings, Skinning, Tuning, View, summary, theme, widgets};
 
 const LABEL_WIDTH: f32 = 88.0;
-const SLIDER_WIDTH: f32 = 170.0;
-const NUMBER_WIDTH: f32 = 72.0;
 
 /// From jobs that are mostly overhead to jobs that leave threads idle.
 const JOB_TIMES_US: RangeInclusive<u32> = 5..=20_000;
@@ -63,7 +61,7 @@ fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "Horses",
         "Setting a count turns the controller off",
         |ui| {
-            let field = Number {
+            let field = NumberInput {
                 name: "Horses",
                 usual: Tuning::SAVED_FIXED_COUNTS,
                 allowed: Tuning::SAVED_FIXED_COUNTS,
@@ -76,7 +74,7 @@ fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         },
     );
     row(ui, "Target", "The frame rate to hold", |ui| {
-        Number {
+        NumberInput {
             name: "Target",
             usual: USUAL_FPS,
             allowed: Tuning::SAVED_TARGET_FPS,
@@ -95,7 +93,7 @@ fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         |ui| {
             let mut threads = tuning.thread_count(&readings.topology);
             let usual = summary::thread_range(&readings.topology);
-            let field = Number {
+            let field = NumberInput {
                 name: "Threads",
                 usual,
                 allowed: 1..=MAX_THREADS,
@@ -136,7 +134,7 @@ fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "Job size",
         "Small jobs share out evenly; large ones have less overhead",
         |ui| {
-            Number {
+            NumberInput {
                 name: "Job size",
                 usual: JOB_TIMES_US,
                 allowed: JOB_TIMES_US,
@@ -200,7 +198,7 @@ fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
                 index: last_thread,
                 factor: 1.0,
             });
-            let field = Number {
+            let field = NumberInput {
                 name: "Slow core",
                 usual: USUAL_SLOW_FACTORS,
                 allowed: USUAL_SLOW_FACTORS,
@@ -208,14 +206,14 @@ fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
                 suffix: "×",
             };
             let mut is_changed = field.show(ui, &mut slow.factor);
-            let index = DragValue::new(&mut slow.index)
-                .range(0..=last_thread)
-                .clamp_existing_to_range(false)
-                .speed(0.1)
-                .prefix("on ");
-            let index = ui.add_enabled(tuning.slow_worker.is_some(), index);
-            widgets::name(&index, "Slow thread");
-            is_changed |= index.changed();
+            ui.add_enabled_ui(tuning.slow_worker.is_some(), |ui| {
+                let before = slow.index;
+                let response = number_box(ui, &mut slow.index, 0..=last_thread, |drag| {
+                    drag.speed(0.1).prefix("on ")
+                });
+                widgets::name(&response, "Slow thread");
+                is_changed |= slow.index != before;
+            });
             if is_changed {
                 tuning.slow_worker = (slow.factor > 1.0).then_some(slow);
             }
@@ -227,7 +225,7 @@ fn slowness(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "The share of jobs that take 25–35% longer",
         |ui| {
             let mut percent = (tuning.spikes * 100.0).round() as u32;
-            let field = Number {
+            let field = NumberInput {
                 name: "Spikes",
                 usual: 0..=100,
                 allowed: 0..=100,
@@ -292,42 +290,4 @@ fn resolved_value(ui: &mut Ui, name: &str) {
         )
         .extend(),
     );
-}
-
-/// A slider over the usual values, and a box that takes any allowed one.
-struct Number<T> {
-    name: &'static str,
-    usual: RangeInclusive<T>,
-    allowed: RangeInclusive<T>,
-    is_logarithmic: bool,
-    suffix: &'static str,
-}
-
-impl<T: Numeric> Number<T> {
-    /// Returns whether the user changed the value.
-    fn show(self, ui: &mut Ui, value: &mut T) -> bool {
-        let before = *value;
-        let slider = Slider::new(value, self.usual)
-            .logarithmic(self.is_logarithmic)
-            .max_decimals(1);
-        widgets::slider(ui, self.name, SLIDER_WIDTH, slider);
-
-        let speed = (value.to_f64() / 100.0).max(0.05);
-        let field = DragValue::new(value)
-            .range(self.allowed)
-            .clamp_existing_to_range(false)
-            // Half a typed number could be a very different setting.
-            .update_while_editing(false)
-            .speed(speed)
-            .suffix(self.suffix)
-            .custom_formatter(|value, _| format::number(value))
-            .custom_parser(format::parse_number);
-        let size = vec2(NUMBER_WIDTH, theme::ROW_HEIGHT);
-        let layout = Layout::centered_and_justified(egui::Direction::LeftToRight);
-        let field = ui
-            .allocate_ui_with_layout(size, layout, |ui| ui.add(field))
-            .inner;
-        widgets::name(&field, format_args!("{} value", self.name));
-        *value != before
-    }
 }

@@ -4,6 +4,7 @@ mod harness;
 mod history;
 mod panels;
 mod profiled;
+mod quick_clicks;
 mod summary;
 mod tuning;
 mod windows;

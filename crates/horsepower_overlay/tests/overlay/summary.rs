@@ -104,6 +104,21 @@ fn the_hosts_own_changes_ask_for_nothing() {
 }
 
 #[test]
+fn each_limit_is_named() {
+    let mut harness = harness(2);
+    for (limit, text) in [
+        (Limit::Gpu, "Limited by the GPU"),
+        (Limit::Upload, "Limited by upload"),
+        (Limit::Display, "Limited by the display"),
+        (Limit::Cap, "Limited by the cap"),
+    ] {
+        harness.state_mut().readings.limit = limit;
+        harness.step();
+        assert!(harness.sees(text), "{text}");
+    }
+}
+
+#[test]
 fn full_detail_is_offered_when_the_gpu_is_the_limit() {
     let mut harness = harness(2);
     assert!(!harness.sees("Full detail"));

@@ -82,7 +82,7 @@ fn turning_the_controller_off_keeps_the_herd_as_it_is() {
 }
 
 #[test]
-fn whatever_is_dragged_or_typed_can_be_applied_and_remembered() {
+fn whatever_is_dragged_or_typed_can_be_applied_and_saved() {
     let mut harness = tuning_panel();
     let check = |harness: &OverlayHarness| {
         let (tuning, topology) = (&harness.state().tuning, &harness.state().readings.topology);
@@ -101,16 +101,13 @@ fn whatever_is_dragged_or_typed_can_be_applied_and_remembered() {
         let rail = harness
             .get_by_role_and_label(egui::accesskit::Role::Slider, name)
             .rect();
-        for end in [rail.left_center(), rail.right_center()] {
+        for end in [rail.right_center(), rail.left_center()] {
             let before = harness.state().tuning.clone();
             harness.drag(rail.center(), end);
-            assert!(
-                end.x < rail.center().x || harness.state().tuning != before,
-                "{name}"
-            );
+            assert_ne!(harness.state().tuning, before, "{name}");
             check(&harness);
         }
-        for text in ["1e30", "NaN", "", "-5", "0"] {
+        for text in ["1e30", "1e15", "NaN", "", "-5", "0"] {
             enter(&mut harness, &format!("{name} value"), text);
             check(&harness);
         }
@@ -127,4 +124,75 @@ fn typing_a_number_opens_no_panel_and_sets_nothing_early() {
     harness.press(Key::Num7);
     assert!(!harness.sees("Close Memory"));
     assert_eq!(harness.state().tuning.target_fps, 30.0);
+}
+
+#[test]
+fn a_box_takes_the_numbers_that_a_flag_takes_and_explains_the_rest() {
+    let mut harness = tuning_panel();
+    for (text, count) in [
+        ("10k", 10_000),
+        ("1.5k", 1500),
+        ("2M", 2_000_000),
+        ("10_000", 10_000),
+        ("12 500 horses", 12_500),
+    ] {
+        enter(&mut harness, "Horses value", text);
+        assert_eq!(harness.state().tuning.fixed_count, Some(count), "{text}");
+    }
+    for (text, reason) in [
+        ("10,00", "three digits"),
+        ("10.000", "10 or 10000"),
+        ("1,5k", "write 1.5k"),
+    ] {
+        enter(&mut harness, "Horses value", text);
+        assert_eq!(harness.state().tuning.fixed_count, Some(12_500), "{text}");
+        assert!(harness.sees(reason), "{text}");
+    }
+    harness.wait(6.0);
+    assert!(!harness.sees("write 1.5k"));
+
+    enter(&mut harness, "Target value", "59,94 fps");
+    assert_eq!(harness.state().tuning.target_fps, 59.94);
+}
+
+#[test]
+fn visiting_a_box_leaves_the_hosts_value_as_it_is() {
+    let mut harness = tuning_panel();
+    let tuning = &mut harness.state_mut().tuning;
+    (tuning.threads, tuning.fixed_count, tuning.target_fps) = (Some(2000), Some(0), 0.123);
+    (tuning.job_time_us, tuning.spikes, tuning.slow_worker) =
+        (900_000, 0.123, "5000:50.123".parse().ok());
+    let set = tuning.clone();
+    harness.run_steps(2);
+    for field in [
+        "Threads value",
+        "Horses value",
+        "Target value",
+        "Job size value",
+        "Slow core value",
+        "Slow thread",
+        "Spikes value",
+    ] {
+        harness.get_by_label(field).click();
+        harness.run_steps(2);
+        harness.press(Key::Enter);
+        assert_eq!(harness.state().tuning, set, "{field}");
+    }
+    assert_eq!(harness.state().actions, []);
+}
+
+#[test]
+fn the_arrow_keys_stop_at_a_boxs_limits() {
+    let mut harness = tuning_panel();
+    harness.state_mut().tuning.spikes = 0.99;
+    harness.get_by_label("Spikes value").click();
+    harness.run_steps(2);
+    (0..3).for_each(|_| harness.press(Key::ArrowUp));
+    assert_eq!(harness.state().tuning.spikes, 1.0);
+}
+
+#[test]
+fn any_count_that_the_controller_reaches_can_be_saved() {
+    let most = horsepower_budget::Goal::default().max;
+    assert!(Tuning::SAVED_FIXED_COUNTS.contains(&most));
 }

@@ -23,6 +23,18 @@ fn window_rects(harness: &OverlayHarness) -> Vec<Rect> {
     })
 }
 
+#[track_caller]
+fn assert_nine_windows_lie_apart(harness: &OverlayHarness) {
+    let places = window_rects(harness);
+    assert_eq!(places.len(), 9);
+    for (index, place) in places.iter().enumerate() {
+        assert!(
+            !places[..index].iter().any(|other| other.intersects(*place)),
+            "{places:?}"
+        );
+    }
+}
+
 #[test]
 fn a_digit_or_the_list_opens_each_panel() {
     let mut harness = harness(2);
@@ -63,14 +75,7 @@ fn every_panel_fits_beside_the_summary_in_the_smallest_default_window() {
 fn panels_open_in_free_places_and_can_be_dragged() {
     let mut harness = harness_with(Topology::uniform(8), vec2(1920.0, 1080.0), 1.0);
     PANELS.into_iter().for_each(|title| harness.open(title));
-    let places = window_rects(&harness);
-    assert_eq!(places.len(), 9);
-    for (index, place) in places.iter().enumerate() {
-        assert!(
-            !places[..index].iter().any(|other| other.intersects(*place)),
-            "{places:?}"
-        );
-    }
+    assert_nine_windows_lie_apart(&harness);
 
     let title = harness.rect_of("Tuning");
     harness.drag(title.center(), title.center() + vec2(100.0, 50.0));
@@ -115,6 +120,45 @@ fn a_tiny_window_holds_every_panel_and_recovers() {
     assert_eq!(harness.rect_of("Thread count"), THREAD_SLIDER);
 }
 
+/// Where each panel's close button is.
+fn corners(harness: &OverlayHarness) -> [Rect; 8] {
+    PANELS.map(|title| harness.rect_of(&format!("Close {title}")))
+}
+
+#[test]
+fn panels_return_to_their_places_after_the_window_was_tiny() {
+    let large = vec2(1920.0, 1080.0);
+    let mut harness = harness_with(Topology::uniform(8), large, 2.0);
+    PANELS.into_iter().for_each(|title| harness.open(title));
+    let title = harness.rect_of("Tuning").center();
+    harness.drag(title, title + vec2(100.0, 50.0));
+    let before = corners(&harness);
+    for small in [vec2(1.0, 1.0), vec2(0.0, 0.0), vec2(500.0, 300.0)] {
+        harness.set_size(small).run_steps(4);
+        harness.set_size(large).run_steps(4);
+        assert_eq!(corners(&harness), before, "after {small:?}");
+    }
+}
+
+#[test]
+fn panels_that_opened_in_a_tiny_window_spread_out_when_it_grows() {
+    let mut harness = harness_with(Topology::uniform(8), vec2(1.0, 1.0), 1.0);
+    PANELS.into_iter().for_each(|title| harness.open(title));
+    harness.set_size(vec2(1920.0, 1080.0)).run_steps(4);
+    assert_nine_windows_lie_apart(&harness);
+}
+
+#[test]
+fn a_panel_that_a_small_window_pushed_is_dragged_from_where_it_is() {
+    let mut harness = harness(2);
+    harness.open("Memory");
+    harness.set_size(vec2(400.0, 540.0)).run_steps(4);
+    let (title, offset) = (harness.rect_of("Memory"), vec2(-30.0, 250.0));
+    harness.drag(title.center(), title.center() + offset);
+    harness.set_size(WINDOW).run_steps(4);
+    assert_eq!(harness.rect_of("Memory"), title.translate(offset));
+}
+
 #[test]
 fn extreme_readings_show_no_nonsense() {
     let mut harness = harness_with(Topology::uniform(1), vec2(2560.0, 1440.0), 1.0);
@@ -123,6 +167,7 @@ fn extreme_readings_show_no_nonsense() {
         (Duration::ZERO, 0, -1.0),
         (Duration::from_secs(86_400), u32::MAX, 0.0),
         (Duration::from_nanos(1), 1, f64::INFINITY),
+        (Duration::from_secs(1), 1, f64::NAN),
     ] {
         let host = harness.state_mut();
         (
@@ -131,7 +176,15 @@ fn extreme_readings_show_no_nonsense() {
             host.tuning.target_fps,
         ) = (total, Some(count), fps);
         harness.run_steps(3);
-        assert!(!harness.sees("NaN ms") && !harness.sees("inf ms"));
+        for word in ["NaN", "inf"] {
+            // The History panel repeats the host's own target.
+            for label in harness
+                .query_all_by_label_contains(word)
+                .filter_map(|node| node.value())
+            {
+                assert!(label.contains(&format!("{word} fps")), "{label}");
+            }
+        }
         assert_eq!(harness.state().actions, []);
     }
 }

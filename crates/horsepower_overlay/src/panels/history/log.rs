@@ -80,10 +80,11 @@ impl Log {
             self.samples.push_back(std::mem::take(sample));
         }
 
-        if self.tuning.as_ref() != Some(tuning)
-            && let Some(before) = self.tuning.replace(tuning.clone())
-        {
-            self.record_change(now, tuning.changes_from(&before));
+        let before = self.tuning.get_or_insert_with(|| tuning.clone());
+        let changes = tuning.changes_from(before);
+        if !changes.is_empty() {
+            before.clone_from(tuning);
+            self.record_change(now, changes);
         }
         if tuning.fixed_count.is_none() && now >= self.changed_at + SETTLING_TIME {
             let point = ScalingPoint {
