@@ -6,7 +6,7 @@ use horsepower_herd::{Clearance, Land, Territory, Threat};
 use crate::field::Field;
 
 /// A lake, a fence, and a tree every 23 m.
-struct Park;
+pub struct Park;
 
 impl Land for Park {
     fn clearance(&self, at: Vec2) -> Clearance {

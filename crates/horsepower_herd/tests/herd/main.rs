@@ -5,3 +5,4 @@ mod determinism;
 mod fear;
 mod field;
 mod land;
+mod pinned;

@@ -6,7 +6,7 @@ use glam::Vec2;
 use horsepower_game::{Autopilot, Game, Input, Level, Outcome, Pilot, Recording};
 use horsepower_herd::Land;
 
-fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
+pub fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
     let mut game = Game::new(level);
     while game.outcome().is_none() {
         let penned = game.penned();

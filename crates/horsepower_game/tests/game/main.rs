@@ -1,0 +1,4 @@
+//! The game, played through its public API.
+
+mod pinned;
+mod rounds;

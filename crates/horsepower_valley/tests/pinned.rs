@@ -1,0 +1,96 @@
+//! Hashes of the valley in version 0.1.0.
+//!
+//! The scene score draws this landscape, so a change to one of these hashes needs a new workload name.
+//! The valley uses the platform's `sin` and `cos`, whose last bits differ between systems, so the
+//! hashes are checked on one.
+
+#![cfg(all(target_arch = "x86_64", target_os = "linux"))]
+
+use glam::{Vec2, Vec3, vec2, vec3};
+use horsepower_game::Level;
+use horsepower_herd::Land;
+use horsepower_valley::{Detail, Mesh, Tile, Valley};
+use xxhash_rust::xxh3::Xxh3Default;
+
+fn hash(words: impl IntoIterator<Item = u32>) -> u64 {
+    let mut hasher = Xxh3Default::new();
+    for word in words {
+        hasher.update(&word.to_le_bytes());
+    }
+    hasher.digest()
+}
+
+fn hash_meshes(meshes: impl IntoIterator<Item = Mesh>) -> u64 {
+    hash(meshes.into_iter().flat_map(|mesh| {
+        let vectors = [mesh.positions, mesh.normals, mesh.colors]
+            .into_iter()
+            .flatten();
+        vectors
+            .flat_map(|vector| vector.to_array().map(f32::to_bits))
+            .chain(mesh.indices)
+    }))
+}
+
+/// A fine grid around the origin, and a coarse one that covers the lakes and hills.
+fn sample_points() -> impl Iterator<Item = Vec2> {
+    let grid = (-40..40).flat_map(|x| (-60..20).map(move |z| vec2(x as f32, z as f32)));
+    grid.flat_map(|point| [2.3 * point, 37.0 * point])
+}
+
+#[test]
+fn heights_are_unchanged() {
+    let heights = sample_points().map(|at| Valley::default().height(at).to_bits());
+    assert_eq!(hash(heights), 0x62be_48de_be2a_d5ea);
+}
+
+#[test]
+fn obstacles_are_unchanged() {
+    let hashes = [Valley::default(), Valley::with_field(vec2(45.0, 32.0))].map(|valley| {
+        hash(sample_points().flat_map(|at| {
+            let clearance = valley.clearance(at);
+            [clearance.distance_m, clearance.away.x, clearance.away.y].map(f32::to_bits)
+        }))
+    });
+    assert_eq!(hashes, [0x78f5_ee34_dbb4_2e14, 0x7c5b_4101_0b60_7c85]);
+}
+
+#[test]
+fn tiles_are_unchanged_at_every_detail() {
+    let tiles = Tile::around(vec3(-20.0, 8.0, -70.0));
+    let hashes = [Detail::LOW, Detail::MEDIUM, Detail::HIGH].map(|detail| {
+        hash_meshes(
+            tiles
+                .iter()
+                .map(|&tile| Valley::default().tile_mesh(tile, detail)),
+        )
+    });
+    assert_eq!(
+        hashes,
+        [
+            0x00a1_f17d_c585_97f0,
+            0x5732_87be_29e9_fbe1,
+            0x4f8d_169f_224d_e270
+        ]
+    );
+}
+
+#[test]
+fn the_backdrop_is_unchanged() {
+    use horsepower_valley::{lakes, mountains, sky};
+    assert_eq!(
+        hash_meshes([sky(), mountains(), lakes()]),
+        0x1939_50c0_2370_211f
+    );
+}
+
+#[test]
+fn the_meshes_of_the_game_are_unchanged() {
+    use horsepower_valley::{marker, paddock, ponds, rider};
+    let levels = Level::ALL
+        .iter()
+        .flat_map(|level| [paddock(level), ponds(level)]);
+    assert_eq!(
+        hash_meshes(levels.chain([rider(), marker(Vec3::X)])),
+        0x4b8c_c934_cc4d_891f
+    );
+}
