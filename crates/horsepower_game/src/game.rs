@@ -3,15 +3,15 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use horsepower_herd::{Animal, Breed, Gait, Herd, Land, Motion, Serial, Territory, Threat};
+use horsepower_herd::{Agent, Breed, Gait, Herd, Land, Motion, Serial, Territory, Threat};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use crate::{
-    Figure, Input, Level, Pilot, Recording, figure,
+    HorseSnapshot, Input, Level, Pilot, Recording,
     horse::{self, Mind, Scene},
     input::Command,
     level::GateShut,
-    rider,
+    rider, snapshot,
 };
 
 pub(crate) const TICK_S: f32 = 1.0 / Game::TICKS_PER_S as f32;
@@ -42,7 +42,7 @@ pub struct Game {
     herd: Herd,
     minds: Vec<Mind>,
     /// The marked horses and then the rider's, which they step round like any other.
-    animals: Vec<Animal>,
+    animals: Vec<Agent>,
     motions: Vec<Motion>,
     previous: Vec<Motion>,
     /// Where the horses that are not yet penned stand.
@@ -127,17 +127,20 @@ impl Game {
     }
 
     /// The marked horses, always in the same order, interpolated between the last two ticks.
-    pub fn horses(&self) -> impl ExactSizeIterator<Item = Figure> {
-        self.minds.iter().enumerate().map(|(index, mind)| Figure {
-            motion: self.drawn(index),
-            fear: mind.fear,
-            penned: mind.stall.is_some(),
-        })
+    pub fn horses(&self) -> impl ExactSizeIterator<Item = HorseSnapshot> {
+        self.minds
+            .iter()
+            .enumerate()
+            .map(|(index, mind)| HorseSnapshot {
+                motion: self.drawn(index),
+                fear: mind.fear,
+                penned: mind.stall.is_some(),
+            })
     }
 
     /// The horse that the player rides, interpolated likewise.
-    pub fn rider(&self) -> Figure {
-        Figure {
+    pub fn rider(&self) -> HorseSnapshot {
+        HorseSnapshot {
             motion: self.drawn(self.minds.len()),
             fear: 0.0,
             penned: false,
@@ -192,7 +195,7 @@ impl Game {
             return ending.state_hash;
         }
         let words = (self.minds.iter().flat_map(Mind::state_words))
-            .chain(self.animals.iter().flat_map(Animal::state_words))
+            .chain(self.animals.iter().flat_map(Agent::state_words))
             .chain(self.motions.iter().flat_map(Motion::state_words))
             .chain([self.ticks]);
         let mut hasher = Xxh3Default::new();
@@ -202,13 +205,13 @@ impl Game {
 
     fn drawn(&self, index: usize) -> Motion {
         let share = self.backlog as f32 / NANOS_PER_S as f32;
-        figure::between(&self.previous[index], &self.motions[index], share)
+        snapshot::between(&self.previous[index], &self.motions[index], share)
     }
 
     fn tick(&mut self, input: Input) {
         self.previous.copy_from_slice(&self.motions);
         self.herd
-            .survey(&Serial, [(&self.animals[..], &self.motions[..])], TICK_S);
+            .rebuild_grid(&Serial, [(&self.animals[..], &self.motions[..])], TICK_S);
         self.move_horses();
         let rider = &mut self.motions[self.minds.len()];
         rider::ride(rider, input, self.loose.iter().copied(), &self.level);

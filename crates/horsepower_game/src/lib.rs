@@ -24,7 +24,7 @@
 //! ```
 
 mod autopilot;
-mod figure;
+mod compat;
 mod game;
 mod horse;
 mod input;
@@ -32,9 +32,12 @@ mod level;
 mod levels;
 mod rider;
 mod route;
+mod snapshot;
 
 pub use autopilot::Autopilot;
-pub use figure::Figure;
+#[expect(deprecated, reason = "the old names stay public")]
+pub use compat::Figure;
 pub use game::{Game, Outcome};
 pub use input::{Input, Pilot, Recording};
 pub use level::{Level, Obstacle, ObstacleKind, Rect, Segment};
+pub use snapshot::HorseSnapshot;

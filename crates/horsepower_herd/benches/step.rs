@@ -9,7 +9,7 @@ use std::{
 };
 
 use glam::Vec2;
-use horsepower_herd::{Animal, Breed, Herd, Motion, OpenLand, Serial, Territory, Threat};
+use horsepower_herd::{Agent, Breed, Herd, Motion, OpenLand, Serial, Territory, Threat};
 
 const STEP_S: f32 = 1.0 / 30.0;
 const ROUNDS: usize = 15;
@@ -21,7 +21,7 @@ const YARD_M: f32 = 185.0;
 struct Case {
     name: &'static str,
     herd: Herd,
-    animals: Vec<Animal>,
+    animals: Vec<Agent>,
     motions: Vec<Motion>,
     threats: Vec<Threat>,
     interval: u32,
@@ -66,11 +66,11 @@ impl Case {
             ..
         } = self;
         let start = Instant::now();
-        herd.survey(&Serial, [(&animals[..], &motions[..])], STEP_S);
+        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
         let survey = start.elapsed();
         match self.interval {
             1 => herd.advance(animals, motions, &OpenLand, threats),
-            steps => herd.advance_sparingly(animals, motions, &OpenLand, threats, |_, _| steps),
+            steps => herd.advance_with_lod(animals, motions, &OpenLand, threats, |_, _| steps),
         }
         [survey, start.elapsed()]
     }
@@ -91,7 +91,7 @@ impl Case {
         self.rounds.sort_by(|a, b| a[1].total_cmp(&b[1]));
         let [survey_ns, step_ns] = self.rounds[self.rounds.len() / 2];
         let count = self.animals.len();
-        let bytes = self.herd.bytes() / count + size_of::<Animal>() + size_of::<Motion>();
+        let bytes = self.herd.bytes() / count + size_of::<Agent>() + size_of::<Motion>();
         println!(
             "{:<28}{count:>9}{step_ns:>9.1}{survey_ns:>9.1}{bytes:>7}",
             self.name

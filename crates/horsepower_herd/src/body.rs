@@ -4,8 +4,8 @@
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Gait, Motion,
-    animal::Activity,
+    Agent, Breed, Gait, Motion,
+    agent::Activity,
     fear,
     math::{at_least, at_most, within},
     senses::Senses,
@@ -42,7 +42,7 @@ struct Intent {
 /// obstacles. `dt_s` is the time until it next does so.
 #[inline]
 pub(crate) fn steer(
-    animal: &mut Animal,
+    animal: &mut Agent,
     motion: &mut Motion,
     breed: &Breed,
     senses: &Senses,
@@ -128,7 +128,7 @@ pub(crate) fn steer(
 
 /// Carries an animal on at its speed and rate of turn.
 #[inline]
-pub(crate) fn travel(animal: &mut Animal, motion: &mut Motion, dt_s: f32) {
+pub(crate) fn travel(animal: &mut Agent, motion: &mut Motion, dt_s: f32) {
     let heading = motion.heading;
     let distance_m = at_most(
         motion.speed_mps * dt_s,
@@ -146,7 +146,7 @@ pub(crate) fn travel(animal: &mut Animal, motion: &mut Motion, dt_s: f32) {
 }
 
 #[inline]
-pub(crate) fn standing_gait(animal: &Animal) -> Gait {
+pub(crate) fn standing_gait(animal: &Agent) -> Gait {
     if animal.fear > fear::ALERT {
         Gait::Alert
     } else if animal.activity == Activity::Graze {

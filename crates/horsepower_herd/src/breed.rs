@@ -1,7 +1,7 @@
 //! A species' size and speeds.
 
 use crate::{
-    Animal, Gait,
+    Agent, Gait,
     math::{at_most, within},
 };
 
@@ -105,7 +105,7 @@ impl Breed {
 
 /// An animal's breed. One spawned by another herd may name a breed that this one lacks.
 #[inline]
-pub(crate) fn breed_of<'a>(breeds: &'a [Breed], animal: &Animal) -> &'a Breed {
+pub(crate) fn breed_of<'a>(breeds: &'a [Breed], animal: &Agent) -> &'a Breed {
     breeds
         .get(usize::from(animal.species))
         .unwrap_or(&Breed::HORSE)

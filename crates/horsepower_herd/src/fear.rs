@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Gait, Motion, animal::Activity, math::within, senses::Senses, sighting::Sighting,
+    Agent, Breed, Gait, Motion, agent::Activity, math::within, senses::Senses, sighting::Sighting,
 };
 
 /// A resting animal lifts its head at this much fear.
@@ -31,7 +31,7 @@ pub struct Threat {
 /// Updates an animal's fear. Returns the velocity that it wants if it is in flight.
 #[inline]
 pub(crate) fn react(
-    animal: &mut Animal,
+    animal: &mut Agent,
     motion: &Motion,
     breed: &Breed,
     senses: &Senses,

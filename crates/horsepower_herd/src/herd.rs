@@ -4,7 +4,7 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Executor, Land, Motion, Territory, Threat, band::Band, breed::breed_of,
+    Agent, Breed, Executor, Land, Motion, Territory, Threat, band::Band, breed::breed_of,
     grid::Grid, math::within, setting::Setting, sighting::Sighting, spawn, step::Step,
 };
 
@@ -96,7 +96,7 @@ impl Herd {
     /// The animal with an id, already in the middle of grazing, wandering or running with its band.
     ///
     /// It depends on the seed, the id, the land and the herd's clock, and on no other animal.
-    pub fn spawn(&self, id: u32, land: &dyn Land) -> (Animal, Motion) {
+    pub fn spawn(&self, id: u32, land: &dyn Land) -> (Agent, Motion) {
         let species = self.species_of(id);
         spawn::spawn(
             &self.setting(land),
@@ -110,16 +110,16 @@ impl Herd {
     ///
     /// `tables` holds all of the animals, split and ordered in any way. This allocates only when there
     /// are more of them than ever before.
-    pub fn survey<'a, T>(&mut self, executor: &dyn Executor, tables: T, dt_s: f32)
+    pub fn rebuild_grid<'a, T>(&mut self, executor: &dyn Executor, tables: T, dt_s: f32)
     where
-        T: IntoIterator<Item = (&'a [Animal], &'a [Motion]), IntoIter: Clone + Sync>,
+        T: IntoIterator<Item = (&'a [Agent], &'a [Motion]), IntoIter: Clone + Sync>,
     {
         self.dt_s = within(dt_s, 0.0, Self::MAX_STEP_S);
         self.clock_s += f64::from(self.dt_s);
         self.steps = self.steps.wrapping_add(1);
 
         let tables = tables.into_iter();
-        let rows_in = |animals: &[Animal], motions: &[Motion]| animals.len().min(motions.len());
+        let rows_in = |animals: &[Agent], motions: &[Motion]| animals.len().min(motions.len());
         let count = tables
             .clone()
             .map(|(animals, motions)| rows_in(animals, motions))
@@ -143,12 +143,12 @@ impl Herd {
     /// Finishes the step for some of the animals. Call it once for each, in any slices, from any threads.
     pub fn advance(
         &self,
-        animals: &mut [Animal],
+        animals: &mut [Agent],
         motions: &mut [Motion],
         land: &dyn Land,
         threats: &[Threat],
     ) {
-        self.advance_sparingly(animals, motions, land, threats, |_, _| 1);
+        self.advance_with_lod(animals, motions, land, threats, |_, _| 1);
     }
 
     /// Like [`advance`](Self::advance), but an animal looks and thinks only every `interval(row, motion)`
@@ -156,9 +156,9 @@ impl Herd {
     ///
     /// It is for animals that are far away or out of sight. An interval is cut to what fits in
     /// [`MAX_STEP_S`](Self::MAX_STEP_S), and an animal that nears an obstacle thinks at once.
-    pub fn advance_sparingly(
+    pub fn advance_with_lod(
         &self,
-        animals: &mut [Animal],
+        animals: &mut [Agent],
         motions: &mut [Motion],
         land: &dyn Land,
         threats: &[Threat],
@@ -176,7 +176,7 @@ impl Herd {
     /// The caller may have put it anywhere before the survey.
     pub fn steer(
         &self,
-        animal: &mut Animal,
+        animal: &mut Agent,
         motion: &mut Motion,
         land: &dyn Land,
         wanted_mps: Vec2,

@@ -1,7 +1,7 @@
 //! Deterministic herd behaviour: bands, steering, fear and gaits.
 //!
-//! The caller owns two columns, [`Animal`] and [`Motion`], and steps them in two parts:
-//! [`Herd::survey`] notes where everyone is, then [`Herd::advance`] moves any slices of them, from any
+//! The caller owns two columns, [`Agent`] and [`Motion`], and steps them in two parts:
+//! [`Herd::rebuild_grid`] notes where everyone is, then [`Herd::advance`] moves any slices of them, from any
 //! thread. One seed gives the same state, bit for bit, however the work is split or ordered.
 //! Positions are on the ground plane: a `Vec2` is (x, z) in metres.
 //!
@@ -15,17 +15,18 @@
 //!
 //! let wolf = Threat { position: Vec2::ZERO, radius_m: 20.0, strength: 1.0 };
 //! for _ in 0..30 {
-//!     herd.survey(&Serial, [(&animals[..], &motions[..])], 1.0 / 30.0);
+//!     herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], 1.0 / 30.0);
 //!     herd.advance(&mut animals, &mut motions, &OpenLand, &[wolf]);
 //! }
 //! assert!(animals.iter().any(|animal| animal.fear() > 0.5));
 //! ```
 
-mod animal;
+mod agent;
 mod band;
 mod body;
 mod breed;
 mod compass;
+mod compat;
 mod executor;
 mod fear;
 mod grid;
@@ -44,8 +45,10 @@ mod step;
 mod territory;
 mod timetable;
 
-pub use animal::{Animal, Gait, Motion};
+pub use agent::{Agent, Gait, Motion};
 pub use breed::Breed;
+#[expect(deprecated, reason = "the old names stay public")]
+pub use compat::Animal;
 pub use executor::{Executor, Serial};
 pub use fear::Threat;
 pub use herd::Herd;

@@ -11,7 +11,7 @@ pub(crate) enum Topic {
     Member,
     Lodging,
     Pasture,
-    Animal,
+    Agent,
 }
 
 /// One stream of random numbers.

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Gait, Motion,
-    animal::Activity,
+    Agent, Breed, Gait, Motion,
+    agent::Activity,
     band::{Band, DEPTH},
     fear,
     home::Home,
@@ -37,7 +37,7 @@ const LOST: f32 = 3.0;
 
 /// One animal's decision in one step.
 pub(crate) struct Routine<'a> {
-    pub(crate) animal: &'a mut Animal,
+    pub(crate) animal: &'a mut Agent,
     pub(crate) motion: &'a Motion,
     pub(crate) breed: &'a Breed,
     pub(crate) setting: &'a Setting<'a>,
@@ -100,7 +100,7 @@ impl Routine<'_> {
     #[cold]
     fn choose_pastime(&mut self, place: Vec2) {
         let length_m = self.breed.length_m();
-        let Animal {
+        let Agent {
             dice,
             activity,
             fear,

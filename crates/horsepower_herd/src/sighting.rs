@@ -5,7 +5,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
 use glam::Vec2;
 
 use crate::{
-    Animal, Motion,
+    Agent, Motion,
     math::{nearest_bits, within},
 };
 
@@ -36,7 +36,7 @@ impl Sighting {
 
     /// `length` is a share of the longest breed's.
     #[inline]
-    pub(crate) fn of(animal: &Animal, motion: &Motion, length: f32) -> Self {
+    pub(crate) fn of(animal: &Agent, motion: &Motion, length: f32) -> Self {
         let axis = |part: f32| nearest_bits(part * STEPS_PER_AXIS) & 0xff;
         let field =
             |steps: f32, most: u16| nearest_bits(within(steps, 0.0, most.into())) & u32::from(most);

@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Gait, Motion,
-    animal::Activity,
+    Agent, Breed, Gait, Motion,
+    agent::Activity,
     band::{Band, Member},
     body,
     home::Home,
@@ -20,14 +20,14 @@ const IDLE_SHARE: f32 = 0.12;
 /// The time over which a running band's velocity is measured.
 const MOMENT_S: f32 = 0.25;
 
-pub(crate) fn spawn(setting: &Setting, id: u32, species: u8, breed: &Breed) -> (Animal, Motion) {
+pub(crate) fn spawn(setting: &Setting, id: u32, species: u8, breed: &Breed) -> (Agent, Motion) {
     let band = Band::of(setting.seed, id);
     let member = Member::of(setting.seed, band, id);
     let home = Home::of(setting, band.index, breed);
     let station = home.station(setting, breed, 0.0);
     let running = station.rest_s == 0.0;
     let length_m = breed.length_m();
-    let mut dice = Dice::new(setting.seed, Topic::Animal, id);
+    let mut dice = Dice::new(setting.seed, Topic::Agent, id);
 
     let ranks = if running { CLOSED_RANKS } else { Vec2::ONE };
     let offset = member.from_leader * ranks + 0.12 * dice.in_disc();
@@ -45,7 +45,7 @@ pub(crate) fn spawn(setting: &Setting, id: u32, species: u8, breed: &Breed) -> (
         }),
         ..Motion::default()
     };
-    let mut animal = Animal {
+    let mut animal = Agent {
         id,
         rank: (id - band.leader) as u8,
         species,

@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use crate::{
-    Animal, Breed, Herd, Motion, Threat,
+    Agent, Breed, Herd, Motion, Threat,
     band::DEPTH,
     body,
     breed::breed_of,
@@ -51,7 +51,7 @@ impl Step<'_> {
     /// Moves animals, of which each thinks every `interval(row, motion)` steps.
     pub(crate) fn advance(
         &self,
-        animals: &mut [Animal],
+        animals: &mut [Agent],
         motions: &mut [Motion],
         interval: impl Fn(usize, &Motion) -> u32,
     ) {
@@ -80,7 +80,7 @@ impl Step<'_> {
     }
 
     /// Moves one animal that wants what it is told to.
-    pub(crate) fn steer(&self, animal: &mut Animal, motion: &mut Motion, wanted_mps: Vec2) {
+    pub(crate) fn steer(&self, animal: &mut Agent, motion: &mut Motion, wanted_mps: Vec2) {
         let mut senses = [Senses::ALONE];
         self.look(animal, motion);
         self.sense(&[*animal], &[*motion], &[Thinker::default()], &mut senses);
@@ -95,7 +95,7 @@ impl Step<'_> {
         body::travel(animal, motion, self.dt_s);
     }
 
-    fn advance_block(&self, animals: &mut [Animal], motions: &mut [Motion], thinkers: &[Thinker]) {
+    fn advance_block(&self, animals: &mut [Agent], motions: &mut [Motion], thinkers: &[Thinker]) {
         let mut senses = [Senses::ALONE; BLOCK];
         self.sense(animals, motions, thinkers, &mut senses);
 
@@ -124,13 +124,13 @@ impl Step<'_> {
     }
 
     #[cold]
-    fn look(&self, animal: &mut Animal, motion: &Motion) {
+    fn look(&self, animal: &mut Agent, motion: &Motion) {
         animal.lookout = Lookout::new(&self.setting, motion.position);
     }
 
     fn sense<const N: usize>(
         &self,
-        animals: &[Animal],
+        animals: &[Agent],
         motions: &[Motion],
         thinkers: &[Thinker],
         senses: &mut [Senses; N],
@@ -156,7 +156,7 @@ impl Step<'_> {
 
     /// The velocity that an animal wants. Fear comes before routine.
     #[inline]
-    fn decide(&self, animal: &mut Animal, motion: &Motion, senses: &Senses, dt_s: f32) -> Vec2 {
+    fn decide(&self, animal: &mut Agent, motion: &Motion, senses: &Senses, dt_s: f32) -> Vec2 {
         let (breed, setting) = (breed_of(self.breeds, animal), &self.setting);
         let kin = animal.follows().and_then(|guide| {
             Some(Kin {

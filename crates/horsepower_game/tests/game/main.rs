@@ -1,4 +1,5 @@
 //! The game, played through its public API.
 
+mod compat;
 mod pinned;
 mod rounds;

@@ -53,7 +53,7 @@ fn threads_job_sizes_and_row_order_change_no_bit() {
             .chunks(37 * step)
             .zip(motions.chunks(37 * step))
             .rev();
-        herd.survey(&Backwards(1 + step % 4), tables, STEP_S);
+        herd.rebuild_grid(&Backwards(1 + step % 4), tables, STEP_S);
         for (animals, motions) in animals.chunks_mut(step).zip(motions.chunks_mut(step)).rev() {
             herd.advance(animals, motions, &**land, threats);
         }

@@ -110,7 +110,7 @@ fn odd_threats_and_steps_leave_no_nan() {
             threats,
             ..
         } = &mut field;
-        herd.survey(&horsepower_herd::Serial, [(&animals[..], &motions[..])], a);
+        herd.rebuild_grid(&horsepower_herd::Serial, [(&animals[..], &motions[..])], a);
         herd.advance(animals, motions, &OpenLand, threats);
         let sound = field.share(|animal, motion| {
             (0.0..=1.0).contains(&animal.fear())

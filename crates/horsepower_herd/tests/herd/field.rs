@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 use horsepower_herd::{
-    Animal, Breed, Clearance, Herd, Land, Motion, OpenLand, Serial, Territory, Threat,
+    Agent, Breed, Clearance, Herd, Land, Motion, OpenLand, Serial, Territory, Threat,
 };
 
 pub const STEP_S: f32 = 1.0 / 30.0;
 
 pub struct Field {
     pub herd: Herd,
-    pub animals: Vec<Animal>,
+    pub animals: Vec<Agent>,
     pub motions: Vec<Motion>,
     pub threats: Vec<Threat>,
     pub land: Box<dyn Land>,
@@ -40,7 +40,7 @@ impl Field {
             threats,
             land,
         } = self;
-        herd.survey(&Serial, [(&animals[..], &motions[..])], STEP_S);
+        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
         herd.advance(animals, motions, &**land, threats);
     }
 
@@ -57,7 +57,7 @@ impl Field {
         samples.sum::<f32>() / seconds as f32
     }
 
-    pub fn share(&self, test: impl Fn(&Animal, &Motion) -> bool) -> f32 {
+    pub fn share(&self, test: impl Fn(&Agent, &Motion) -> bool) -> f32 {
         let pairs = self.animals.iter().zip(&self.motions);
         pairs
             .filter(|(animal, motion)| test(animal, motion))
@@ -80,7 +80,7 @@ impl Field {
     }
 
     pub fn state(&self) -> Vec<u32> {
-        let minds = self.animals.iter().flat_map(Animal::state_words);
+        let minds = self.animals.iter().flat_map(Agent::state_words);
         minds
             .chain(self.motions.iter().flat_map(Motion::state_words))
             .collect()

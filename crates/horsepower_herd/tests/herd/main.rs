@@ -1,6 +1,7 @@
 //! The herd's behaviour over long seeded runs.
 
 mod calm;
+mod compat;
 mod determinism;
 mod fear;
 mod field;

@@ -89,10 +89,10 @@ fn mixed_breeds_with_lod_and_a_steered_animal_are_unchanged() {
             motions,
             ..
         } = &mut field;
-        herd.survey(&Serial, [(&animals[..], &motions[..])], STEP_S);
+        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
         herd.steer(&mut animals[0], &mut motions[0], &Park, vec2(4.0, 1.0));
         let interval = |row: usize, _: &_| 1 + row as u32 % 5;
-        herd.advance_sparingly(
+        herd.advance_with_lod(
             &mut animals[1..],
             &mut motions[1..],
             &Park,

@@ -6,7 +6,7 @@ use horsepower_herd::Motion;
 /// A marked horse or the rider's, as it should be drawn in this frame. It is a copy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Figure {
+pub struct HorseSnapshot {
     /// Its place, heading, speed, gait and size.
     pub motion: Motion,
     /// How hard it is being pressed, from 0 to 1. The rider's horse has none.

@@ -90,7 +90,7 @@ impl Activity {
 
 /// An animal's mind, made by [`Herd::spawn`](crate::Herd::spawn). It fills one cache line.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Animal {
+pub struct Agent {
     pub(crate) id: u32,
     pub(crate) dice: Dice,
     /// How many ids below its own is its band's leader.
@@ -113,9 +113,9 @@ pub struct Animal {
     pub(crate) carry_m: Vec2,
 }
 
-const _: () = assert!(size_of::<Animal>() == 64);
+const _: () = assert!(size_of::<Agent>() == 64);
 
-impl Animal {
+impl Agent {
     /// The id that it was spawned with.
     pub fn id(&self) -> u32 {
         self.id
