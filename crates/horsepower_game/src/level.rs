@@ -1,4 +1,4 @@
-//! A level as plain data, and as land to be ridden over.
+//! The layout of a level, and the obstacle queries on it.
 
 use std::time::Duration;
 
@@ -49,7 +49,7 @@ impl Rect {
     }
 }
 
-/// What an obstacle looks like. All block the way alike.
+/// What an obstacle looks like. Every kind blocks movement in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ObstacleKind {
     /// Water.
@@ -86,8 +86,8 @@ pub struct Level {
     pub obstacles: &'static [Obstacle],
     /// When the game is lost.
     pub time_limit: Duration,
-    /// Each run of fence, as its corners. The first goes round the field and the pen.
-    pub(crate) fence_runs: &'static [&'static [Vec2]],
+    /// Each fence, as a polyline. The first goes round the field and the pen.
+    pub(crate) fence_lines: &'static [&'static [Vec2]],
     /// Where each band grazes, and its size.
     pub(crate) bands: &'static [(Vec2, usize)],
     pub(crate) rider_start: Vec2,
@@ -98,7 +98,10 @@ pub struct Level {
 impl Level {
     /// Every piece of fence, the pen's included.
     pub fn fences(&self) -> impl Iterator<Item = Segment> + use<> {
-        let pieces = self.fence_runs.iter().flat_map(|run| run.array_windows());
+        let pieces = self
+            .fence_lines
+            .iter()
+            .flat_map(|line| line.array_windows());
         pieces.map(|&[start, end]| Segment { start, end })
     }
 
@@ -129,10 +132,10 @@ impl Land for Level {
     }
 }
 
-/// A level as it is for those who may not pass the gate: the rider, and horses that are penned.
-pub(crate) struct GateShut<'a>(pub(crate) &'a Level);
+/// A level with its gate as one more fence, for the rider and for penned horses.
+pub(crate) struct WithGateShut<'a>(pub(crate) &'a Level);
 
-impl Land for GateShut<'_> {
+impl Land for WithGateShut<'_> {
     fn clearance(&self, at: Vec2) -> Clearance {
         self.0.clearance(at).nearer(self.0.gate.clearance(at))
     }

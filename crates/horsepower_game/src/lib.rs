@@ -1,9 +1,8 @@
 //! The rules of Horsepower's herding game: ride behind a band of horses and drive it into a pen.
 //!
-//! A [`Game`] is a function of its [`Level`] and of one [`Input`] a tick. Nothing else can reach it, so
-//! it plays the same at any frame rate and beside any ambient herd. That herd may read
-//! [`Game::threats`]; there is no call that leads back.
-//! Positions are on the ground plane: a `Vec2` is (x, z) in metres.
+//! A [`Game`] depends only on its [`Level`] and on one [`Input`] for each tick, so it plays the
+//! same at any frame rate and beside any ambient herd. That herd may read [`Game::threats`], but
+//! cannot affect the game. Positions are on the ground plane: a `Vec2` is (x, z) in metres.
 //!
 //! ```
 //! use std::time::Duration;
@@ -25,19 +24,24 @@
 
 mod autopilot;
 mod compat;
+mod flow_field;
 mod game;
-mod horse;
 mod input;
 mod level;
-mod levels;
+mod level_data;
+mod marked_horse;
+mod pilot;
+mod recording;
 mod rider;
-mod route;
 mod snapshot;
+mod tick;
 
 pub use autopilot::Autopilot;
 #[expect(deprecated, reason = "the old names stay public")]
 pub use compat::Figure;
 pub use game::{Game, Outcome};
-pub use input::{Input, Pilot, Recording};
+pub use input::Input;
 pub use level::{Level, Obstacle, ObstacleKind, Rect, Segment};
+pub use pilot::Pilot;
+pub use recording::Recording;
 pub use snapshot::HorseSnapshot;

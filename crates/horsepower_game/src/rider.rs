@@ -1,24 +1,25 @@
-//! The player's horse. It answers far more quickly than a wild one, because any lag feels like a fault.
+//! The movement of the player's horse. It responds much faster than a wild one, because players
+//! notice any lag.
 
 use glam::Vec2;
 use horsepower_herd::{Breed, Gait, Land, Motion};
 
-use crate::{Input, Level, game::TICK_S, level::GateShut};
+use crate::{Input, Level, level::WithGateShut, tick::TICK_S};
 
 const CANTER_MPS: f32 = 6.2;
 const GALLOP_MPS: f32 = 11.0;
 /// Close behind marked horses it drops to a trot by itself, so that holding one key drives a band and
 /// does not split it.
 const DRIVING_MPS: f32 = 3.5;
-/// It starts to ease off at the first distance, and has done so by the second.
+/// It starts to slow at the first distance, and is at driving speed by the second.
 const EASES_FROM_M: f32 = 11.0;
 const EASED_BY_M: f32 = 7.5;
 const ACCELERATION_MPS2: f32 = 11.0;
 const BRAKING_MPS2: f32 = 16.0;
 /// Turning rates when standing and at the gallop.
-const PIVOT_RAD_PER_S: f32 = 5.0;
-const SWEEP_RAD_PER_S: f32 = 2.6;
-/// How quickly the last of a turn is closed.
+const STANDING_TURN_RAD_PER_S: f32 = 5.0;
+const GALLOP_TURN_RAD_PER_S: f32 = 2.6;
+/// The rate of turn for each unit of heading error.
 const STEERING_PER_S: f32 = 9.0;
 /// The middle of its body keeps this far from fences and obstacles.
 pub(crate) const RADIUS_M: f32 = 0.9;
@@ -30,7 +31,7 @@ pub(crate) fn ride(
     horses: impl Iterator<Item = Vec2>,
     level: &Level,
 ) {
-    let land = GateShut(level);
+    let land = WithGateShut(level);
     let (course, throttle) = input.direction.normalize_and_length();
     let mut target_mps = 0.0;
     if throttle > 0.0 {
@@ -38,7 +39,7 @@ pub(crate) fn ride(
         let full_mps = if input.sprint {
             GALLOP_MPS
         } else {
-            working_speed_mps(rider, horses)
+            cruise_speed_mps(rider, horses)
         };
         let straightness = 0.6 + 0.4 * course.normalize_or_zero().dot(rider.heading);
         target_mps = full_mps * throttle.min(1.0) * straightness * course.length();
@@ -56,7 +57,7 @@ pub(crate) fn ride(
     if land.clearance(position).distance_m < 0.9 * RADIUS_M {
         position = rider.position;
     }
-    // Legs follow the ground that is really covered, so that it never runs on the spot.
+    // Against an edge, the speed is what was really covered, so that it never runs on the spot.
     if land.clearance(position).distance_m < 1.01 * RADIUS_M {
         rider.speed_mps = rider
             .speed_mps
@@ -68,7 +69,7 @@ pub(crate) fn ride(
         .unwrap_or(Gait::Idle);
 }
 
-/// Takes out the part of a course that leads into an edge, more the nearer that is.
+/// Removes the part of a direction that leads into an edge, more of it the nearer the edge is.
 fn along_edges(course: Vec2, rider: &Motion, land: &impl Land) -> Vec2 {
     let edge = land.clearance(rider.position);
     let room_m = edge.distance_m - RADIUS_M - 0.3;
@@ -76,7 +77,7 @@ fn along_edges(course: Vec2, rider: &Motion, land: &impl Land) -> Vec2 {
     course - edge.away * (course.dot(edge.away).min(0.0) * nearness)
 }
 
-fn working_speed_mps(rider: &Motion, horses: impl Iterator<Item = Vec2>) -> f32 {
+fn cruise_speed_mps(rider: &Motion, horses: impl Iterator<Item = Vec2>) -> f32 {
     /// The cosine of the angle within which a horse counts as ahead.
     const AHEAD: f32 = 0.7;
     let nearest_m = horses
@@ -85,8 +86,8 @@ fn working_speed_mps(rider: &Motion, horses: impl Iterator<Item = Vec2>) -> f32 
         .fold(EASES_FROM_M, |nearest_m, (_, distance_m)| {
             nearest_m.min(distance_m)
         });
-    let freedom = ((nearest_m - EASED_BY_M) / (EASES_FROM_M - EASED_BY_M)).max(0.0);
-    DRIVING_MPS + (CANTER_MPS - DRIVING_MPS) * freedom
+    let speed_share = ((nearest_m - EASED_BY_M) / (EASES_FROM_M - EASED_BY_M)).max(0.0);
+    DRIVING_MPS + (CANTER_MPS - DRIVING_MPS) * speed_share
 }
 
 fn turn(rider: &mut Motion, course: Vec2) {
@@ -97,8 +98,8 @@ fn turn(rider: &mut Motion, course: Vec2) {
     } else {
         aside.signum()
     };
-    let limit =
-        PIVOT_RAD_PER_S + (SWEEP_RAD_PER_S - PIVOT_RAD_PER_S) * rider.speed_mps / GALLOP_MPS;
+    let limit = STANDING_TURN_RAD_PER_S
+        + (GALLOP_TURN_RAD_PER_S - STANDING_TURN_RAD_PER_S) * rider.speed_mps / GALLOP_MPS;
     let rate = (error * STEERING_PER_S).clamp(-limit, limit);
     rider.heading = (heading + heading.perp() * (rate * TICK_S)).normalize();
 }

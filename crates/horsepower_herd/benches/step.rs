@@ -1,7 +1,7 @@
 //! What a herd step costs on one thread, grid included: `cargo bench -p horsepower_herd`.
 //!
-//! Cases take turns, so that a machine's changes of speed touch all alike. It fails if a ratio is over
-//! its limit.
+//! The cases are measured in turn, so that a change in the machine's speed affects them equally.
+//! The benchmark fails if a ratio is over its limit.
 
 use std::{
     process::ExitCode,
@@ -14,29 +14,29 @@ use horsepower_herd::{Agent, Breed, Herd, Motion, OpenLand, Serial, Territory, T
 const STEP_S: f32 = 1.0 / 30.0;
 const ROUNDS: usize = 15;
 const SMALL: u32 = 20_000;
-/// A crush takes long to form, so it has fewer animals, and a calm twin of the same count.
+/// A crush is slow to form, so it has fewer animals, and is compared with a calm herd of that size.
 const CRUSHED: u32 = 2_000;
 const YARD_M: f32 = 185.0;
 
 struct Case {
     name: &'static str,
     herd: Herd,
-    animals: Vec<Agent>,
+    agents: Vec<Agent>,
     motions: Vec<Motion>,
     threats: Vec<Threat>,
     interval: u32,
-    /// The survey's and the whole step's nanoseconds an animal, for each round.
+    /// For each round, the nanoseconds per animal of the grid rebuild and of the whole step.
     rounds: Vec<[f64; 2]>,
 }
 
 impl Case {
     fn new(name: &'static str, territory: Territory, count: u32) -> Self {
         let herd = Herd::new(1, territory, [(Breed::HORSE, 1.0)]);
-        let (animals, motions) = (0..count).map(|id| herd.spawn(id, &OpenLand)).unzip();
+        let (agents, motions) = (0..count).map(|id| herd.spawn(id, &OpenLand)).unzip();
         Self {
             name,
             herd,
-            animals,
+            agents,
             motions,
             threats: Vec::new(),
             interval: 1,
@@ -60,19 +60,19 @@ impl Case {
     fn step(&mut self) -> [Duration; 2] {
         let Self {
             herd,
-            animals,
+            agents,
             motions,
             threats,
             ..
         } = self;
         let start = Instant::now();
-        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
-        let survey = start.elapsed();
+        herd.rebuild_grid(&Serial, [(&agents[..], &motions[..])], STEP_S);
+        let grid = start.elapsed();
         match self.interval {
-            1 => herd.advance(animals, motions, &OpenLand, threats),
-            steps => herd.advance_with_lod(animals, motions, &OpenLand, threats, |_, _| steps),
+            1 => herd.advance(agents, motions, &OpenLand, threats),
+            steps => herd.advance_with_lod(agents, motions, &OpenLand, threats, |_, _| steps),
         }
-        [survey, start.elapsed()]
+        [grid, start.elapsed()]
     }
 
     fn round(&mut self) {
@@ -82,18 +82,18 @@ impl Case {
         let times: [_; STEPS] = std::array::from_fn(|_| self.step());
         let mean_ns = |part: usize| {
             let total: Duration = times.iter().map(|time| time[part]).sum();
-            total.as_secs_f64() * 1e9 / (STEPS * self.animals.len()) as f64
+            total.as_secs_f64() * 1e9 / (STEPS * self.agents.len()) as f64
         };
         self.rounds.push([mean_ns(0), mean_ns(1)]);
     }
 
     fn report(&mut self) -> f64 {
         self.rounds.sort_by(|a, b| a[1].total_cmp(&b[1]));
-        let [survey_ns, step_ns] = self.rounds[self.rounds.len() / 2];
-        let count = self.animals.len();
+        let [grid_ns, step_ns] = self.rounds[self.rounds.len() / 2];
+        let count = self.agents.len();
         let bytes = self.herd.bytes() / count + size_of::<Agent>() + size_of::<Motion>();
         println!(
-            "{:<28}{count:>9}{step_ns:>9.1}{survey_ns:>9.1}{bytes:>7}",
+            "{:<28}{count:>9}{step_ns:>9.1}{grid_ns:>9.1}{bytes:>7}",
             self.name
         );
         step_ns
@@ -108,7 +108,7 @@ fn main() -> ExitCode {
         Case::new("calm", fan, 10 * SMALL),
         Case {
             interval: 4,
-            ..Case::new("calm, thinking every 4th", fan, SMALL)
+            ..Case::new("calm, deciding every 4th", fan, SMALL)
         },
         Case::new("calm in a yard", yard, CRUSHED),
         Case::new("stampeding across it", yard, CRUSHED).stampeded(4.0),
@@ -130,7 +130,7 @@ fn main() -> ExitCode {
         ("stampede against calm", running / calm, 1.5),
         ("crush against calm", crushed / calm, 1.5),
     ];
-    // The limit on growth is the whole frame's, which `benches/targets` measures.
+    // Growth has no limit here, because `benches/targets` checks it for the whole frame.
     println!(
         "\n{:<28}{:>8.2}x",
         "200,000 against 20,000",

@@ -1,10 +1,10 @@
-//! The two columns that a herd is stored in.
+//! The state of one animal: its [`Agent`] and its [`Motion`].
 
 use glam::Vec2;
 
-use crate::{land::Lookout, random::Dice};
+use crate::{obstacle_cache::ObstacleCache, rng::AgentRng};
 
-/// What an animal's legs and head are doing: the clip to play.
+/// The animation clip that an animal should play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Gait {
     /// Standing at ease.
@@ -67,14 +67,14 @@ impl Motion {
     }
 }
 
-/// What an animal is busy with.
+/// An animal's current behaviour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Activity {
     Graze,
     Idle,
     /// A few steps to fresh grass.
     Wander,
-    /// A leader takes its band along its trail, or home.
+    /// A leader taking its band along its trail, or back home.
     Travel,
     /// Keeping up with a leader or mother.
     Follow,
@@ -82,34 +82,35 @@ pub(crate) enum Activity {
 }
 
 impl Activity {
-    /// Whether a leader's band should come along.
-    pub(crate) fn is_under_way(self) -> bool {
+    /// Whether a leader with this activity makes its band follow.
+    pub(crate) fn is_travelling(self) -> bool {
         matches!(self, Self::Travel | Self::Flee)
     }
 }
 
-/// An animal's mind, made by [`Herd::spawn`](crate::Herd::spawn). It fills one cache line.
+/// One animal's AI state, made by [`Herd::spawn`](crate::Herd::spawn). It fits in 64 bytes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent {
     pub(crate) id: u32,
-    pub(crate) dice: Dice,
-    /// How many ids below its own is its band's leader.
+    pub(crate) rng: AgentRng,
+    /// Its id minus its leader's id.
     pub(crate) rank: u8,
     pub(crate) species: u8,
     pub(crate) is_foal: bool,
     pub(crate) activity: Activity,
     pub(crate) fear: f32,
-    /// Time until it gives up its present activity.
-    pub(crate) patience_s: f32,
-    /// A follower's place, from its guide and in the band's frame. A leader's is the way that the band
-    /// faces, which is that frame.
+    /// The time left in the current activity.
+    pub(crate) timer_s: f32,
+    /// For a follower, its offset in the band's frame from the animal that it follows. For a
+    /// leader, the direction that the band faces, which defines that frame.
     pub(crate) place: Vec2,
-    /// By activity: the point that it wanders to, its velocity of travel, how far it is out of place as
-    /// it follows, or its line of flight.
+    /// Depends on the activity. `Wander`: the destination. `Travel`: the velocity. `Follow`: a
+    /// random offset from its place. `Flee`: the direction.
     pub(crate) goal: Vec2,
     pub(crate) turn_rad_per_s: f32,
-    pub(crate) lookout: Lookout,
-    /// Travel too small for an `f32` position far from the origin, carried to the next step.
+    pub(crate) obstacles: ObstacleCache,
+    /// The rounding error of the last move. Adding it to the next lets slow animals move far from
+    /// the origin, where `f32` positions are coarse.
     pub(crate) carry_m: Vec2,
 }
 
@@ -150,7 +151,7 @@ impl Agent {
 
     /// Every field's bits, for a state hash.
     pub fn state_words(&self) -> [u32; 16] {
-        let traits = [
+        let packed = [
             self.rank,
             self.species,
             self.is_foal.into(),
@@ -158,19 +159,19 @@ impl Agent {
         ];
         [
             self.id,
-            self.dice.state(),
-            u32::from_le_bytes(traits),
+            self.rng.state(),
+            u32::from_le_bytes(packed),
             self.fear.to_bits(),
-            self.patience_s.to_bits(),
+            self.timer_s.to_bits(),
             self.place.x.to_bits(),
             self.place.y.to_bits(),
             self.goal.x.to_bits(),
             self.goal.y.to_bits(),
             self.turn_rad_per_s.to_bits(),
-            self.lookout.nearest.distance_m.to_bits(),
-            self.lookout.nearest.away.x.to_bits(),
-            self.lookout.nearest.away.y.to_bits(),
-            self.lookout.good_for_m.to_bits(),
+            self.obstacles.nearest.distance_m.to_bits(),
+            self.obstacles.nearest.away.x.to_bits(),
+            self.obstacles.nearest.away.y.to_bits(),
+            self.obstacles.valid_for_m.to_bits(),
             self.carry_m.x.to_bits(),
             self.carry_m.y.to_bits(),
         ]

@@ -1,17 +1,18 @@
-//! Who belongs with whom: a pure function of the seed and an id.
+//! Band membership and formation, as pure functions of the seed and an id.
 
 use glam::Vec2;
 
-use crate::random::{Dice, Topic};
+use crate::rng::{AgentRng, Stream};
 
-/// Each run of this many ids is cut into two bands, so that sizes vary and yet any id's band is found
-/// without counting from zero.
+/// Each run of this many ids is split into two bands. Sizes vary, and yet an id's band is found in
+/// constant time.
 const IDS_PER_PAIR: u32 = 16;
-const SMALLEST: u32 = 5;
+const MIN_SIZE: u32 = 5;
 pub(crate) const MEAN_SIZE: u32 = IDS_PER_PAIR / 2;
 
-/// Each rank's place behind the leader. An even rank is on the outside of the one before, as a foal is.
-const PLACES: [(f32, f32); (IDS_PER_PAIR - SMALLEST) as usize] = [
+/// Each rank's offset from the leader, in body lengths. An even rank is on the outer side of the
+/// rank before it, where a foal would be.
+const FORMATION: [(f32, f32); (IDS_PER_PAIR - MIN_SIZE) as usize] = [
     (0.0, 0.0),
     (-1.25, 0.35),
     (-0.6, 1.15),
@@ -27,11 +28,11 @@ const PLACES: [(f32, f32); (IDS_PER_PAIR - SMALLEST) as usize] = [
 /// From the front of a typical band to its back, in body lengths.
 pub(crate) const DEPTH: f32 = 3.0;
 /// How far a foal keeps from its mother's side, in body lengths.
-const FOAL_ASIDE: f32 = 0.65;
-/// Every second follower may be a foal, of the one before it.
+const FOAL_OFFSET: f32 = 0.65;
+/// The chance that an even-ranked follower is a foal. Its mother is the rank before it.
 const FOAL_CHANCE: f32 = 0.28;
 
-/// A family of consecutive ids. The first leads.
+/// A group of animals with consecutive ids. The first is the leader.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Band {
     pub(crate) index: u32,
@@ -41,8 +42,8 @@ pub(crate) struct Band {
 impl Band {
     pub(crate) fn of(seed: u64, id: u32) -> Self {
         let pair = id / IDS_PER_PAIR;
-        let choices = IDS_PER_PAIR - 2 * SMALLEST + 1;
-        let cut = SMALLEST + Dice::new(seed, Topic::BandSizes, pair).below(choices);
+        let choices = IDS_PER_PAIR - 2 * MIN_SIZE + 1;
+        let cut = MIN_SIZE + AgentRng::new(seed, Stream::BandSizes, pair).below(choices);
         let second = id % IDS_PER_PAIR >= cut;
         Self {
             index: 2 * pair + u32::from(second),
@@ -51,7 +52,7 @@ impl Band {
     }
 }
 
-/// An animal's part in its band. Places are in body lengths, with x the way that the band faces.
+/// An animal's role and place in its band. Offsets are in body lengths, with x forward.
 pub(crate) struct Member {
     pub(crate) is_foal: bool,
     pub(crate) from_leader: Vec2,
@@ -62,28 +63,28 @@ pub(crate) struct Member {
 impl Member {
     pub(crate) fn of(seed: u64, band: Band, id: u32) -> Self {
         let rank = id - band.leader;
-        let mut dice = Dice::new(seed, Topic::Member, id);
-        let is_foal = rank > 0 && rank.is_multiple_of(2) && dice.chance(FOAL_CHANCE);
-        let hand = if band.index.is_multiple_of(2) {
+        let mut rng = AgentRng::new(seed, Stream::Member, id);
+        let is_foal = rank > 0 && rank.is_multiple_of(2) && rng.chance(FOAL_CHANCE);
+        let side = if band.index.is_multiple_of(2) {
             1.0
         } else {
             -1.0
         };
-        let mirror = Vec2::new(1.0, hand);
+        let mirror = Vec2::new(1.0, side);
         if is_foal {
             let mother = Self::of(seed, band, id - 1).from_leader;
-            let from_guide = Vec2::new(0.0, FOAL_ASIDE * mother.y.signum());
+            let from_guide = Vec2::new(0.0, FOAL_OFFSET * mother.y.signum());
             return Self {
                 is_foal,
                 from_leader: mother + from_guide,
                 from_guide,
             };
         }
-        let place = Vec2::from(PLACES[rank as usize]) * mirror;
+        let place = Vec2::from(FORMATION[rank as usize]) * mirror;
         let place = if rank == 0 {
             place
         } else {
-            place + dice.in_disc() * Vec2::new(0.25, 0.1)
+            place + rng.in_disc() * Vec2::new(0.25, 0.1)
         };
         Self {
             is_foal,

@@ -7,7 +7,8 @@ use crate::{
 
 /// A horse's height at the withers.
 const HORSE_HEIGHT_M: f32 = 1.55;
-/// A gait is kept until the speed is this share past the midpoint to the next, so it never flickers.
+/// The gait changes only when the speed is this share past the midpoint between two gaits, so that
+/// it does not flicker.
 const GAIT_HYSTERESIS: f32 = 0.1;
 /// Shares of walking speed at which the legs start and stop.
 const STARTS_WALKING: f32 = 0.06;
@@ -34,8 +35,8 @@ impl Breed {
         speeds_mps: [1.5, 3.6, 5.8, 10.5],
     };
 
-    /// A four-legged animal of this height at the shoulder, held within 0.05 to 20 m. Speeds go with
-    /// the square root of height, as they do in nature.
+    /// A four-legged animal of this height at the shoulder, clamped to 0.05 to 20 m. Speeds scale
+    /// with the square root of height, as they do in nature.
     pub fn from_height(height_m: f32) -> Self {
         let scale = within(height_m, 0.05, 20.0) / HORSE_HEIGHT_M;
         Self {
@@ -44,7 +45,7 @@ impl Breed {
         }
     }
 
-    /// The same with another length from nose to tail, held within 0.05 to 40 m.
+    /// Sets the length from nose to tail, clamped to 0.05 to 40 m.
     #[must_use]
     pub fn with_length(self, length_m: f32) -> Self {
         Self {
@@ -53,8 +54,8 @@ impl Breed {
         }
     }
 
-    /// The same with the speeds of its own walk, trot, canter and gallop. Each is held within 0.05 to
-    /// 50 m/s, and raised to the one before if it is lower.
+    /// Sets the speeds of the walk, trot, canter and gallop. Each is clamped to 0.05 to 50 m/s, and
+    /// raised to the one before if it is lower.
     #[must_use]
     pub fn with_speeds(self, speeds_mps: [f32; 4]) -> Self {
         let mut slowest = 0.05;
@@ -70,7 +71,7 @@ impl Breed {
         self.length_m
     }
 
-    /// The speed at which a gait is most at ease; 0 for the standing ones.
+    /// The natural speed of a gait; 0 for the standing ones.
     pub fn speed_mps(&self, gait: Gait) -> f32 {
         match (gait as usize).checked_sub(Gait::Walk as usize) {
             Some(index) => self.speeds_mps[index],
@@ -78,7 +79,7 @@ impl Breed {
         }
     }
 
-    /// The gait for a speed, leaning towards the `current` one; `None` when standing.
+    /// The gait for a speed, with hysteresis in favour of `current`; `None` when standing.
     #[inline]
     pub fn gait_at(&self, speed_mps: f32, current: Gait) -> Option<Gait> {
         const MOVING: [Gait; 4] = [Gait::Walk, Gait::Trot, Gait::Canter, Gait::Gallop];
@@ -97,16 +98,16 @@ impl Breed {
         (speed_mps > threshold * self.speeds_mps[0]).then_some(MOVING[index])
     }
 
-    /// Its gallop in horse gallops, which scales its accelerations.
-    pub(crate) fn vigour(&self) -> f32 {
+    /// Its galloping speed over a horse's. Its acceleration limits scale by this.
+    pub(crate) fn speed_scale(&self) -> f32 {
         self.speeds_mps[3] * (1.0 / Self::HORSE.speeds_mps[3])
     }
 }
 
-/// An animal's breed. One spawned by another herd may name a breed that this one lacks.
+/// An agent's breed, or a horse if the agent came from another herd that has more breeds.
 #[inline]
-pub(crate) fn breed_of<'a>(breeds: &'a [Breed], animal: &Agent) -> &'a Breed {
+pub(crate) fn breed_of<'a>(breeds: &'a [Breed], agent: &Agent) -> &'a Breed {
     breeds
-        .get(usize::from(animal.species))
+        .get(usize::from(agent.species))
         .unwrap_or(&Breed::HORSE)
 }

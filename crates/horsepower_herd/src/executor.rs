@@ -1,4 +1,4 @@
-//! How a survey borrows the caller's threads.
+//! The interface through which the grid rebuild uses the caller's threads.
 
 use std::ops::Range;
 

@@ -1,20 +1,24 @@
-//! Fear: where it comes from, how it spreads and fades, and where it makes an animal run.
+//! Fear: what causes it, how it spreads and fades, and which way it makes an animal run.
+//!
+//! Fear runs from 0 to 1. Every rule and constant for it is in this file.
 
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Gait, Motion, agent::Activity, math::within, senses::Senses, sighting::Sighting,
+    Agent, Breed, Gait, Motion, agent::Activity, math::within, neighbour::Neighbour,
+    perception::Perception,
 };
 
-/// A resting animal lifts its head at this much fear.
-pub(crate) const ALERT: f32 = 0.1;
-/// It bolts at the first level and pulls up at the second.
-const BOLT: f32 = 0.36;
-const PULL_UP: f32 = 0.26;
-/// The share of a neighbour's fear that is caught. Being under 1, it lets every panic die out.
+/// A resting animal lifts its head above this fear.
+pub(crate) const ALERT_ABOVE: f32 = 0.1;
+/// It starts to flee at the first level, and stops below the second.
+const FLEE_ABOVE: f32 = 0.36;
+const STOP_FLEEING_BELOW: f32 = 0.26;
+/// The share of a neighbour's fear that an animal catches. It must be under 1, or a panic never
+/// ends.
 const CONTAGION: f32 = 0.93;
-/// How quickly fear is caught, which sets the speed of the wave.
-const STARTLE_PER_S: f32 = 5.0;
+/// How quickly fear rises to the level that is felt. This sets the speed at which a panic spreads.
+const RISE_PER_S: f32 = 5.0;
 const FADE_PER_S: f32 = 0.085;
 
 /// Something that animals run from.
@@ -28,18 +32,23 @@ pub struct Threat {
     pub strength: f32,
 }
 
-/// Updates an animal's fear. Returns the velocity that it wants if it is in flight.
+/// Updates an animal's fear. Returns the velocity that it wants if it is fleeing.
+///
+/// `guide` is its mother or leader, whose fear it catches at any distance.
 #[inline]
 pub(crate) fn react(
-    animal: &mut Agent,
+    agent: &mut Agent,
     motion: &Motion,
     breed: &Breed,
-    senses: &Senses,
-    guide: Option<&Sighting>,
+    perception: &Perception,
+    guide: Option<&Neighbour>,
     threats: &[Threat],
     dt_s: f32,
 ) -> Option<Vec2> {
-    let mut felt = CONTAGION * senses.alarm.max(guide.map_or(0.0, |guide| guide.fear()));
+    let mut felt = CONTAGION
+        * perception
+            .neighbour_fear
+            .max(guide.map_or(0.0, |guide| guide.fear()));
     let mut escape = Vec2::ZERO;
     for threat in threats {
         let offset = motion.position - threat.position;
@@ -51,30 +60,37 @@ pub(crate) fn react(
             escape += away * fright;
         }
     }
-    let caught = (felt - animal.fear).max(0.0) * (STARTLE_PER_S * dt_s).min(1.0);
-    animal.fear = (animal.fear + caught - FADE_PER_S * dt_s).max(0.0);
+    let caught = (felt - agent.fear).max(0.0) * (RISE_PER_S * dt_s).min(1.0);
+    agent.fear = (agent.fear + caught - FADE_PER_S * dt_s).max(0.0);
 
-    let fleeing = animal.activity == Activity::Flee;
-    if animal.fear < if fleeing { PULL_UP } else { BOLT } {
+    let fleeing = agent.activity == Activity::Flee;
+    if agent.fear
+        < if fleeing {
+            STOP_FLEEING_BELOW
+        } else {
+            FLEE_ABOVE
+        }
+    {
         return None;
     }
 
-    // Away from the threat, with the crowd, and towards its own.
+    // It runs away from the threat, with the crowd, and towards its mother or leader.
     let trot_mps = breed.speed_mps(Gait::Trot);
-    let crowd = senses.flow_mps * (1.0 / trot_mps) + senses.company_m * (0.05 / breed.length_m());
-    let mut urge = 4.0 * escape + motion.heading.rotate(crowd);
+    let crowd = perception.alignment_mps * (1.0 / trot_mps)
+        + perception.cohesion_m * (0.05 / breed.length_m());
+    let mut desired = 4.0 * escape + motion.heading.rotate(crowd);
     if let Some(guide) = guide {
-        let pull = if animal.is_foal { 0.8 } else { 0.15 };
-        urge +=
+        let pull = if agent.is_foal { 0.8 } else { 0.15 };
+        desired +=
             ((guide.position - motion.position) * (pull / breed.length_m())).clamp_length_max(3.0);
     }
     let course = if fleeing {
-        animal.goal + urge * (2.0 * dt_s)
+        agent.goal + desired * (2.0 * dt_s)
     } else {
-        urge + 0.05 * motion.heading
+        desired + 0.05 * motion.heading
     };
-    animal.activity = Activity::Flee;
-    animal.goal = course.normalize_or(motion.heading);
-    let panic = within((animal.fear - PULL_UP) * 2.2, 0.0, 1.0);
-    Some(animal.goal * (trot_mps + (breed.speed_mps(Gait::Gallop) - trot_mps) * panic))
+    agent.activity = Activity::Flee;
+    agent.goal = course.normalize_or(motion.heading);
+    let panic = within((agent.fear - STOP_FLEEING_BELOW) * 2.2, 0.0, 1.0);
+    Some(agent.goal * (trot_mps + (breed.speed_mps(Gait::Gallop) - trot_mps) * panic))
 }

@@ -1,17 +1,24 @@
-//! The herd as a whole: what all animals share, and the two halves of a step.
+//! [`Herd`]: the state that all animals share, and the two parts of a step.
 
 use fearless_simd::Level;
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Executor, Land, Motion, Territory, Threat, band::Band, breed::breed_of,
-    grid::Grid, math::within, setting::Setting, sighting::Sighting, spawn, step::Step,
+    Agent, Breed, Executor, Land, Motion, Territory, Threat,
+    band::Band,
+    breed::breed_of,
+    environment::Environment,
+    grid::Grid,
+    math::within,
+    neighbour::Neighbour,
+    spawn,
+    step::{self, Step},
 };
 
-/// The rules and shared state of a herd. The animals themselves are the caller's.
+/// The rules and shared state of a herd. The caller stores the animals.
 ///
-/// The live ids must be exactly `0..count`: add at the end, and remove from the end. Otherwise animals
-/// overlook each other, and the result may depend on job order.
+/// The live ids must be exactly `0..count`: add at the end, and remove from the end. Otherwise
+/// animals miss their neighbours, and the result may depend on job order.
 #[derive(Clone, Debug)]
 pub struct Herd {
     seed: u64,
@@ -20,7 +27,7 @@ pub struct Herd {
     /// The running total of the breeds' shares, ending at 1.
     share_ends: Vec<f32>,
     /// The slowest breed that has a share.
-    pacemaker: Breed,
+    slowest_breed: Breed,
     grid: Grid,
     simd: Level,
     clock_s: f64,
@@ -31,8 +38,9 @@ pub struct Herd {
 impl Herd {
     /// The most breeds that a herd can mix.
     pub const MAX_BREEDS: usize = 256;
-    /// The longest step. A longer one is cut to this, so after a stall the herd has lost time.
-    pub const MAX_STEP_S: f32 = 0.25;
+    /// The longest step, 0.25 s. A longer one is clamped, so the herd's clock falls behind in a
+    /// stall.
+    pub const MAX_STEP_S: f32 = step::MAX_STEP_S;
 
     /// A herd of the given breeds, each with its share of the bands.
     ///
@@ -60,9 +68,9 @@ impl Herd {
             *end = if total > 0.0 { *end / total } else { 1.0 };
         }
         let starts = [0.0].iter().chain(&share_ends);
-        let pacemaker = (breeds.iter().zip(starts.zip(&share_ends)))
+        let slowest_breed = (breeds.iter().zip(starts.zip(&share_ends)))
             .filter_map(|(&breed, (start, end))| (start < end).then_some(breed))
-            .min_by(|a, b| a.vigour().total_cmp(&b.vigour()))
+            .min_by(|a, b| a.speed_scale().total_cmp(&b.speed_scale()))
             .unwrap_or_default();
         let longest_m = breeds.iter().map(Breed::length_m).fold(0.0, f32::max);
         Self {
@@ -70,7 +78,7 @@ impl Herd {
             territory,
             breeds,
             share_ends,
-            pacemaker,
+            slowest_breed,
             grid: Grid::new(longest_m),
             simd: Level::new(),
             clock_s: 0.0,
@@ -86,27 +94,28 @@ impl Herd {
 
     /// The index, among the breeds given to [`new`](Self::new), of an id's species.
     pub fn species_of(&self, id: u32) -> usize {
-        // An irrational step gives even a few bands their fair shares. This one, √2 − 1, is unrelated to
-        // the golden one that deals out their places.
+        // An irrational step gives each breed its fair share of even a few bands. It is √2 − 1, so
+        // as not to correlate with the golden ratio that spreads bands over a pasture.
         let draw = Band::of(self.seed, id).index.wrapping_mul(0x6a09_e668) >> 8;
         let draw = draw as f32 / (1 << 24) as f32;
         self.share_ends.partition_point(|&end| end <= draw)
     }
 
-    /// The animal with an id, already in the middle of grazing, wandering or running with its band.
+    /// Creates the animal with this id, already grazing, wandering or running with its band.
     ///
     /// It depends on the seed, the id, the land and the herd's clock, and on no other animal.
     pub fn spawn(&self, id: u32, land: &dyn Land) -> (Agent, Motion) {
         let species = self.species_of(id);
         spawn::spawn(
-            &self.setting(land),
+            &self.environment(land),
             id,
             species as u8,
             &self.breeds[species],
         )
     }
 
-    /// Starts a step of `dt_s` seconds by noting where every animal is.
+    /// Starts a step of `dt_s` seconds: advances the clock, and sorts the animals into the
+    /// neighbour grid.
     ///
     /// `tables` holds all of the animals, split and ordered in any way. This allocates only when there
     /// are more of them than ever before.
@@ -119,21 +128,21 @@ impl Herd {
         self.steps = self.steps.wrapping_add(1);
 
         let tables = tables.into_iter();
-        let rows_in = |animals: &[Agent], motions: &[Motion]| animals.len().min(motions.len());
+        let rows_in = |agents: &[Agent], motions: &[Motion]| agents.len().min(motions.len());
         let count = tables
             .clone()
-            .map(|(animals, motions)| rows_in(animals, motions))
+            .map(|(agents, motions)| rows_in(agents, motions))
             .sum();
         let (breeds, per_longest_m) = (&self.breeds[..], 1.0 / self.grid.longest_m);
-        self.grid.rebuild(executor, count, |rows, recorder| {
+        self.grid.rebuild(executor, count, |rows, writer| {
             let mut first = 0;
-            for (animals, motions) in tables.clone() {
-                let len = rows_in(animals, motions);
+            for (agents, motions) in tables.clone() {
+                let len = rows_in(agents, motions);
                 let own = rows.start.saturating_sub(first).min(len)
                     ..rows.end.saturating_sub(first).min(len);
-                for (animal, motion) in animals[own.clone()].iter().zip(&motions[own]) {
-                    let length = breed_of(breeds, animal).length_m() * motion.size * per_longest_m;
-                    recorder.record(animal.id, Sighting::of(animal, motion, length));
+                for (agent, motion) in agents[own.clone()].iter().zip(&motions[own]) {
+                    let length = breed_of(breeds, agent).length_m() * motion.size * per_longest_m;
+                    writer.record(agent.id, Neighbour::pack(agent, motion, length));
                 }
                 first += len;
             }
@@ -143,63 +152,58 @@ impl Herd {
     /// Finishes the step for some of the animals. Call it once for each, in any slices, from any threads.
     pub fn advance(
         &self,
-        animals: &mut [Agent],
+        agents: &mut [Agent],
         motions: &mut [Motion],
         land: &dyn Land,
         threats: &[Threat],
     ) {
-        self.advance_with_lod(animals, motions, land, threats, |_, _| 1);
+        self.advance_with_lod(agents, motions, land, threats, |_, _| 1);
     }
 
-    /// Like [`advance`](Self::advance), but an animal looks and thinks only every `interval(row, motion)`
-    /// steps, and keeps its pace and turn in between. `row` indexes these slices.
+    /// Like [`advance`](Self::advance), but an animal checks its neighbours and decides only every
+    /// `interval(row, motion)` steps. In between it keeps its speed and rate of turn. `row` indexes
+    /// these slices.
     ///
-    /// It is for animals that are far away or out of sight. An interval is cut to what fits in
-    /// [`MAX_STEP_S`](Self::MAX_STEP_S), and an animal that nears an obstacle thinks at once.
+    /// Use it for animals that are far away or out of sight. An interval is clamped to what fits in
+    /// [`MAX_STEP_S`](Self::MAX_STEP_S), and an animal that nears an obstacle decides at once.
     pub fn advance_with_lod(
         &self,
-        animals: &mut [Agent],
+        agents: &mut [Agent],
         motions: &mut [Motion],
         land: &dyn Land,
         threats: &[Threat],
         interval: impl Fn(usize, &Motion) -> u32,
     ) {
         if let Some(step) = self.step(land, threats) {
-            step.advance(animals, motions, interval);
+            step.advance(agents, motions, interval);
         }
     }
 
-    /// Finishes the step for one animal whose mind is the caller's, in place of
-    /// [`advance`](Self::advance). It makes for `wanted_mps` as an animal would: it speeds up, turns,
-    /// changes gait, and goes round neighbours and obstacles.
+    /// Finishes the step for one animal that the caller controls, in place of
+    /// [`advance`](Self::advance). The animal steers towards `wanted_mps` under the usual rules: it
+    /// speeds up, turns, changes gait, and avoids neighbours and obstacles.
     ///
-    /// The caller may have put it anywhere before the survey.
-    pub fn steer(
-        &self,
-        animal: &mut Agent,
-        motion: &mut Motion,
-        land: &dyn Land,
-        wanted_mps: Vec2,
-    ) {
+    /// The caller may move it anywhere before [`rebuild_grid`](Self::rebuild_grid).
+    pub fn steer(&self, agent: &mut Agent, motion: &mut Motion, land: &dyn Land, wanted_mps: Vec2) {
         if let Some(step) = self.step(land, &[]) {
-            let is_sound = wanted_mps.length().is_finite();
+            let is_finite = wanted_mps.length().is_finite();
             step.steer(
-                animal,
+                agent,
                 motion,
-                if is_sound { wanted_mps } else { Vec2::ZERO },
+                if is_finite { wanted_mps } else { Vec2::ZERO },
             );
         }
     }
 
-    /// The memory that the herd holds, apart from the caller's two columns.
+    /// The bytes that the herd's grid holds. The caller's agents and motions are not counted.
     pub fn bytes(&self) -> usize {
         self.grid.bytes()
     }
 
-    /// The step that the last survey began; `None` if no time passes in it.
+    /// The step that the last `rebuild_grid` began; `None` if no time passes in it.
     fn step<'a>(&'a self, land: &'a dyn Land, threats: &'a [Threat]) -> Option<Step<'a>> {
         (self.dt_s > 0.0).then(|| Step {
-            setting: self.setting(land),
+            environment: self.environment(land),
             grid: &self.grid,
             breeds: &self.breeds,
             threats,
@@ -209,12 +213,12 @@ impl Herd {
         })
     }
 
-    fn setting<'a>(&'a self, land: &'a dyn Land) -> Setting<'a> {
-        Setting {
+    fn environment<'a>(&'a self, land: &'a dyn Land) -> Environment<'a> {
+        Environment {
             seed: self.seed,
             clock_s: self.clock_s,
             territory: &self.territory,
-            pacemaker: &self.pacemaker,
+            slowest_breed: &self.slowest_breed,
             land,
         }
     }

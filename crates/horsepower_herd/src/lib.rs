@@ -1,46 +1,47 @@
 //! Deterministic herd behaviour: bands, steering, fear and gaits.
 //!
-//! The caller owns two columns, [`Agent`] and [`Motion`], and steps them in two parts:
-//! [`Herd::rebuild_grid`] notes where everyone is, then [`Herd::advance`] moves any slices of them, from any
-//! thread. One seed gives the same state, bit for bit, however the work is split or ordered.
-//! Positions are on the ground plane: a `Vec2` is (x, z) in metres.
+//! The caller stores an [`Agent`] and a [`Motion`] for each animal. A step has two parts:
+//! [`Herd::rebuild_grid`] sorts the animals into a neighbour grid, then [`Herd::advance`] moves any
+//! slice of them, from any thread. One seed gives the same state, bit for bit, however the work is
+//! split or ordered. Positions are on the ground plane: a `Vec2` is (x, z) in metres.
 //!
 //! ```
 //! use glam::Vec2;
 //! use horsepower_herd::{Breed, Herd, OpenLand, Serial, Territory, Threat};
 //!
 //! let mut herd = Herd::new(7, Territory::disc(Vec2::ZERO), [(Breed::HORSE, 1.0)]);
-//! let (mut animals, mut motions): (Vec<_>, Vec<_>) =
+//! let (mut agents, mut motions): (Vec<_>, Vec<_>) =
 //!     (0..500).map(|id| herd.spawn(id, &OpenLand)).unzip();
 //!
 //! let wolf = Threat { position: Vec2::ZERO, radius_m: 20.0, strength: 1.0 };
 //! for _ in 0..30 {
-//!     herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], 1.0 / 30.0);
-//!     herd.advance(&mut animals, &mut motions, &OpenLand, &[wolf]);
+//!     herd.rebuild_grid(&Serial, [(&agents[..], &motions[..])], 1.0 / 30.0);
+//!     herd.advance(&mut agents, &mut motions, &OpenLand, &[wolf]);
 //! }
-//! assert!(animals.iter().any(|animal| animal.fear() > 0.5));
+//! assert!(agents.iter().any(|agent| agent.fear() > 0.5));
 //! ```
 
 mod agent;
 mod band;
-mod body;
+mod band_home;
+mod blocked_sectors;
 mod breed;
-mod compass;
 mod compat;
+mod environment;
 mod executor;
 mod fear;
 mod grid;
 mod herd;
-mod home;
 mod land;
 mod math;
+mod neighbour;
+mod obstacle_cache;
 mod pasture;
-mod random;
+mod perception;
+mod rng;
 mod routine;
-mod senses;
-mod setting;
-mod sighting;
 mod spawn;
+mod steering;
 mod step;
 mod territory;
 mod timetable;

@@ -1,7 +1,7 @@
 //! A pasture: three trails, one inside another, and a few spots beside them.
 //!
-//! Bands that ran where they liked would meet, slow down, block others and end in one great jam. So a
-//! band keeps to one trail, in a fixed order with the others on it, and no two paths cross.
+//! Bands that move freely meet, block each other and end in one large jam. So each band keeps to
+//! one trail, in a fixed order with the others on it, and no two trails cross.
 
 use std::f32::consts::{PI, TAU};
 
@@ -9,43 +9,44 @@ use glam::Vec2;
 
 use crate::{
     Gait, Land,
-    random::{Dice, Topic, direction},
+    math::unit_vector,
+    rng::{AgentRng, Stream},
 };
 
-/// What tells one of a pasture's trails from another. Lengths are in pasture sides.
-pub(crate) struct Course {
+/// The parameters of one of a pasture's three trails. Lengths are in pasture sides.
+pub(crate) struct TrailSpec {
     /// How far it lies inside the pasture's edge.
     inset: f32,
     bands: u32,
     /// Its slower and its faster gait.
     pub(crate) gaits: [Gait; 2],
-    /// The time from one of a band's runs to the next, in runs at the slower gait.
+    /// The time between a band's runs, as a multiple of one run at the slower gait.
     pub(crate) cycle_in_runs: f32,
 }
 
 /// Outermost first. They are a band's width apart, and only the first is wide enough to gallop round.
-static COURSES: [Course; 3] = [
-    Course {
+static TRAIL_SPECS: [TrailSpec; 3] = [
+    TrailSpec {
         inset: 0.07,
         bands: 9,
         gaits: [Gait::Canter, Gait::Gallop],
         cycle_in_runs: 3.2,
     },
-    Course {
+    TrailSpec {
         inset: 0.225,
         bands: 7,
         gaits: [Gait::Trot, Gait::Canter],
         cycle_in_runs: 4.2,
     },
-    Course {
+    TrailSpec {
         inset: 0.38,
         bands: 3,
         gaits: [Gait::Walk, Gait::Trot],
         cycle_in_runs: 4.5,
     },
 ];
-/// Spots that no trail crosses, as shares of the way to the edge. Bands that stay put live at the first
-/// two; the rest are kept for those whose own ground is under water or rock.
+/// Spots that no trail crosses, as shares of the half size. The first two are for bands without a
+/// trail. The rest are spares, for bands whose own ground is inside an obstacle.
 const SPOTS: [Vec2; 5] = [
     Vec2::new(0.85, 0.85),
     Vec2::new(0.85, -0.85),
@@ -55,16 +56,16 @@ const SPOTS: [Vec2; 5] = [
 ];
 const OWN_SPOTS: u32 = 2;
 pub(crate) const BANDS_PER_PASTURE: u32 =
-    COURSES[0].bands + COURSES[1].bands + COURSES[2].bands + OWN_SPOTS;
+    TRAIL_SPECS[0].bands + TRAIL_SPECS[1].bands + TRAIL_SPECS[2].bands + OWN_SPOTS;
 /// The length of trail that a grazing band takes up, in pasture sides.
 const BAND_PITCH: f32 = 0.168;
 
-/// Trails are drawn in by this much, which leaves room for their bulges.
+/// Trails are scaled by this, which leaves room for their bulges.
 const SHRINK: f32 = 0.96;
 
 /// The rectangle that a pasture occupies.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plot {
+pub(crate) struct PastureBounds {
     pub(crate) centre: Vec2,
     pub(crate) axis: Vec2,
     pub(crate) half_size_m: Vec2,
@@ -76,51 +77,51 @@ pub(crate) struct Plot {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Pasture {
-    plot: Plot,
-    /// 1 or -1: the way round that its trails are run.
-    sense: f32,
+    bounds: PastureBounds,
+    /// 1 or -1: the direction in which its trails are run.
+    perceive: f32,
     /// The phases of the bulges that give each pasture its own shape, as unit vectors.
     bulges: [Vec2; 2],
     /// The same for every band that lives here.
-    pub(crate) dice: Dice,
+    pub(crate) rng: AgentRng,
 }
 
 impl Pasture {
-    pub(crate) fn new(seed: u64, index: u32, plot: Plot) -> Self {
-        let mut dice = Dice::new(seed, Topic::Pasture, index);
+    pub(crate) fn new(seed: u64, index: u32, bounds: PastureBounds) -> Self {
+        let mut rng = AgentRng::new(seed, Stream::Pasture, index);
         Self {
-            plot,
-            sense: if dice.chance(0.5) { 1.0 } else { -1.0 },
-            bulges: [(); 2].map(|()| dice.direction()),
-            dice,
+            bounds,
+            perceive: if rng.chance(0.5) { 1.0 } else { -1.0 },
+            bulges: [(); 2].map(|()| rng.direction()),
+            rng,
         }
     }
 
     /// Its trails. A small pasture has no bands on the inner ones.
     pub(crate) fn trails(&self) -> [Trail; 3] {
-        let Plot {
+        let PastureBounds {
             half_size_m,
             side_m,
             is_standard,
             ..
-        } = self.plot;
+        } = self.bounds;
         [0, 1, 2].map(|number| {
-            let course = &COURSES[number];
-            let room_m = half_size_m - course.inset * side_m;
+            let spec = &TRAIL_SPECS[number];
+            let room_m = half_size_m - spec.inset * side_m;
             let radii_m = room_m.max(half_size_m * if number == 0 { 0.5 } else { 0.1 });
             let length_m = SHRINK * PI * radii_m.element_sum();
             let bands = if is_standard {
-                course.bands
+                spec.bands
             } else if number > 0 && room_m.min_element() < 0.5 * BAND_PITCH * side_m {
                 0
             } else {
-                let standard_m = SHRINK * TAU * (0.5 - course.inset) * side_m;
-                ((course.bands as f32 * length_m / standard_m + 0.3) as u32).max(1)
+                let standard_m = SHRINK * TAU * (0.5 - spec.inset) * side_m;
+                ((spec.bands as f32 * length_m / standard_m + 0.3) as u32).max(1)
             };
             Trail {
                 pasture: *self,
                 number: number as u32,
-                course,
+                spec,
                 radii_m,
                 length_m,
                 bands,
@@ -135,42 +136,42 @@ impl Pasture {
     }
 
     pub(crate) fn own_spot(&self, number: u32) -> Vec2 {
-        self.place(SPOTS[number as usize] * self.plot.half_size_m)
+        self.place(SPOTS[number as usize] * self.bounds.half_size_m)
     }
 
-    pub(crate) fn guest_spot(&self, dice: &mut Dice) -> Vec2 {
-        self.own_spot(OWN_SPOTS + dice.below(SPOTS.len() as u32 - OWN_SPOTS))
+    pub(crate) fn spare_spot(&self, rng: &mut AgentRng) -> Vec2 {
+        self.own_spot(OWN_SPOTS + rng.below(SPOTS.len() as u32 - OWN_SPOTS))
     }
 
     fn place(&self, local_m: Vec2) -> Vec2 {
-        self.plot.centre + self.plot.axis.rotate(local_m)
+        self.bounds.centre + self.bounds.axis.rotate(local_m)
     }
 }
 
-/// A closed path. A place on it is given in turns, which grow in the way that it is run.
+/// A closed path. A position on it is given in turns, which increase in the direction of travel.
 #[derive(Clone, Copy)]
 pub(crate) struct Trail {
     pub(crate) pasture: Pasture,
     pub(crate) number: u32,
-    pub(crate) course: &'static Course,
+    pub(crate) spec: &'static TrailSpec,
     radii_m: Vec2,
     pub(crate) length_m: f32,
     pub(crate) bands: u32,
-    /// From one grazing band to the next.
+    /// The spacing between two grazing bands.
     pub(crate) pitch_turns: f32,
 }
 
 impl Trail {
     pub(crate) fn point(&self, turns: f32) -> Vec2 {
-        self.point_toward(direction(TAU * turns * self.pasture.sense))
+        self.point_toward(unit_vector(TAU * turns * self.pasture.perceive))
     }
 
-    /// The place that is level with a point.
+    /// The position on the trail at the same angle from the centre as `point`.
     pub(crate) fn turns_at(&self, point: Vec2) -> f32 {
-        let Plot { centre, axis, .. } = self.pasture.plot;
+        let PastureBounds { centre, axis, .. } = self.pasture.bounds;
         let offset = point - centre;
         let local = Vec2::new(axis.dot(offset), axis.perp_dot(offset)) / self.radii_m;
-        libm::atan2f(local.y, local.x) * self.pasture.sense / TAU
+        libm::atan2f(local.y, local.x) * self.pasture.perceive / TAU
     }
 
     /// Whether it can be run. Trees and rocks are stepped round, but a lake closes it.

@@ -1,4 +1,5 @@
-//! The second half of a step: each animal senses, decides and moves, reading only the survey.
+//! The second part of a step: each animal perceives, decides and moves. It sees others only through
+//! the grid, so the order of animals does not matter.
 //!
 //! A block of animals goes through one stage at a time. One animal's work is a long chain of dependent
 //! operations, and short loops let the processor overlap several animals' chains.
@@ -9,28 +10,30 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Herd, Motion, Threat,
+    Agent, Breed, Motion, Threat,
     band::DEPTH,
-    body,
     breed::breed_of,
+    environment::Environment,
     fear,
     grid::{self, Grid},
-    land::Lookout,
     math::at_most,
+    neighbour::FollowTargets,
+    obstacle_cache::ObstacleCache,
+    perception::Perception,
     routine::Routine,
-    senses::Senses,
-    setting::Setting,
-    sighting::Kin,
+    steering,
 };
 
-/// The animals that go through the stages together.
+/// The longest time step, and the longest time between two of an animal's decisions.
+pub(crate) const MAX_STEP_S: f32 = 0.25;
+/// How many animals go through the stages together.
 const BLOCK: usize = 64;
-/// Every animal looks at the land at least once in this many steps, in case it has changed.
-const STEPS_BETWEEN_LOOKS: u32 = 32;
+/// Every animal queries the land at least once in this many steps, in case it has changed.
+const OBSTACLE_REFRESH_STEPS: u32 = 32;
 
 /// What all animals share in one step.
 pub(crate) struct Step<'a> {
-    pub(crate) setting: Setting<'a>,
+    pub(crate) environment: Environment<'a>,
     pub(crate) grid: &'a Grid,
     pub(crate) breeds: &'a [Breed],
     pub(crate) threats: &'a [Threat],
@@ -39,159 +42,177 @@ pub(crate) struct Step<'a> {
     pub(crate) dt_s: f32,
 }
 
-/// An animal that thinks in this step.
+/// An animal that makes a decision in this step.
 #[derive(Clone, Copy, Default)]
-struct Thinker {
+struct PendingUpdate {
     row: usize,
-    /// The time that its thought covers.
+    /// The time until its next decision.
     dt_s: f32,
 }
 
 impl Step<'_> {
-    /// Moves animals, of which each thinks every `interval(row, motion)` steps.
+    /// Moves every animal. Each makes a decision every `interval(row, motion)` steps.
     pub(crate) fn advance(
         &self,
-        animals: &mut [Agent],
+        agents: &mut [Agent],
         motions: &mut [Motion],
         interval: impl Fn(usize, &Motion) -> u32,
     ) {
-        let longest = ((Herd::MAX_STEP_S / self.dt_s) as u32).max(1);
-        let blocks = animals.chunks_mut(BLOCK).zip(motions.chunks_mut(BLOCK));
-        for (block, (animals, motions)) in blocks.enumerate() {
-            let mut thinkers = [Thinker::default(); BLOCK];
+        let longest = ((MAX_STEP_S / self.dt_s) as u32).max(1);
+        let blocks = agents.chunks_mut(BLOCK).zip(motions.chunks_mut(BLOCK));
+        for (block, (agents, motions)) in blocks.enumerate() {
+            let mut updates = [PendingUpdate::default(); BLOCK];
             let mut count = 0;
-            for (row, (animal, motion)) in animals.iter_mut().zip(&*motions).enumerate() {
+            for (row, (agent, motion)) in agents.iter_mut().zip(&*motions).enumerate() {
                 let interval = interval(block * BLOCK + row, motion).clamp(1, longest);
-                let turn = animal.id.wrapping_add(self.number);
-                let uneasy = animal.lookout.good_for_m < motion.speed_mps * self.dt_s;
-                if uneasy | turn.is_multiple_of(STEPS_BETWEEN_LOOKS) {
-                    self.look(animal, motion);
+                let phase = agent.id.wrapping_add(self.number);
+                let cache_expires = agent.obstacles.valid_for_m < motion.speed_mps * self.dt_s;
+                if cache_expires | phase.is_multiple_of(OBSTACLE_REFRESH_STEPS) {
+                    self.refresh_obstacles(agent, motion);
                 }
-                let due = turn.is_multiple_of(interval);
+                let due = phase.is_multiple_of(interval);
                 let steps = if due { interval } else { 1 };
-                thinkers[count] = Thinker {
+                updates[count] = PendingUpdate {
                     row,
                     dt_s: steps as f32 * self.dt_s,
                 };
-                count += usize::from(due | uneasy);
+                count += usize::from(due | cache_expires);
             }
-            self.advance_block(animals, motions, &thinkers[..count]);
+            self.advance_block(agents, motions, &updates[..count]);
         }
     }
 
-    /// Moves one animal that wants what it is told to.
-    pub(crate) fn steer(&self, animal: &mut Agent, motion: &mut Motion, wanted_mps: Vec2) {
-        let mut senses = [Senses::ALONE];
-        self.look(animal, motion);
-        self.sense(&[*animal], &[*motion], &[Thinker::default()], &mut senses);
-        body::steer(
-            animal,
+    /// Moves one animal whose wanted velocity comes from the caller.
+    pub(crate) fn steer(&self, agent: &mut Agent, motion: &mut Motion, wanted_mps: Vec2) {
+        let mut perception = [Perception::ALONE];
+        self.refresh_obstacles(agent, motion);
+        self.perceive(
+            &[*agent],
+            &[*motion],
+            &[PendingUpdate::default()],
+            &mut perception,
+        );
+        steering::steer(
+            agent,
             motion,
-            breed_of(self.breeds, animal),
-            &senses[0],
+            breed_of(self.breeds, agent),
+            &perception[0],
             wanted_mps,
             self.dt_s,
         );
-        body::travel(animal, motion, self.dt_s);
+        steering::integrate(agent, motion, self.dt_s);
     }
 
-    fn advance_block(&self, animals: &mut [Agent], motions: &mut [Motion], thinkers: &[Thinker]) {
-        let mut senses = [Senses::ALONE; BLOCK];
-        self.sense(animals, motions, thinkers, &mut senses);
+    fn advance_block(
+        &self,
+        agents: &mut [Agent],
+        motions: &mut [Motion],
+        updates: &[PendingUpdate],
+    ) {
+        let mut perception = [Perception::ALONE; BLOCK];
+        self.perceive(agents, motions, updates, &mut perception);
 
-        let mut wishes_mps = [Vec2::ZERO; BLOCK];
-        for ((&Thinker { row, dt_s }, senses), wanted_mps) in
-            thinkers.iter().zip(&senses).zip(&mut wishes_mps)
+        let mut wanted_velocities_mps = [Vec2::ZERO; BLOCK];
+        for ((&PendingUpdate { row, dt_s }, perception), wanted_mps) in updates
+            .iter()
+            .zip(&perception)
+            .zip(&mut wanted_velocities_mps)
         {
-            *wanted_mps = self.decide(&mut animals[row], &motions[row], senses, dt_s);
+            *wanted_mps = self.decide(&mut agents[row], &motions[row], perception, dt_s);
         }
-        for ((&Thinker { row, dt_s }, senses), wanted_mps) in
-            thinkers.iter().zip(&senses).zip(wishes_mps)
+        for ((&PendingUpdate { row, dt_s }, perception), wanted_mps) in
+            updates.iter().zip(&perception).zip(wanted_velocities_mps)
         {
-            let (animal, motion) = (&mut animals[row], &mut motions[row]);
-            body::steer(
-                animal,
+            let (agent, motion) = (&mut agents[row], &mut motions[row]);
+            steering::steer(
+                agent,
                 motion,
-                breed_of(self.breeds, animal),
-                senses,
+                breed_of(self.breeds, agent),
+                perception,
                 wanted_mps,
                 dt_s,
             );
         }
-        for (animal, motion) in animals.iter_mut().zip(motions) {
-            body::travel(animal, motion, self.dt_s);
+        for (agent, motion) in agents.iter_mut().zip(motions) {
+            steering::integrate(agent, motion, self.dt_s);
         }
     }
 
     #[cold]
-    fn look(&self, animal: &mut Agent, motion: &Motion) {
-        animal.lookout = Lookout::new(&self.setting, motion.position);
+    fn refresh_obstacles(&self, agent: &mut Agent, motion: &Motion) {
+        agent.obstacles = ObstacleCache::new(&self.environment, motion.position);
     }
 
-    fn sense<const N: usize>(
+    fn perceive<const N: usize>(
         &self,
-        animals: &[Agent],
+        agents: &[Agent],
         motions: &[Motion],
-        thinkers: &[Thinker],
-        senses: &mut [Senses; N],
+        updates: &[PendingUpdate],
+        perception: &mut [Perception; N],
     ) {
         let length_m =
-            |row: usize| breed_of(self.breeds, &animals[row]).length_m() * motions[row].size;
+            |row: usize| breed_of(self.breeds, &agents[row]).length_m() * motions[row].size;
         let mut neighbourhoods = [[&grid::EMPTY; 3]; N];
-        for (&Thinker { row, .. }, windows) in thinkers.iter().zip(&mut neighbourhoods) {
+        for (&PendingUpdate { row, .. }, windows) in updates.iter().zip(&mut neighbourhoods) {
             *windows = self
                 .grid
-                .windows(Senses::focus(&motions[row], length_m(row)));
+                .windows(Perception::focus(&motions[row], length_m(row)));
         }
         // Touching them all first lets their cache misses overlap.
-        for window in neighbourhoods[..thinkers.len()].as_flattened() {
+        for window in neighbourhoods[..updates.len()].as_flattened() {
             black_box(window[0].position.x + window[4].position.x + window[7].position.x);
         }
         dispatch!(self.simd, simd => {
-            for ((&Thinker { row, .. }, windows), senses) in thinkers.iter().zip(&neighbourhoods).zip(senses) {
-                *senses = Senses::of(simd, &motions[row], length_m(row), windows, self.grid.longest_m);
+            for ((&PendingUpdate { row, .. }, windows), perception) in updates.iter().zip(&neighbourhoods).zip(perception) {
+                *perception = Perception::measure(simd, &motions[row], length_m(row), windows, self.grid.longest_m);
             }
         });
     }
 
     /// The velocity that an animal wants. Fear comes before routine.
     #[inline]
-    fn decide(&self, animal: &mut Agent, motion: &Motion, senses: &Senses, dt_s: f32) -> Vec2 {
-        let (breed, setting) = (breed_of(self.breeds, animal), &self.setting);
-        let kin = animal.follows().and_then(|guide| {
-            Some(Kin {
-                leader: self.grid.sighting(animal.leader())?,
-                guide: self.grid.sighting(guide)?,
+    fn decide(
+        &self,
+        agent: &mut Agent,
+        motion: &Motion,
+        perception: &Perception,
+        dt_s: f32,
+    ) -> Vec2 {
+        let (breed, environment) = (breed_of(self.breeds, agent), &self.environment);
+        let targets = agent.follows().and_then(|guide| {
+            Some(FollowTargets {
+                leader: self.grid.neighbour(agent.leader())?,
+                guide: self.grid.neighbour(guide)?,
             })
         });
-        if kin.is_none() && animal.activity.is_under_way() {
-            // The band swings round behind its leader as a trailer does.
+        if targets.is_none() && agent.activity.is_travelling() {
+            // The band's axis trails the leader's heading, so that followers take corners smoothly.
             let swing = at_most(
                 motion.speed_mps * dt_s / (0.5 * DEPTH * breed.length_m()),
                 0.4,
             );
-            animal.place = animal
+            agent.place = agent
                 .place
                 .lerp(motion.heading, swing)
                 .normalize_or(motion.heading);
         }
         fear::react(
-            animal,
+            agent,
             motion,
             breed,
-            senses,
-            kin.map(|kin| kin.guide),
+            perception,
+            targets.map(|targets| targets.guide),
             self.threats,
             dt_s,
         )
         .unwrap_or_else(|| {
             Routine {
-                animal,
+                agent,
                 motion,
                 breed,
-                setting,
+                environment,
             }
-            .decide(senses, kin, dt_s)
+            .decide(perception, targets, dt_s)
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The ground that a herd lives on, and how it is cut into pastures.
+//! The area that a herd lives in, and how it is divided into pastures.
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
@@ -6,12 +6,11 @@ use glam::Vec2;
 
 use crate::{
     Clearance, band,
-    math::within,
-    pasture::{BANDS_PER_PASTURE, Plot},
-    random::{deal, direction},
+    math::{spread_permutation, unit_vector, within},
+    pasture::{BANDS_PER_PASTURE, PastureBounds},
 };
 
-/// A pasture's side: room for a trail that a galloping horse can hold.
+/// A pasture's side: large enough for a trail whose bends a galloping horse can take.
 const PASTURE_SIDE_M: f32 = 64.0;
 const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
 
@@ -65,8 +64,8 @@ impl Territory {
         }
     }
 
-    /// The same with another area for each animal (0.1 to 10,000 m²), for animals much larger or smaller
-    /// than horses. About four times the square of the body length suits.
+    /// Sets the area per animal (0.1 to 10,000 m²), for animals much larger or smaller than horses.
+    /// About four times the square of the body length works well.
     #[must_use]
     pub fn with_area_per_animal(self, area_m2: f32) -> Self {
         Self {
@@ -92,28 +91,28 @@ impl Territory {
     }
 
     /// A band's pasture, and how many bands came to that pasture before it.
-    pub(crate) fn allot(&self, band: u32) -> (u32, u32) {
+    pub(crate) fn assign_pasture(&self, band: u32) -> (u32, u32) {
         match self.shape {
             Shape::Rings(_) => (band / BANDS_PER_PASTURE, band % BANDS_PER_PASTURE),
             Shape::Rect { min, max } => {
-                let (columns, rows) = self.divide(max - min);
+                let (columns, rows) = self.columns_and_rows(max - min);
                 let pastures = columns * rows;
                 (
-                    (deal(band, pastures) + pastures / 2) % pastures,
+                    (spread_permutation(band, pastures) + pastures / 2) % pastures,
                     band / pastures,
                 )
             }
         }
     }
 
-    pub(crate) fn plot(&self, pasture: u32) -> Plot {
+    pub(crate) fn bounds(&self, pasture: u32) -> PastureBounds {
         match self.shape {
-            Shape::Rings(rings) => rings.plot(pasture, self.pasture_side_m),
+            Shape::Rings(rings) => rings.bounds(pasture, self.pasture_side_m),
             Shape::Rect { min, max } => {
-                let (columns, rows) = self.divide(max - min);
+                let (columns, rows) = self.columns_and_rows(max - min);
                 let size = (max - min) / Vec2::new(columns as f32, rows as f32);
                 let cell = Vec2::new((pasture % columns) as f32, (pasture / columns) as f32);
-                Plot {
+                PastureBounds {
                     centre: min + (cell + 0.5) * size,
                     axis: Vec2::X,
                     half_size_m: 0.5 * size,
@@ -129,7 +128,7 @@ impl Territory {
         match self.shape {
             Shape::Rings(rings) => rings.pasture_near((point - rings.apex) / self.pasture_side_m),
             Shape::Rect { min, max } => {
-                let (columns, rows) = self.divide(max - min);
+                let (columns, rows) = self.columns_and_rows(max - min);
                 let share = (point - min) / (max - min);
                 let column = ((share.x * columns as f32) as u32).min(columns - 1);
                 let row = ((share.y * rows as f32) as u32).min(rows - 1);
@@ -153,7 +152,7 @@ impl Territory {
     }
 
     /// Columns and rows of pastures in a rectangle.
-    fn divide(&self, size_m: Vec2) -> (u32, u32) {
+    fn columns_and_rows(&self, size_m: Vec2) -> (u32, u32) {
         let count = |side_m: f32| ((side_m / self.pasture_side_m + 0.3) as u32).clamp(1, 1 << 15);
         (count(size_m.x), count(size_m.y))
     }
@@ -178,8 +177,8 @@ impl Rings {
             }
     }
 
-    /// The pastures inside a ring: the area there, but at least one for each ring.
-    fn before(&self, ring: u32) -> u32 {
+    /// How many pastures lie inside a ring: the area there, but at least one for each ring.
+    fn pastures_inside(&self, ring: u32) -> u32 {
         if ring == 0 {
             return 0;
         }
@@ -192,7 +191,7 @@ impl Rings {
 
     fn ring_of(&self, pasture: u32) -> u32 {
         let mut ring = ((pasture as f32 / self.half_angle_rad).sqrt() as u32 + 2).min(pasture);
-        while self.before(ring) > pasture {
+        while self.pastures_inside(ring) > pasture {
             ring -= 1;
         }
         ring
@@ -200,18 +199,18 @@ impl Rings {
 
     /// The pastures in a ring, and the angle between them.
     fn spacing(&self, ring: u32) -> (u32, f32) {
-        /// Rather than squeeze pastures below this width, a wedge bulges.
+        /// A wedge widens rather than make pastures narrower than this.
         const NARROWEST: f32 = 0.97;
-        let count = (self.before(ring + 1) - self.before(ring)).max(1);
+        let count = (self.pastures_inside(ring + 1) - self.pastures_inside(ring)).max(1);
         let fair_rad = 2.0 * self.half_angle_rad / count as f32;
         (count, fair_rad.max(NARROWEST / self.radius(ring).max(0.5)))
     }
 
-    fn plot(&self, pasture: u32, side_m: f32) -> Plot {
+    fn bounds(&self, pasture: u32, side_m: f32) -> PastureBounds {
         let ring = self.ring_of(pasture);
         let (count, step_rad) = self.spacing(ring);
         // A ring fills from its middle, to each side in turn.
-        let order = pasture - self.before(ring) + (1 - count % 2);
+        let order = pasture - self.pastures_inside(ring) + (1 - count % 2);
         let from_middle = order.div_ceil(2) as f32 - 0.5 * (1 - count % 2) as f32;
         let angle_rad = step_rad
             * if order % 2 == 1 {
@@ -219,14 +218,14 @@ impl Rings {
             } else {
                 -from_middle
             };
-        let axis = self.forward.rotate(direction(angle_rad));
+        let axis = self.forward.rotate(unit_vector(angle_rad));
         let radius = self.radius(ring);
         let width = if count > 1 {
             (step_rad * radius).min(1.2)
         } else {
             1.0
         };
-        Plot {
+        PastureBounds {
             centre: self.apex + axis * radius * side_m,
             axis,
             half_size_m: 0.5 * side_m * Vec2::new(1.0, width),
@@ -244,7 +243,7 @@ impl Rings {
         let even = 1 - count % 2;
         let from_middle = (angle_rad.abs() / step_rad + 0.5 * (1 + even) as f32) as u32;
         let order = (2 * from_middle).saturating_sub(u32::from(angle_rad > 0.0) + even);
-        self.before(ring) + order.min(count - 1)
+        self.pastures_inside(ring) + order.min(count - 1)
     }
 }
 
@@ -257,7 +256,7 @@ mod tests {
         for half_angle_rad in [0.01, 0.2, 0.6, 1.5, 2.0, PI] {
             let territory = Territory::fan(Vec2::ZERO, Vec2::NEG_Y, half_angle_rad);
             for pasture in (0..500).chain((500..30_000).step_by(97)) {
-                let centre = territory.plot(pasture).centre;
+                let centre = territory.bounds(pasture).centre;
                 assert_eq!(territory.pasture_near(centre), pasture, "{half_angle_rad}");
                 assert!(centre.length() < territory.reach_m((pasture + 1) * ANIMALS_PER_PASTURE));
             }

@@ -1,10 +1,10 @@
-//! What does not change as the eye moves: sky, mountains and water.
+//! The meshes that do not depend on the camera: sky, mountains and lakes.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::mesh::{Mesh, around};
-use crate::noise::{Dice, ramp, swell};
-use crate::relief::{LAKES, Lake};
+use crate::mesh::{Mesh, direction_at};
+use crate::noise::{CellRng, smoothstep, value_noise};
+use crate::terrain::{LAKES, Lake};
 use crate::{HAZE, TO_SUN};
 
 const ZENITH: Vec3 = Vec3::new(0.11, 0.27, 0.62);
@@ -14,19 +14,19 @@ const GLOW: Vec3 = Vec3::new(1.0, 0.8, 0.55);
 /// The sky's colour in a direction.
 fn sky_color(way: Vec3) -> Vec3 {
     let sunward = way.dot(TO_SUN);
-    HAZE.lerp(GLOW, 0.7 * ramp(-0.02, 0.08, way.y))
-        .lerp(LOW_SKY, ramp(0.05, 0.27, way.y))
-        .lerp(ZENITH, ramp(0.18, 0.7, way.y))
-        .lerp(GLOW, 0.85 * ramp(0.55, 1.0, sunward).powi(3))
+    HAZE.lerp(GLOW, 0.7 * smoothstep(-0.02, 0.08, way.y))
+        .lerp(LOW_SKY, smoothstep(0.05, 0.27, way.y))
+        .lerp(ZENITH, smoothstep(0.18, 0.7, way.y))
+        .lerp(GLOW, 0.85 * smoothstep(0.55, 1.0, sunward).powi(3))
 }
 
-fn direction(turns: f32, elevation: f32) -> Vec3 {
-    let way = around(turns) * elevation.cos();
+fn sky_direction(turns: f32, elevation: f32) -> Vec3 {
+    let way = direction_at(turns) * elevation.cos();
     Vec3::new(way.x, elevation.sin(), way.y)
 }
 
-/// The sky as a dome of unit radius about the eye, with its sun and clouds just inside it.
-/// Its colours are final: it is not to be lit. Below the horizon it is open, and [`HAZE`] shows.
+/// The sky as a dome of unit radius about the eye, with its sun and clouds just inside it. Draw it
+/// unlit. It is open below the horizon, where the background should be [`HAZE`].
 pub fn sky() -> Mesh {
     const COLUMNS: u32 = 36;
     const ELEVATIONS: [f32; 13] = [
@@ -35,11 +35,11 @@ pub fn sky() -> Mesh {
     let mut mesh = Mesh::default();
     for elevation in ELEVATIONS {
         for column in 0..=COLUMNS {
-            let way = direction(-(column as f32) / COLUMNS as f32, elevation);
+            let way = sky_direction(-(column as f32) / COLUMNS as f32, elevation);
             mesh.vertex(way, -way, sky_color(way));
         }
     }
-    mesh.sheet(0, COLUMNS + 1, ELEVATIONS.len() as u32);
+    mesh.grid(0, COLUMNS + 1, ELEVATIONS.len() as u32);
 
     add_glow(
         &mut mesh,
@@ -47,27 +47,27 @@ pub fn sky() -> Mesh {
         Vec2::splat(0.05),
         Vec3::new(3.0, 2.6, 1.9),
     );
-    let mut dice = Dice::at(IVec2::ZERO, 60);
+    let mut rng = CellRng::at(IVec2::ZERO, 60);
     for cloud in 0..34 {
-        let turns = (cloud as f32 + dice.roll()) / 34.0;
-        let elevation = 0.17 + 0.4 * dice.roll().powi(2);
-        let size = Vec2::new(dice.between(0.08, 0.17), dice.between(0.008, 0.016))
-            * (0.6 + 2.0 * elevation);
-        let way = direction(turns, elevation);
+        let turns = (cloud as f32 + rng.next_f32()) / 34.0;
+        let elevation = 0.17 + 0.4 * rng.next_f32().powi(2);
+        let size =
+            Vec2::new(rng.range(0.08, 0.17), rng.range(0.008, 0.016)) * (0.6 + 2.0 * elevation);
+        let way = sky_direction(turns, elevation);
         let color = sky_color(way).lerp(Vec3::new(1.0, 0.9, 0.8), 0.85);
         add_glow(&mut mesh, way * (0.95 - 0.002 * cloud as f32), size, color);
     }
     mesh
 }
 
-/// An oval of `color` that fades into the sky at its rim, which spares it any blending.
+/// An oval of `color` that fades to the sky's colour at its rim, so it needs no alpha blending.
 fn add_glow(mesh: &mut Mesh, centre: Vec3, half_size: Vec2, color: Vec3) {
     const SPOKES: u32 = 12;
     let right = centre.cross(Vec3::Y).normalize();
     let up = right.cross(centre).normalize();
     let first = mesh.vertex(centre, Vec3::Y, color);
     for spoke in 0..SPOKES {
-        let offset = around(-(spoke as f32) / SPOKES as f32) * half_size;
+        let offset = direction_at(-(spoke as f32) / SPOKES as f32) * half_size;
         let way = (centre + right * offset.x + up * offset.y).normalize();
         mesh.vertex(way * centre.length(), Vec3::Y, sky_color(way));
     }
@@ -90,12 +90,14 @@ pub fn mountains() -> Mesh {
 
     let corner = |column: u32, row: usize| {
         let (distance_m, share) = ROWS[row];
-        let mut dice = Dice::at(IVec2::new((column % COLUMNS) as i32, row as i32), 61);
-        let turns = (column as f32 + dice.between(-0.35, 0.35)) / COLUMNS as f32;
-        let at = around(-turns) * (distance_m + dice.between(-330.0, 330.0));
-        let ridges = 1.0 - swell(at, 2300.0, 62).abs();
-        let peak_m =
-            1500.0 + 1150.0 * ridges + 650.0 * swell(at, 5200.0, 63) + dice.between(-120.0, 120.0);
+        let mut rng = CellRng::at(IVec2::new((column % COLUMNS) as i32, row as i32), 61);
+        let turns = (column as f32 + rng.range(-0.35, 0.35)) / COLUMNS as f32;
+        let at = direction_at(-turns) * (distance_m + rng.range(-330.0, 330.0));
+        let ridges = 1.0 - value_noise(at, 2300.0, 62).abs();
+        let peak_m = 1500.0
+            + 1150.0 * ridges
+            + 650.0 * value_noise(at, 5200.0, 63)
+            + rng.range(-120.0, 120.0);
         Vec3::new(at.x, share * peak_m, at.y)
     };
     let mut mesh = Mesh::default();
@@ -105,7 +107,7 @@ pub fn mountains() -> Mesh {
             let (c, d) = (corner(column + 1, row), corner(column, row));
             for facet in [[a, b, c], [a, c, d]] {
                 let middle = facet.iter().sum::<Vec3>() / 3.0;
-                let snow_line_m = 1850.0 + 260.0 * swell(middle.xz(), 500.0, 64);
+                let snow_line_m = 1850.0 + 260.0 * value_noise(middle.xz(), 500.0, 64);
                 mesh.facet(facet, if middle.y > snow_line_m { SNOW } else { ROCK });
             }
         }
@@ -113,7 +115,7 @@ pub fn mountains() -> Mesh {
     mesh
 }
 
-/// The surfaces of the lakes. They reach under the banks, which draw the shoreline.
+/// The surfaces of the lakes. They extend under the banks, so the terrain forms the shoreline.
 pub fn lakes() -> Mesh {
     let mut mesh = Mesh::default();
     for lake in &LAKES {
@@ -128,7 +130,7 @@ fn add_water(mesh: &mut Mesh, centre: Vec3, radius_m: f32) {
     const SPOKES: u32 = 24;
     let first = mesh.vertex(centre, Vec3::Y, Vec3::new(0.03, 0.13, 0.25));
     for spoke in 0..SPOKES {
-        let way = around(spoke as f32 / SPOKES as f32) * radius_m;
+        let way = direction_at(spoke as f32 / SPOKES as f32) * radius_m;
         mesh.vertex(
             centre + Vec3::new(way.x, 0.0, way.y),
             Vec3::Y,

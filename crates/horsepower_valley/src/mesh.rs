@@ -33,9 +33,9 @@ impl Mesh {
         self.indices.extend([a, b, c, a, c, d]);
     }
 
-    /// Joins the vertices from `first` on, in `rows` rows of `columns`, into a sheet.
-    /// It faces whoever sees its columns run to the right and its rows run up.
-    pub(crate) fn sheet(&mut self, first: u32, columns: u32, rows: u32) {
+    /// Joins the vertices from `first` on, in `rows` rows of `columns`, into a grid of quads. Seen
+    /// from the front, its columns run to the right and its rows run up.
+    pub(crate) fn grid(&mut self, first: u32, columns: u32, rows: u32) {
         for row in 1..rows {
             for column in 1..columns {
                 let corner = first + row * columns + column;
@@ -62,7 +62,8 @@ impl Mesh {
         }
     }
 
-    /// Adds `faceted` with one vertex at each place, which is smooth and much cheaper to draw.
+    /// Adds `faceted` with coincident vertices merged, which shades it smoothly and is cheaper to
+    /// draw.
     pub(crate) fn add_smoothed(&mut self, faceted: &Mesh) {
         let first = self.positions.len();
         for &corner in &faceted.indices {
@@ -89,8 +90,9 @@ impl Mesh {
         }
     }
 
-    /// A faceted solid about an upright axis through `foot`. `profile` lists (radius, height) from
-    /// the bottom up; each ring is turned half a side against the last. `shift` roughens a corner.
+    /// A flat-shaded solid of revolution about a vertical axis through `foot`. `profile` lists
+    /// (radius, height) from the bottom up, and each ring is turned by half a side from the last.
+    /// `shift` gives each corner's offset, in radii.
     pub(crate) fn lathe(
         &mut self,
         foot: Vec3,
@@ -103,7 +105,7 @@ impl Mesh {
         for (ring, &(radius, height)) in profile.iter().enumerate() {
             let corners: Vec<Vec3> = (0..sides)
                 .map(|side| {
-                    let way = around((side as f32 + ring as f32 / 2.0) / sides as f32);
+                    let way = direction_at((side as f32 + ring as f32 / 2.0) / sides as f32);
                     let outward = Vec3::new(way.x, 0.0, way.y) + shift();
                     foot + Vec3::Y * height + outward * radius
                 })
@@ -123,6 +125,6 @@ impl Mesh {
 }
 
 /// The (x, z) direction after `turns` of a circle, counter-clockwise seen from above.
-pub(crate) fn around(turns: f32) -> Vec2 {
+pub(crate) fn direction_at(turns: f32) -> Vec2 {
     Vec2::from_angle(-turns * TAU)
 }

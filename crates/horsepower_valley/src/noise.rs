@@ -1,13 +1,13 @@
-//! Repeatable randomness over the ground plane.
+//! Seeded random numbers and value noise over the ground plane.
 
 use glam::{FloatExt, IVec2, Vec2};
 
 /// A stream of random numbers that belongs to one cell of a grid.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dice(u32);
+pub(crate) struct CellRng(u32);
 
-impl Dice {
-    /// `layer` tells apart the streams of different uses of the same cell.
+impl CellRng {
+    /// Each use of a cell passes its own `layer`, and so gets its own stream.
     pub(crate) fn at(cell: IVec2, layer: u32) -> Self {
         let cell = cell.as_uvec2();
         Self(
@@ -18,37 +18,38 @@ impl Dice {
     }
 
     /// From 0 to 1.
-    pub(crate) fn roll(&mut self) -> f32 {
+    pub(crate) fn next_f32(&mut self) -> f32 {
         self.0 = self.0.wrapping_add(0x6D2B_79F5);
         let mixed = (self.0 ^ (self.0 >> 15)).wrapping_mul(0x2C1B_3C6D);
         let mixed = (mixed ^ (mixed >> 13)).wrapping_mul(0x297A_2D39);
         (mixed >> 8) as f32 / (1 << 24) as f32
     }
 
-    pub(crate) fn between(&mut self, low: f32, high: f32) -> f32 {
-        low.lerp(high, self.roll())
+    pub(crate) fn range(&mut self, low: f32, high: f32) -> f32 {
+        low.lerp(high, self.next_f32())
     }
 
     pub(crate) fn in_square(&mut self) -> Vec2 {
-        Vec2::new(self.roll(), self.roll())
+        Vec2::new(self.next_f32(), self.next_f32())
     }
 }
 
 /// Smooth noise from -1 to 1 whose features are about `size_m` across.
-pub(crate) fn swell(at: Vec2, size_m: f32, layer: u32) -> f32 {
-    // Turned, so that the lattice does not line up with the valley or with the tiles.
+pub(crate) fn value_noise(at: Vec2, size_m: f32, layer: u32) -> f32 {
+    // Rotated, so that the lattice does not line up with the valley or with the tiles.
     let at = Vec2::new(0.8, 0.6).rotate(at) / size_m;
     let cell = at.floor();
     let within = at - cell;
     let eased = within * within * (3.0 - 2.0 * within);
-    let corner = |x, y| Dice::at(cell.as_ivec2().wrapping_add(IVec2::new(x, y)), layer).roll();
+    let corner =
+        |x, y| CellRng::at(cell.as_ivec2().wrapping_add(IVec2::new(x, y)), layer).next_f32();
     let near = corner(0, 0).lerp(corner(1, 0), eased.x);
     let far = corner(0, 1).lerp(corner(1, 1), eased.x);
     near.lerp(far, eased.y) * 2.0 - 1.0
 }
 
 /// Eases from 0 at `from` to 1 at `to`.
-pub(crate) fn ramp(from: f32, to: f32, value: f32) -> f32 {
+pub(crate) fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     let share = ((value - from) / (to - from)).clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

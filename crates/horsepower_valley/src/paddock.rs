@@ -1,13 +1,13 @@
-//! The playing field of a level: fences, pen, gate and obstacles.
+//! The meshes of a game level: fences, pen, gate and obstacles.
 
 use glam::{IVec2, Vec2, Vec3};
 use horsepower_game::{Level, Obstacle, ObstacleKind, Rect, Segment};
 
-use crate::mesh::{Mesh, around};
-use crate::noise::Dice;
-use crate::props::Fineness;
-use crate::relief;
-use crate::scatter::{Kind, Prop};
+use crate::mesh::{Mesh, direction_at};
+use crate::noise::CellRng;
+use crate::props::PropLod;
+use crate::scatter::{Prop, PropKind};
+use crate::terrain;
 
 const WOOD: Vec3 = Vec3::new(0.5, 0.42, 0.32);
 const FLAG: Vec3 = Vec3::new(0.9, 0.1, 0.03);
@@ -19,10 +19,10 @@ const SHALLOW: Vec3 = Vec3::new(0.12, 0.3, 0.33);
 const POST_SPACING_M: f32 = 3.0;
 const RAIL_HEIGHTS_M: [f32; 2] = [0.6, 1.15];
 
-/// What is painted on the ground floats this far above it, clear of the coarser surface that is drawn.
+/// Ground decals float this high, so that the coarser terrain mesh does not cover them.
 const LIFT_M: f32 = 0.09;
 
-/// All of a level that is not water. It is to be drawn from both sides.
+/// The mesh of everything in a level but its water. Draw it double-sided.
 pub fn paddock(level: &Level) -> Mesh {
     let mut mesh = Mesh::default();
     add_bedding(&mut mesh, level.pen);
@@ -38,19 +38,19 @@ pub fn paddock(level: &Level) -> Mesh {
         radius_m,
     } in level.obstacles
     {
-        let dice = Dice::at(centre.as_ivec2(), 70);
+        let rng = CellRng::at(centre.as_ivec2(), 70);
         let prop = |kind, radius_m| Prop {
             kind,
             at: centre,
             radius_m,
-            dice,
+            rng,
         };
         match kind {
             ObstacleKind::Pond => add_disc(&mut mesh, centre, radius_m + 0.7, LIFT_M, [SAND; 2]),
-            ObstacleKind::Rock => prop(Kind::Rock, radius_m).add_to(&mut mesh, Fineness::Near),
+            ObstacleKind::Rock => prop(PropKind::Rock, radius_m).add_to(&mut mesh, PropLod::Near),
             // A small crown, which hides little of the game.
             ObstacleKind::Tree => {
-                prop(Kind::Broadleaf, 0.6 * radius_m).add_to(&mut mesh, Fineness::Near)
+                prop(PropKind::Broadleaf, 0.6 * radius_m).add_to(&mut mesh, PropLod::Near)
             }
         }
     }
@@ -84,39 +84,39 @@ fn add_disc(mesh: &mut Mesh, centre: Vec2, radius_m: f32, lift_m: f32, [middle, 
     for ring in (0..=RINGS).rev() {
         let share = ring as f32 / RINGS as f32;
         for spoke in 0..=SPOKES {
-            let at = centre + around(spoke as f32 / SPOKES as f32) * radius_m * share;
+            let at = centre + direction_at(spoke as f32 / SPOKES as f32) * radius_m * share;
             mesh.vertex(
-                relief::on_ground(at) + Vec3::Y * lift_m,
+                terrain::on_ground(at) + Vec3::Y * lift_m,
                 Vec3::Y,
                 middle.lerp(rim, share * share),
             );
         }
     }
-    mesh.sheet(first, SPOKES + 1, RINGS + 1);
+    mesh.grid(first, SPOKES + 1, RINGS + 1);
 }
 
 fn add_bedding(mesh: &mut Mesh, pen: Rect) {
     const SQUARES: u32 = 8;
     let first = mesh.next_index();
-    let mut dice = Dice::at(IVec2::ZERO, 71);
+    let mut rng = CellRng::at(IVec2::ZERO, 71);
     for row in (0..=SQUARES).rev() {
         for column in 0..=SQUARES {
             let at = pen.min
                 + (pen.max - pen.min) * Vec2::new(column as f32, row as f32) / SQUARES as f32;
-            let color = STRAW * dice.between(0.85, 1.1);
+            let color = STRAW * rng.range(0.85, 1.1);
             mesh.vertex(
-                relief::on_ground(at) + Vec3::Y * LIFT_M,
-                relief::normal(at, 2.0),
+                terrain::on_ground(at) + Vec3::Y * LIFT_M,
+                terrain::normal(at, 2.0),
                 color,
             );
         }
     }
-    mesh.sheet(first, SQUARES + 1, SQUARES + 1);
+    mesh.grid(first, SQUARES + 1, SQUARES + 1);
 }
 
 fn add_fence(mesh: &mut Mesh, Segment { start, end }: Segment) {
     let spans = (start.distance(end) / POST_SPACING_M).ceil().max(1.0);
-    let foot = |post: u32| relief::on_ground(start.lerp(end, post as f32 / spans));
+    let foot = |post: u32| terrain::on_ground(start.lerp(end, post as f32 / spans));
     for post in 0..spans as u32 {
         let (here, next) = (foot(post), foot(post + 1));
         mesh.beam(here - Vec3::Y * 0.2, here + Vec3::Y * 1.4, 0.11, WOOD * 0.6);
@@ -132,7 +132,7 @@ fn add_fence(mesh: &mut Mesh, Segment { start, end }: Segment) {
 }
 
 fn add_flagpole(mesh: &mut Mesh, at: Vec2) {
-    let foot = relief::on_ground(at);
+    let foot = terrain::on_ground(at);
     let top = foot + Vec3::Y * 4.6;
     mesh.beam(foot - Vec3::Y * 0.2, top, 0.13, WOOD * 1.4);
     mesh.facet(
@@ -158,7 +158,7 @@ mod tests {
                     "{}",
                     level.name
                 );
-                assert!(relief::shore_distance_m(position.xz()) > 0.0);
+                assert!(terrain::shore_distance_m(position.xz()) > 0.0);
             }
         }
     }

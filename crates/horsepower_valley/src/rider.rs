@@ -1,4 +1,4 @@
-//! The game's moving figures, each about its own origin and facing +Z.
+//! The mesh of the game's rider.
 
 use glam::{Vec3, vec3};
 
@@ -10,17 +10,17 @@ const LEATHER: Vec3 = vec3(0.07, 0.035, 0.018);
 const SKIN: Vec3 = vec3(0.6, 0.36, 0.22);
 const HAT: Vec3 = vec3(0.72, 0.58, 0.3);
 
-/// A rider astride a horse, with the saddle at the origin.
+/// A seated rider who faces +Z, with the saddle at the origin.
 pub fn rider() -> Mesh {
     let mut mesh = Mesh::default();
-    let mut turned = |profile: &[(f32, f32)], color| {
+    let mut lathe = |profile: &[(f32, f32)], color| {
         mesh.lathe(Vec3::ZERO, profile, 8, || Vec3::ZERO, |_| color)
     };
-    turned(&[(0.3, -0.14), (0.24, 0.03), (0.0, 0.04)], LEATHER);
-    turned(&[(0.2, 0.0), (0.16, 0.2)], BREECHES);
-    turned(&[(0.17, 0.18), (0.22, 0.55), (0.06, 0.64)], SHIRT);
-    turned(&[(0.05, 0.62), (0.115, 0.72), (0.11, 0.86)], SKIN);
-    turned(
+    lathe(&[(0.3, -0.14), (0.24, 0.03), (0.0, 0.04)], LEATHER);
+    lathe(&[(0.2, 0.0), (0.16, 0.2)], BREECHES);
+    lathe(&[(0.17, 0.18), (0.22, 0.55), (0.06, 0.64)], SHIRT);
+    lathe(&[(0.05, 0.62), (0.115, 0.72), (0.11, 0.86)], SKIN);
+    lathe(
         &[
             (0.0, 0.83),
             (0.29, 0.85),
@@ -37,18 +37,5 @@ pub fn rider() -> Mesh {
         mesh.beam(at(0.21, 0.54, 0.0), at(0.25, 0.29, 0.13), 0.06, SHIRT);
         mesh.beam(at(0.25, 0.29, 0.13), at(0.08, 0.24, 0.42), 0.045, SKIN);
     }
-    mesh
-}
-
-/// A diamond that hangs over a marked horse, with its point at the origin.
-pub fn marker(color: Vec3) -> Mesh {
-    let mut mesh = Mesh::default();
-    mesh.lathe(
-        Vec3::ZERO,
-        &[(0.0, 0.0), (0.34, 0.62), (0.0, 0.86)],
-        4,
-        || Vec3::ZERO,
-        |_| color,
-    );
     mesh
 }

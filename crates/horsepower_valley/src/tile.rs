@@ -1,11 +1,11 @@
-//! The ground as square tiles that grow with their distance from the eye.
+//! The terrain as a quadtree of square tiles, which grow with their distance from the eye.
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::mesh::Mesh;
-use crate::noise::Dice;
-use crate::props::{self, Fineness};
-use crate::{Valley, paint, relief, scatter};
+use crate::noise::CellRng;
+use crate::props::{self, PropLod};
+use crate::{Valley, ground_color, scatter, terrain};
 
 /// The side of the smallest tile.
 const SMALLEST_M: f32 = scatter::CELL_M;
@@ -20,7 +20,7 @@ const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
 pub struct Detail {
     /// Squares of ground along a tile's side: a power of two, and at least 4.
     squares: u32,
-    /// The highest level of tile that holds near, middle and far models of props.
+    /// The highest tile level that uses the near, the middle and the far meshes of props.
     prop_levels: [u8; 3],
     /// Tufts of grass on a square metre next to the eye.
     tufts_per_m2: f32,
@@ -63,23 +63,26 @@ pub struct Tile {
 impl Tile {
     /// Tiles that cover the valley once, smallest first, each no larger than its distance from `eye`.
     pub fn around(eye: Vec3) -> Vec<Tile> {
-        let altitude_m = eye.y - relief::height(eye.xz());
+        let altitude_m = eye.y - terrain::height(eye.xz());
         let mut tiles = Vec::new();
-        let mut open = Vec::from(Self::block(TOP_LEVEL, IVec2::NEG_ONE));
+        let mut open = Vec::from(Self::two_by_two(TOP_LEVEL, IVec2::NEG_ONE));
         while let Some(tile) = open.pop() {
             let nearest = eye.xz().clamp(tile.corner(), tile.corner() + tile.side_m());
             let distance_m = eye.xz().distance(nearest).hypot(altitude_m);
             if tile.level > 0 && distance_m < tile.side_m() {
-                open.extend(Self::block(tile.level - 1, tile.index * 2));
+                open.extend(Self::two_by_two(tile.level - 1, tile.index * 2));
             } else {
                 tiles.push(tile);
             }
         }
         tiles.sort_by_key(|tile| tile.level);
-        tiles.iter().map(|tile| tile.among(&tiles)).collect()
+        tiles
+            .iter()
+            .map(|tile| tile.with_neighbour_levels(&tiles))
+            .collect()
     }
 
-    fn among(self, tiles: &[Tile]) -> Self {
+    fn with_neighbour_levels(self, tiles: &[Tile]) -> Self {
         let coarser = SIDES.map(|side| {
             let covers = |other: &&Tile| {
                 other.level > self.level
@@ -93,7 +96,7 @@ impl Tile {
         Self { coarser, ..self }
     }
 
-    fn block(level: u8, first: IVec2) -> [Tile; 4] {
+    fn two_by_two(level: u8, first: IVec2) -> [Tile; 4] {
         [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| Tile {
             level,
             index: first + step,
@@ -119,17 +122,20 @@ impl Tile {
 impl Valley {
     /// A tile's ground with everything that stands on it.
     pub fn tile_mesh(&self, tile: Tile, detail: Detail) -> Mesh {
-        let mut mesh = ground(tile, detail.squares);
+        let mut mesh = ground_mesh(tile, detail.squares);
         let spacing_m = tile.side_m() / detail.squares as f32;
 
-        let fineness = [Fineness::Near, Fineness::Middle, Fineness::Far]
+        let lod = [PropLod::Near, PropLod::Middle, PropLod::Far]
             .into_iter()
             .zip(detail.prop_levels)
-            .find_map(|(fineness, level)| (tile.level <= level).then_some(fineness));
-        if let Some(fineness) = fineness {
-            for prop in tile.cells().filter_map(|cell| self.prop_in(cell)) {
-                prop.add_to(&mut mesh, fineness);
-                if detail.painted_shadows && fineness != Fineness::Far {
+            .find_map(|(lod, level)| (tile.level <= level).then_some(lod));
+        if let Some(lod) = lod {
+            for prop in tile
+                .cells()
+                .filter_map(|cell| scatter::prop_in(cell, self.field))
+            {
+                prop.add_to(&mut mesh, lod);
+                if detail.painted_shadows && lod != PropLod::Far {
                     prop.add_shadow_to(&mut mesh, spacing_m);
                 }
             }
@@ -139,10 +145,10 @@ impl Valley {
         let tufts = detail.tufts_per_m2 * SMALLEST_M * SMALLEST_M * 0.2_f32.powi(tile.level.into());
         if tufts >= 20.0 {
             for cell in tile.cells() {
-                let mut dice = Dice::at(cell, 50);
+                let mut rng = CellRng::at(cell, 50);
                 for _ in 0..tufts as u32 {
-                    let at = (cell.as_vec2() + dice.in_square()) * SMALLEST_M;
-                    props::add_tuft(&mut mesh, at, spacing_m, &mut dice);
+                    let at = (cell.as_vec2() + rng.in_square()) * SMALLEST_M;
+                    props::add_tuft(&mut mesh, at, spacing_m, &mut rng);
                 }
             }
         }
@@ -150,12 +156,12 @@ impl Valley {
     }
 }
 
-fn ground(tile: Tile, squares: u32) -> Mesh {
+fn ground_mesh(tile: Tile, squares: u32) -> Mesh {
     let spacing_m = tile.side_m() / squares as f32;
     let mut mesh = Mesh::default();
     for row in (0..=squares).rev() {
         for column in 0..=squares {
-            // Along a coarser tile, vertices move onto that tile's own, so that no crack opens.
+            // Beside a coarser tile, vertices snap to that tile's, so that no crack opens.
             let on_side = [column == 0, column == squares, row == 0, row == squares];
             let shift = |side: usize| if on_side[side] { tile.coarser[side] } else { 0 };
             let (row_shift, column_shift) = (shift(0).max(shift(1)), shift(2).max(shift(3)));
@@ -165,11 +171,15 @@ fn ground(tile: Tile, squares: u32) -> Mesh {
             );
             let at = tile.corner() + Vec2::new(column as f32, row as f32) * spacing_m;
             let spacing_m = spacing_m * (1 << row_shift.max(column_shift)) as f32;
-            let color = paint::ground(at, spacing_m);
-            mesh.vertex(relief::on_ground(at), relief::normal(at, spacing_m), color);
+            let color = ground_color::sample(at, spacing_m);
+            mesh.vertex(
+                terrain::on_ground(at),
+                terrain::normal(at, spacing_m),
+                color,
+            );
         }
     }
-    mesh.sheet(0, squares + 1, squares + 1);
+    mesh.grid(0, squares + 1, squares + 1);
     mesh
 }
 
@@ -195,7 +205,7 @@ mod tests {
             let mut edges = std::collections::HashMap::new();
             for mesh in Tile::around(eye)
                 .into_iter()
-                .map(|tile| ground(tile, Detail::LOW.squares))
+                .map(|tile| ground_mesh(tile, Detail::LOW.squares))
             {
                 let at = |index: u32| mesh.positions[index as usize].xz().as_ivec2().to_array();
                 for &[a, b, c] in mesh.indices.as_chunks().0 {
@@ -223,13 +233,13 @@ mod tests {
             if tile.level > 0 {
                 break;
             }
-            let mesh = ground(tile, Detail::LOW.squares);
+            let mesh = ground_mesh(tile, Detail::LOW.squares);
             for triangle in mesh.indices.chunks(3) {
                 let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[triangle[corner] as usize]);
                 assert!((b - a).cross(c - a).y >= 0.0, "the ground faces down");
                 let middle = (a + b + c) / 3.0;
-                let gap_m = (middle.y - relief::height(middle.xz())).abs();
-                let is_dry = relief::shore_distance_m(middle.xz()) > 0.0;
+                let gap_m = (middle.y - terrain::height(middle.xz())).abs();
+                let is_dry = terrain::shore_distance_m(middle.xz()) > 0.0;
                 assert!(gap_m < HOOF_M || !is_dry, "{gap_m} m at {middle}");
             }
         }

@@ -12,8 +12,8 @@ pub fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
         let penned = game.penned();
         game.advance(Duration::from_secs(1) / fps, &mut pilot);
         assert!(game.penned() >= penned);
-        for figure in game.horses().chain([game.rider()]) {
-            let at = figure.motion.position;
+        for horse in game.horses().chain([game.rider()]) {
+            let at = horse.motion.position;
             assert!(
                 at.abs().cmplt(level.half_size_m).all(),
                 "{}: {at} is outside",
@@ -25,7 +25,7 @@ pub fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
                 level.name
             );
             assert!(
-                !figure.penned || level.pen.contains(at),
+                !horse.penned || level.pen.contains(at),
                 "{}: {at} has left the pen",
                 level.name
             );
@@ -94,10 +94,10 @@ fn a_reckless_player_gets_nobody_through_a_fence() {
     struct Charging;
     impl Pilot for Charging {
         fn input(&mut self, game: &Game) -> Input {
-            let quarry = game
+            let target = game
                 .horses()
                 .nth((game.ticks() / 400) as usize % game.level().horse_count());
-            let direction = quarry.map_or(Vec2::ZERO, |horse| {
+            let direction = target.map_or(Vec2::ZERO, |horse| {
                 horse.motion.position - game.rider().motion.position
             });
             Input {

@@ -1,4 +1,4 @@
-//! How the plane is cut into cells, and a sort into jobs.
+//! How the plane is divided into cells, and how the sort is divided into jobs.
 
 use std::ops::Range;
 
@@ -8,16 +8,16 @@ use crate::math::nearest_bits;
 
 /// A cell is half as wide as its row is high, so that a window is well centred.
 const COLUMNS_PER_ROW_HEIGHT: f32 = 2.0;
-/// With at least this many cells an animal, few distant animals share a window.
+/// With at least this many cells per animal, few distant animals share a window.
 const CELLS_PER_ANIMAL: usize = 2;
 /// Blocks and buckets are large enough to be worth a job, and few enough that each block can count
 /// every bucket.
-const SMALLEST_BLOCK: usize = 1024;
-const MOST_BLOCKS: usize = 256;
-const SMALLEST_BUCKET: usize = 1024;
-pub(super) const MOST_BUCKETS: usize = 1024;
+const MIN_BLOCK_LEN: usize = 1024;
+const MAX_BLOCKS: usize = 256;
+const MIN_BUCKET_CELLS: usize = 1024;
+pub(super) const MAX_BUCKETS: usize = 1024;
 
-/// Sizes that follow from the count.
+/// The grid's dimensions for one count of animals.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub(super) count: usize,
@@ -31,13 +31,13 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn new(count: usize, rows_per_m: f32) -> Self {
         let cells = (count * CELLS_PER_ANIMAL)
-            .max(4 * SMALLEST_BUCKET)
+            .max(4 * MIN_BUCKET_CELLS)
             .next_power_of_two();
         Self {
             count,
-            block_len: count.div_ceil(MOST_BLOCKS).max(SMALLEST_BLOCK),
+            block_len: count.div_ceil(MAX_BLOCKS).max(MIN_BLOCK_LEN),
             cells,
-            bucket_shift: (cells / MOST_BUCKETS).max(SMALLEST_BUCKET).ilog2(),
+            bucket_shift: (cells / MAX_BUCKETS).max(MIN_BUCKET_CELLS).ilog2(),
             cells_per_row: (cells * COLUMNS_PER_ROW_HEIGHT as usize).isqrt() as u32 | 1,
             rows_per_m,
         }
@@ -47,9 +47,9 @@ impl Layout {
         self.count.div_ceil(self.block_len)
     }
 
-    /// No smaller count has more blocks.
-    pub(super) fn most_blocks(&self) -> usize {
-        self.count.div_ceil(SMALLEST_BLOCK).min(MOST_BLOCKS)
+    /// An upper bound on `blocks` for this count and every smaller one.
+    pub(super) fn max_blocks(&self) -> usize {
+        self.count.div_ceil(MIN_BLOCK_LEN).min(MAX_BLOCKS)
     }
 
     pub(super) fn block(&self, index: usize) -> Range<usize> {

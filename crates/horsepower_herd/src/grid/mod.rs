@@ -1,8 +1,9 @@
-//! Last step's positions, by id and again sorted by cell.
+//! The neighbour grid: a copy of every animal at the start of the step, by id and sorted by cell.
 //!
-//! Cells are laid out row after row and wrapped round one table, so the grid has no edges, its size
-//! follows the count and not the area, and the animals on either side of a point in a row are
-//! neighbours in memory. Distant cells that share an entry cost a little sight, never a wrong answer.
+//! Cells are numbered row by row and wrap round one table. So the grid has no edges, its size
+//! depends on the count and not the area, and animals that are close in a row are close in memory.
+//! When distant cells share an entry, a real neighbour may be missed, but a distant animal is never
+//! taken for a near one.
 //!
 //! The sort is a stable two-level counting sort of the ids, so its result cannot depend on how rows
 //! were ordered or jobs were run:
@@ -13,10 +14,10 @@
 //! | `count` | a block of ids | counts them by bucket, which is a range of cells |
 //! | `offset` | a few buckets | turns those counts into each block's place in the bucket |
 //! | `scatter` | a block of ids | moves them to their buckets |
-//! | `arrange` | a bucket | sorts it by cell, and fills the sorted table |
+//! | `sort_buckets` | a bucket | sorts it by cell, and fills the sorted table |
 
-mod jobs;
 mod layout;
+mod parallel;
 
 use std::{
     ops::Range,
@@ -27,32 +28,32 @@ use bytemuck::Pod;
 use glam::Vec2;
 
 use self::{
-    jobs::{each, replace, shared},
-    layout::{Layout, MOST_BUCKETS},
+    layout::{Layout, MAX_BUCKETS},
+    parallel::{as_atomic, for_each_item, replace},
 };
-use crate::{Executor, sighting::Sighting};
+use crate::{Executor, neighbour::Neighbour};
 
-/// A row's height, in lengths of the longest breed: the least that an animal sees to each side.
+/// A row's height, in lengths of the longest breed. An animal's search reaches at least this far.
 const ROW_HEIGHT: f32 = 1.6;
 
-/// The entries that an animal looks at in each of three rows.
+/// How many neighbour candidates an animal checks in each of three rows.
 const WINDOW: usize = 8;
-/// The sorted table runs on past each end with copies from the other, so that a window never wraps.
+/// Each end of the sorted table is padded with copies from the other, so that a window never wraps.
 const PADDING: usize = WINDOW / 2;
 /// One cache line of counts.
 const BUCKETS_PER_ITEM: usize = 16;
 
-const WORDS: usize = size_of::<Sighting>() / 4;
+const WORDS: usize = size_of::<Neighbour>() / 4;
 
-pub(crate) type Window = [Sighting; WINDOW];
-pub(crate) static EMPTY: Window = [Sighting::NOBODY; WINDOW];
+pub(crate) type Window = [Neighbour; WINDOW];
+pub(crate) static EMPTY: Window = [Neighbour::ABSENT; WINDOW];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
     /// The longest breed's length.
     pub(crate) longest_m: f32,
     layout: Layout,
-    sightings: Vec<[u32; WORDS]>,
+    neighbours: Vec<[u32; WORDS]>,
     cell_by_id: Vec<u32>,
     /// For each block, an entry for each bucket.
     block_counts: Vec<u32>,
@@ -68,7 +69,7 @@ impl Grid {
         Self {
             longest_m,
             layout: Layout::new(0, 1.0 / (ROW_HEIGHT * longest_m)),
-            sightings: Vec::new(),
+            neighbours: Vec::new(),
             cell_by_id: Vec::new(),
             block_counts: Vec::new(),
             bucketed: Vec::new(),
@@ -78,7 +79,7 @@ impl Grid {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.sightings[..])
+        size_of_val(&self.neighbours[..])
             + size_of_val(&self.cell_by_id[..])
             + size_of_val(&self.block_counts[..])
             + size_of_val(&self.bucketed[..])
@@ -86,8 +87,8 @@ impl Grid {
             + size_of_val(&self.sorted[..])
     }
 
-    pub(crate) fn sighting(&self, id: u32) -> Option<&Sighting> {
-        let words = self.sightings[..self.layout.count].get(id as usize)?;
+    pub(crate) fn neighbour(&self, id: u32) -> Option<&Neighbour> {
+        let words = self.neighbours[..self.layout.count].get(id as usize)?;
         Some(bytemuck::cast_ref(words))
     }
 
@@ -113,12 +114,12 @@ impl Grid {
         ]
     }
 
-    /// Sorts `count` animals. `read` passes a range of table rows to the recorder that it is given.
+    /// Sorts `count` animals. `read` must pass each animal in a range of table rows to the writer.
     pub(crate) fn rebuild(
         &mut self,
         executor: &dyn Executor,
         count: usize,
-        read: impl Fn(Range<usize>, &Recorder) + Sync,
+        read: impl Fn(Range<usize>, &GridWriter) + Sync,
     ) {
         self.layout = Layout::new(count, self.layout.rows_per_m);
         if count == 0 {
@@ -129,12 +130,13 @@ impl Grid {
         self.count(executor);
         let bucket_starts = self.offset(executor);
         self.scatter(executor, &bucket_starts);
-        self.arrange(executor, &bucket_starts);
+        self.sort_buckets(executor, &bucket_starts);
         self.pad();
     }
 
     fn reserve(&mut self) {
-        /// Nothing is kept, so nothing is copied, and fresh pages are first touched by the jobs.
+        /// Discards the old contents, so nothing is copied and the jobs are first to touch new
+        /// pages.
         fn grow<T: Pod>(buffer: &mut Vec<T>, len: usize, spare: usize) {
             if buffer.len() < len {
                 *buffer = vec![T::zeroed(); len + spare];
@@ -142,32 +144,34 @@ impl Grid {
         }
         let Layout { count, cells, .. } = self.layout;
         let spare = count / 4;
-        grow(&mut self.sightings, count, spare);
+        grow(&mut self.neighbours, count, spare);
         grow(&mut self.cell_by_id, count, spare);
         grow(&mut self.bucketed, count, spare);
         grow(&mut self.cell_ends, cells, 0);
-        let counts = self.layout.most_blocks() * self.layout.buckets();
+        let counts = self.layout.max_blocks() * self.layout.buckets();
         grow(&mut self.block_counts, counts, counts / 4);
         grow(&mut self.sorted, count + 2 * PADDING, spare);
     }
 
-    fn record(&mut self, executor: &dyn Executor, read: impl Fn(Range<usize>, &Recorder) + Sync) {
+    fn record(&mut self, executor: &dyn Executor, read: impl Fn(Range<usize>, &GridWriter) + Sync) {
         let layout = self.layout;
-        let recorder = Recorder {
+        let writer = GridWriter {
             layout,
-            sightings: shared(&mut self.sightings[..layout.count]).as_chunks().0,
-            cell_by_id: shared(&mut self.cell_by_id[..layout.count]),
+            neighbours: as_atomic(&mut self.neighbours[..layout.count])
+                .as_chunks()
+                .0,
+            cell_by_id: as_atomic(&mut self.cell_by_id[..layout.count]),
         };
-        each(executor, layout.blocks(), |block| {
-            read(layout.block(block), &recorder)
+        for_each_item(executor, layout.blocks(), |block| {
+            read(layout.block(block), &writer)
         });
     }
 
     fn count(&mut self, executor: &dyn Executor) {
         let layout = self.layout;
-        let block_counts = shared(&mut self.block_counts);
-        each(executor, layout.blocks(), |block| {
-            let mut counts = [0; MOST_BUCKETS];
+        let block_counts = as_atomic(&mut self.block_counts);
+        for_each_item(executor, layout.blocks(), |block| {
+            let mut counts = [0; MAX_BUCKETS];
             for &cell in &self.cell_by_id[layout.block(block)] {
                 counts[layout.wrap(cell) >> layout.bucket_shift] += 1;
             }
@@ -179,13 +183,13 @@ impl Grid {
     }
 
     /// Returns where each bucket starts, and where the last ends.
-    fn offset(&mut self, executor: &dyn Executor) -> [u32; MOST_BUCKETS + 1] {
+    fn offset(&mut self, executor: &dyn Executor) -> [u32; MAX_BUCKETS + 1] {
         let layout = self.layout;
         let buckets = layout.buckets();
-        let mut starts = [0_u32; MOST_BUCKETS + 1];
-        let totals = shared(&mut starts[1..]);
-        let block_counts = shared(&mut self.block_counts[..layout.blocks() * buckets]);
-        each(executor, buckets.div_ceil(BUCKETS_PER_ITEM), |item| {
+        let mut starts = [0_u32; MAX_BUCKETS + 1];
+        let totals = as_atomic(&mut starts[1..]);
+        let block_counts = as_atomic(&mut self.block_counts[..layout.blocks() * buckets]);
+        for_each_item(executor, buckets.div_ceil(BUCKETS_PER_ITEM), |item| {
             let own = item * BUCKETS_PER_ITEM..buckets.min((item + 1) * BUCKETS_PER_ITEM);
             let mut sums = [0; BUCKETS_PER_ITEM];
             for row in block_counts.chunks_exact(buckets) {
@@ -206,10 +210,10 @@ impl Grid {
 
     fn scatter(&mut self, executor: &dyn Executor, bucket_starts: &[u32]) {
         let layout = self.layout;
-        let bucketed = shared(&mut self.bucketed).as_chunks::<2>().0;
-        each(executor, layout.blocks(), |block| {
+        let bucketed = as_atomic(&mut self.bucketed).as_chunks::<2>().0;
+        for_each_item(executor, layout.blocks(), |block| {
             let offsets = &self.block_counts[block * layout.buckets()..][..layout.buckets()];
-            let mut cursors = [0; MOST_BUCKETS];
+            let mut cursors = [0; MAX_BUCKETS];
             for ((cursor, start), offset) in cursors.iter_mut().zip(bucket_starts).zip(offsets) {
                 *cursor = start + offset;
             }
@@ -224,12 +228,14 @@ impl Grid {
         });
     }
 
-    fn arrange(&mut self, executor: &dyn Executor, bucket_starts: &[u32]) {
+    fn sort_buckets(&mut self, executor: &dyn Executor, bucket_starts: &[u32]) {
         let layout = self.layout;
-        let cursors = shared(&mut self.cell_ends);
-        let sorted = shared(&mut self.sorted[PADDING..]).as_chunks::<WORDS>().0;
-        let (sightings, bucketed) = (&self.sightings[..], &self.bucketed[..]);
-        each(executor, layout.buckets(), |bucket| {
+        let cursors = as_atomic(&mut self.cell_ends);
+        let sorted = as_atomic(&mut self.sorted[PADDING..])
+            .as_chunks::<WORDS>()
+            .0;
+        let (neighbours, bucketed) = (&self.neighbours[..], &self.bucketed[..]);
+        for_each_item(executor, layout.buckets(), |bucket| {
             let mut start = bucket_starts[bucket];
             let members = &bucketed[start as usize..bucket_starts[bucket + 1] as usize];
             let own = &cursors[bucket << layout.bucket_shift..(bucket + 1) << layout.bucket_shift];
@@ -245,7 +251,7 @@ impl Grid {
             // Each cursor walks from its cell's start to its end.
             for &[id, cell] in members {
                 let place = replace(&cursors[cell as usize], |place| place + 1);
-                for (entry, word) in sorted[place as usize].iter().zip(sightings[id as usize]) {
+                for (entry, word) in sorted[place as usize].iter().zip(neighbours[id as usize]) {
                     entry.store(word, Relaxed);
                 }
             }
@@ -255,8 +261,8 @@ impl Grid {
     fn pad(&mut self) {
         let count = self.layout.count;
         let copies = count.min(PADDING);
-        self.sorted[..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
-        self.sorted[PADDING + count..][..PADDING].fill(bytemuck::cast(Sighting::NOBODY));
+        self.sorted[..PADDING].fill(bytemuck::cast(Neighbour::ABSENT));
+        self.sorted[PADDING + count..][..PADDING].fill(bytemuck::cast(Neighbour::ABSENT));
         self.sorted
             .copy_within(PADDING + count - copies..PADDING + count, PADDING - copies);
         self.sorted
@@ -264,23 +270,23 @@ impl Grid {
     }
 }
 
-/// Files sightings under their ids, from any thread.
-pub(crate) struct Recorder<'a> {
+/// Stores each animal's entry at its id, from any thread.
+pub(crate) struct GridWriter<'a> {
     layout: Layout,
-    sightings: &'a [[AtomicU32; WORDS]],
+    neighbours: &'a [[AtomicU32; WORDS]],
     cell_by_id: &'a [AtomicU32],
 }
 
-impl Recorder<'_> {
-    /// An id that is not below the count goes unseen.
+impl GridWriter<'_> {
+    /// An id that is not below the count is ignored.
     #[inline]
-    pub(crate) fn record(&self, id: u32, sighting: Sighting) {
+    pub(crate) fn record(&self, id: u32, neighbour: Neighbour) {
         let id = id as usize;
-        if let (Some(entry), Some(cell)) = (self.sightings.get(id), self.cell_by_id.get(id)) {
-            cell.store(self.layout.cell(sighting.position, 0.0), Relaxed);
+        if let (Some(entry), Some(cell)) = (self.neighbours.get(id), self.cell_by_id.get(id)) {
+            cell.store(self.layout.cell(neighbour.position, 0.0), Relaxed);
             for (entry, word) in entry
                 .iter()
-                .zip(bytemuck::cast::<_, [u32; WORDS]>(sighting))
+                .zip(bytemuck::cast::<_, [u32; WORDS]>(neighbour))
             {
                 entry.store(word, Relaxed);
             }

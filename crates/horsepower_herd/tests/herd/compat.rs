@@ -4,20 +4,20 @@
 
 use horsepower_herd::{Animal, OpenLand, Serial};
 
-use crate::field::{Field, STEP_S};
+use crate::simulation::{STEP_S, Simulation};
 
 #[test]
 fn the_old_names_do_what_the_new_ones_do() {
-    let (mut old, mut new) = (Field::open(1, 100), Field::open(1, 100));
+    let (mut old, mut new) = (Simulation::open(1, 100), Simulation::open(1, 100));
     let spawned = old.state();
     for _ in 0..10 {
-        let animals: &mut [Animal] = &mut old.animals;
+        let agents: &mut [Animal] = &mut old.agents;
         old.herd
-            .survey(&Serial, [(&*animals, &old.motions[..])], STEP_S);
+            .survey(&Serial, [(&*agents, &old.motions[..])], STEP_S);
         old.herd
-            .advance_sparingly(animals, &mut old.motions, &OpenLand, &[], |_, _| 3);
+            .advance_sparingly(agents, &mut old.motions, &OpenLand, &[], |_, _| 3);
 
-        let agents = &mut new.animals[..];
+        let agents = &mut new.agents[..];
         new.herd
             .rebuild_grid(&Serial, [(&*agents, &new.motions[..])], STEP_S);
         new.herd

@@ -1,16 +1,16 @@
-//! A seed decides everything.
+//! The state depends on the seed, and not on how the work is split.
 
 use std::ops::Range;
 
 use glam::Vec2;
 use horsepower_herd::{Executor, Threat};
 
-use crate::field::{Field, STEP_S};
+use crate::simulation::{STEP_S, Simulation};
 
-/// Deals the items out to threads, last first.
-struct Backwards(usize);
+/// Runs items on this many threads, in reverse order.
+struct ReverseExecutor(usize);
 
-impl Executor for Backwards {
+impl Executor for ReverseExecutor {
     fn for_each(&self, count: usize, job: &(dyn Fn(Range<usize>) + Sync)) {
         std::thread::scope(|scope| {
             for first in 0..self.0.min(count) {
@@ -25,40 +25,40 @@ impl Executor for Backwards {
     }
 }
 
-fn frightened(seed: u64) -> Field {
-    let mut field = Field::open(seed, 5000);
-    field.threats.push(Threat {
+fn frightened(seed: u64) -> Simulation {
+    let mut sim = Simulation::open(seed, 5000);
+    sim.threats.push(Threat {
         position: Vec2::ZERO,
         radius_m: 30.0,
         strength: 1.0,
     });
-    field
+    sim
 }
 
 #[test]
 fn threads_job_sizes_and_row_order_change_no_bit() {
     let (mut plain, mut shuffled) = (frightened(1), frightened(1));
-    shuffled.animals.reverse();
+    shuffled.agents.reverse();
     shuffled.motions.reverse();
     for step in 1..=90 {
         plain.step();
-        let Field {
+        let Simulation {
             herd,
-            animals,
+            agents,
             motions,
             threats,
             land,
         } = &mut shuffled;
-        let tables = animals
+        let tables = agents
             .chunks(37 * step)
             .zip(motions.chunks(37 * step))
             .rev();
-        herd.rebuild_grid(&Backwards(1 + step % 4), tables, STEP_S);
-        for (animals, motions) in animals.chunks_mut(step).zip(motions.chunks_mut(step)).rev() {
-            herd.advance(animals, motions, &**land, threats);
+        herd.rebuild_grid(&ReverseExecutor(1 + step % 4), tables, STEP_S);
+        for (agents, motions) in agents.chunks_mut(step).zip(motions.chunks_mut(step)).rev() {
+            herd.advance(agents, motions, &**land, threats);
         }
     }
-    shuffled.animals.reverse();
+    shuffled.agents.reverse();
     shuffled.motions.reverse();
     assert!(plain.state() == shuffled.state());
 }

@@ -3,7 +3,7 @@
 use glam::{Vec2, vec2};
 use horsepower_herd::{Clearance, Land, Territory, Threat};
 
-use crate::field::Field;
+use crate::simulation::Simulation;
 
 /// A lake, a fence, and a tree every 23 m.
 pub struct Park;
@@ -21,31 +21,31 @@ impl Land for Park {
     }
 }
 
-fn inside(field: &Field) -> f32 {
-    field.share(|_, motion| Park.clearance(motion.position).distance_m < 0.0)
+fn inside(sim: &Simulation) -> f32 {
+    sim.share(|_, motion| Park.clearance(motion.position).distance_m < 0.0)
 }
 
 #[test]
 fn nobody_enters_a_tree_a_lake_or_a_fence_even_in_a_panic() {
-    let mut field = Field::new(1, Territory::disc(Vec2::ZERO), 1000, Park);
-    assert_eq!(inside(&field), 0.0);
+    let mut sim = Simulation::new(1, Territory::disc(Vec2::ZERO), 1000, Park);
+    assert_eq!(inside(&sim), 0.0);
     for step in 0..5400_u16 {
         let position = Vec2::from_angle(f32::from(step) * 0.004) * 45.0;
-        field.threats = Vec::from_iter((step > 2700).then_some(Threat {
+        sim.threats = Vec::from_iter((step > 2700).then_some(Threat {
             position,
             radius_m: 20.0,
             strength: 1.0,
         }));
-        field.step();
-        assert_eq!(inside(&field), 0.0, "at step {step}");
+        sim.step();
+        assert_eq!(inside(&sim), 0.0, "at step {step}");
     }
 }
 
 #[test]
 fn animals_leave_an_obstacle_that_appears_around_them() {
-    let mut field = Field::open(2, 1000);
-    field.land = Box::new(Park);
-    assert!(inside(&field) > 0.0);
-    field.run(20.0);
-    assert_eq!(inside(&field), 0.0);
+    let mut sim = Simulation::open(2, 1000);
+    sim.land = Box::new(Park);
+    assert!(inside(&sim) > 0.0);
+    sim.run(20.0);
+    assert_eq!(inside(&sim), 0.0);
 }

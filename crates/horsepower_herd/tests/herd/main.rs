@@ -4,6 +4,6 @@ mod calm;
 mod compat;
 mod determinism;
 mod fear;
-mod field;
 mod land;
 mod pinned;
+mod simulation;

@@ -8,8 +8,8 @@ use horsepower_herd::{Breed, Herd, Serial, Territory, Threat};
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::{
-    field::{Field, STEP_S},
     land::Park,
+    simulation::{STEP_S, Simulation},
 };
 
 const THREAT: Threat = Threat {
@@ -18,23 +18,23 @@ const THREAT: Threat = Threat {
     strength: 1.0,
 };
 
-fn state_hash(field: &Field) -> u64 {
-    let bytes: Vec<u8> = (field.state().into_iter().flat_map(u32::to_le_bytes)).collect();
+fn state_hash(sim: &Simulation) -> u64 {
+    let bytes: Vec<u8> = (sim.state().into_iter().flat_map(u32::to_le_bytes)).collect();
     xxh3_64(&bytes)
 }
 
 /// The hashes at the start, during a panic, and after the recovery.
 fn hashes_through_a_panic(territory: Territory) -> [u64; 3] {
-    let mut field = Field::new(1, territory, 1200, Park);
-    let spawned = state_hash(&field);
-    field.run(2.0);
-    field.threats.push(THREAT);
-    field.run(3.0);
-    assert!(field.share(|animal, _| animal.fear() > 0.5) > 0.0);
-    let frightened = state_hash(&field);
-    field.threats.clear();
-    field.run(25.0);
-    [spawned, frightened, state_hash(&field)]
+    let mut sim = Simulation::new(1, territory, 1200, Park);
+    let spawned = state_hash(&sim);
+    sim.run(2.0);
+    sim.threats.push(THREAT);
+    sim.run(3.0);
+    assert!(sim.share(|agent, _| agent.fear() > 0.5) > 0.0);
+    let frightened = state_hash(&sim);
+    sim.threats.clear();
+    sim.run(25.0);
+    [spawned, frightened, state_hash(&sim)]
 }
 
 #[test]
@@ -78,27 +78,27 @@ fn a_walled_rectangle_among_obstacles_is_unchanged() {
 #[test]
 fn mixed_breeds_with_lod_and_a_steered_animal_are_unchanged() {
     let territory = Territory::disc(Vec2::ZERO);
-    let mut field = Field::new(2, territory, 0, Park);
+    let mut sim = Simulation::new(2, territory, 0, Park);
     let breeds = [(Breed::HORSE, 2.0), (Breed::from_height(0.9), 1.0)];
-    field.herd = Herd::new(2, territory, breeds);
-    (field.animals, field.motions) = (0..800).map(|id| field.herd.spawn(id, &Park)).unzip();
+    sim.herd = Herd::new(2, territory, breeds);
+    (sim.agents, sim.motions) = (0..800).map(|id| sim.herd.spawn(id, &Park)).unzip();
     for _ in 0..300 {
-        let Field {
+        let Simulation {
             herd,
-            animals,
+            agents,
             motions,
             ..
-        } = &mut field;
-        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
-        herd.steer(&mut animals[0], &mut motions[0], &Park, vec2(4.0, 1.0));
+        } = &mut sim;
+        herd.rebuild_grid(&Serial, [(&agents[..], &motions[..])], STEP_S);
+        herd.steer(&mut agents[0], &mut motions[0], &Park, vec2(4.0, 1.0));
         let interval = |row: usize, _: &_| 1 + row as u32 % 5;
         herd.advance_with_lod(
-            &mut animals[1..],
+            &mut agents[1..],
             &mut motions[1..],
             &Park,
             &[THREAT],
             interval,
         );
     }
-    assert_eq!(state_hash(&field), 0xa535_a52c_ecef_30d7);
+    assert_eq!(state_hash(&sim), 0xa535_a52c_ecef_30d7);
 }

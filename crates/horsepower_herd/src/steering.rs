@@ -1,5 +1,7 @@
-//! From a wanted velocity to movement. An animal only ever moves along its heading, and turns only
-//! while it steps, so nothing slides.
+//! Steering: turns a wanted velocity into speed, heading and gait, avoiding neighbours and
+//! obstacles.
+//!
+//! An animal moves only along its heading, and turns only while it moves, so its feet do not slide.
 
 use glam::Vec2;
 
@@ -8,7 +10,7 @@ use crate::{
     agent::Activity,
     fear,
     math::{at_least, at_most, within},
-    senses::Senses,
+    perception::Perception,
 };
 
 /// A horse's limits; other breeds scale them.
@@ -16,68 +18,68 @@ const ACCELERATION_MPS2: f32 = 4.0;
 const BRAKING_MPS2: f32 = 10.0;
 pub(crate) const GRIP_MPS2: f32 = 10.0;
 const FASTEST_TURN_RAD_PER_S: f32 = 2.0;
-const SWING_RAD_PER_S2: f32 = 5.0;
+const TURN_ACCELERATION_RAD_PER_S2: f32 = 5.0;
 /// The tightest turning circle's radius, in body lengths.
 const PIVOT_RADIUS: f32 = 0.08;
-/// The share of walking speed at which it shuffles round when its way is blocked.
-const SHUFFLE: f32 = 0.2;
-/// How quickly it corrects its course, leans into a turn, and eases to a speed.
+/// When its way is blocked, it keeps this share of walking speed so that it can turn.
+const BLOCKED_SPEED_SHARE: f32 = 0.2;
+/// The response rates of its heading, its rate of turn and its speed.
 const STEERING_PER_S: f32 = 3.5;
-const LEANING_PER_S: f32 = 9.0;
-const EASING_PER_S: f32 = 4.0;
-/// A standing animal steps aside when it is crowded by this much, and stops again at the second.
+const TURN_EASING_PER_S: f32 = 9.0;
+const SPEED_EASING_PER_S: f32 = 4.0;
+/// A standing animal steps aside above the first level of crowding, and stops below the second.
 const TOLERATED_CROWDING: f32 = 0.7;
 const COMFORTABLE_CROWDING: f32 = 0.3;
-/// It starts to bend away from an obstacle this long before it would reach it.
-const WARINESS_S: f32 = 0.8;
+/// It starts to steer round an obstacle this long before it would reach it.
+const OBSTACLE_HORIZON_S: f32 = 0.8;
 
-/// A unit course in the animal's own frame (x ahead), and a speed along it.
+/// A unit direction in the animal's own frame (x ahead), and a speed along it.
 #[derive(Clone, Copy)]
 struct Intent {
     course: Vec2,
     speed_mps: f32,
 }
 
-/// Sets an animal's speed and rate of turn so as to make for `wanted_mps`, round its neighbours and
-/// obstacles. `dt_s` is the time until it next does so.
+/// Moves an animal's speed and rate of turn towards `wanted_mps`, avoiding neighbours and
+/// obstacles. `dt_s` is the time until the next call.
 #[inline]
 pub(crate) fn steer(
-    animal: &mut Agent,
+    agent: &mut Agent,
     motion: &mut Motion,
     breed: &Breed,
-    senses: &Senses,
+    perception: &Perception,
     wanted_mps: Vec2,
     dt_s: f32,
 ) {
     let length_m = breed.length_m() * motion.size;
     let walk_mps = breed.speed_mps(Gait::Walk);
-    let room_m = animal.lookout.nearest.distance_m - 0.5 * length_m;
+    let room_m = agent.obstacles.nearest.distance_m - 0.5 * length_m;
     let tolerated = if motion.speed_mps > 0.0 {
         COMFORTABLE_CROWDING
     } else {
         TOLERATED_CROWDING
     };
-    let crowded = senses.crowding.length_squared() > tolerated * tolerated;
-    // Below this it is not worth lifting a hoof.
-    let content = wanted_mps.length_squared() < (0.25 * walk_mps) * (0.25 * walk_mps);
-    if content & !crowded & (room_m > -0.25 * length_m) & (motion.speed_mps == 0.0) {
-        motion.gait = standing_gait(animal);
+    let crowded = perception.crowding.length_squared() > tolerated * tolerated;
+    // A wanted speed this low counts as standing still.
+    let wants_to_stand = wanted_mps.length_squared() < (0.25 * walk_mps) * (0.25 * walk_mps);
+    if wants_to_stand & !crowded & (room_m > -0.25 * length_m) & (motion.speed_mps == 0.0) {
+        motion.gait = standing_gait(agent);
         return;
     }
 
     let heading = motion.heading;
     let to_own_frame = |vector: Vec2| Vec2::new(heading.dot(vector), heading.perp_dot(vector));
-    let mut intent = if content {
+    let mut intent = if wants_to_stand {
         Intent {
-            course: (senses.crowding + 0.5 * Vec2::X).normalize_or(Vec2::X),
+            course: (perception.crowding + 0.5 * Vec2::X).normalize_or(Vec2::X),
             speed_mps: if crowded { 0.6 * walk_mps } else { 0.0 },
         }
     } else {
-        keep_apart(to_own_frame(wanted_mps), walk_mps, senses)
+        separate(to_own_frame(wanted_mps), walk_mps, perception)
     };
-    let (mut blocked, mut safe_mps) = (senses.blocked, senses.safe_speed_mps);
-    if room_m < length_m + WARINESS_S * motion.speed_mps {
-        let away = to_own_frame(animal.lookout.nearest.away);
+    let (mut blocked, mut safe_mps) = (perception.blocked, perception.safe_speed_mps);
+    if room_m < length_m + OBSTACLE_HORIZON_S * motion.speed_mps {
+        let away = to_own_frame(agent.obstacles.nearest.away);
         intent = avoid_obstacle(intent, away, room_m, length_m, motion.speed_mps, breed);
         if room_m > -0.25 * length_m {
             safe_mps = at_most(
@@ -90,7 +92,7 @@ pub(crate) fn steer(
             blocked = blocked.with_wall(away);
         }
     }
-    let (course, speed_mps) = match blocked.nearest_way(intent.course, animal.turn_rad_per_s) {
+    let (course, speed_mps) = match blocked.nearest_open(intent.course, agent.turn_rad_per_s) {
         // A long detour is taken at a walk.
         Some(way) => (
             way,
@@ -106,69 +108,70 @@ pub(crate) fn steer(
     let straightness = within(0.1 + course.x, 0.0, 1.0);
     let limit_mps = at_least(
         at_most(0.4 * walk_mps + speed_mps * straightness, safe_mps),
-        SHUFFLE * walk_mps,
+        BLOCKED_SPEED_SHARE * walk_mps,
     );
     motion.speed_mps = ease_speed(motion.speed_mps, at_most(speed_mps, limit_mps), breed, dt_s);
     motion.gait = breed
         .gait_at(motion.speed_mps, motion.gait)
-        .unwrap_or(standing_gait(animal));
+        .unwrap_or(standing_gait(agent));
 
     let pivot_limit = at_most(
         motion.speed_mps / (PIVOT_RADIUS * length_m),
         FASTEST_TURN_RAD_PER_S,
     );
-    let grip_limit = GRIP_MPS2 * breed.vigour() / at_least(motion.speed_mps, walk_mps);
-    animal.turn_rad_per_s = ease_turn(
-        animal.turn_rad_per_s,
+    let grip_limit = GRIP_MPS2 * breed.speed_scale() / at_least(motion.speed_mps, walk_mps);
+    agent.turn_rad_per_s = ease_turn(
+        agent.turn_rad_per_s,
         course,
         at_most(pivot_limit, grip_limit),
         dt_s,
     );
 }
 
-/// Carries an animal on at its speed and rate of turn.
+/// Moves and turns an animal at its current speed and rate of turn.
 #[inline]
-pub(crate) fn travel(animal: &mut Agent, motion: &mut Motion, dt_s: f32) {
+pub(crate) fn integrate(agent: &mut Agent, motion: &mut Motion, dt_s: f32) {
     let heading = motion.heading;
     let distance_m = at_most(
         motion.speed_mps * dt_s,
-        animal.lookout.longest_stride_m(heading),
+        agent.obstacles.max_travel_m(heading),
     );
-    let travel = heading * distance_m + animal.carry_m;
+    let travel = heading * distance_m + agent.carry_m;
     let position = motion.position + travel;
-    animal.carry_m = travel - (position - motion.position);
-    animal.lookout.moved(heading, distance_m);
+    agent.carry_m = travel - (position - motion.position);
+    agent.obstacles.record_travel(heading, distance_m);
     motion.position = position;
-    if animal.turn_rad_per_s != 0.0 {
+    if agent.turn_rad_per_s != 0.0 {
         motion.heading =
-            (heading + heading.perp() * (animal.turn_rad_per_s * dt_s)).normalize_or(Vec2::Y);
+            (heading + heading.perp() * (agent.turn_rad_per_s * dt_s)).normalize_or(Vec2::Y);
     }
 }
 
 #[inline]
-pub(crate) fn standing_gait(animal: &Agent) -> Gait {
-    if animal.fear > fear::ALERT {
+pub(crate) fn standing_gait(agent: &Agent) -> Gait {
+    if agent.fear > fear::ALERT_ABOVE {
         Gait::Alert
-    } else if animal.activity == Activity::Graze {
+    } else if agent.activity == Activity::Graze {
         Gait::Graze
     } else {
         Gait::Idle
     }
 }
 
-/// Bends a course away from those alongside.
+/// Separation: turns the wanted direction away from neighbours alongside.
 #[inline]
-fn keep_apart(wanted_mps: Vec2, walk_mps: f32, senses: &Senses) -> Intent {
+fn separate(wanted_mps: Vec2, walk_mps: f32, perception: &Perception) -> Intent {
     let speed_mps = wanted_mps.length();
     // At speed a small angle makes room quickly.
     let sidestep_mps = 0.1 * speed_mps + 0.6 * at_most(speed_mps, walk_mps);
     Intent {
-        course: (wanted_mps + Vec2::Y * (sidestep_mps * senses.crowding.y)).normalize_or(Vec2::X),
+        course: (wanted_mps + Vec2::Y * (sidestep_mps * perception.crowding.y))
+            .normalize_or(Vec2::X),
         speed_mps,
     }
 }
 
-/// Bends a course along an obstacle's edge, more the nearer it is.
+/// Turns a direction to follow an obstacle's edge, more strongly the nearer the edge is.
 fn avoid_obstacle(
     intent: Intent,
     away: Vec2,
@@ -185,12 +188,12 @@ fn avoid_obstacle(
         };
     }
     let nearness = within(
-        1.2 - 1.2 * room_m / (length_m + WARINESS_S * speed_mps),
+        1.2 - 1.2 * room_m / (length_m + OBSTACLE_HORIZON_S * speed_mps),
         0.0,
         1.0,
     );
     let into = at_least(-intent.course.dot(away), 0.0);
-    // The side that it already faces counts most, so that it does not dither.
+    // Prefers the side that it already faces, so that it does not oscillate.
     let side = away.perp().dot(intent.course + 1.5 * Vec2::X);
     let edge = if side < 0.0 {
         -away.perp()
@@ -208,11 +211,14 @@ fn avoid_obstacle(
 #[inline]
 fn ease_speed(speed_mps: f32, target_mps: f32, breed: &Breed, dt_s: f32) -> f32 {
     let gap = target_mps - speed_mps;
-    let gain = at_most(gap * EASING_PER_S, ACCELERATION_MPS2 * breed.vigour());
+    let gain = at_most(
+        gap * SPEED_EASING_PER_S,
+        ACCELERATION_MPS2 * breed.speed_scale(),
+    );
     // Easing alone would never quite stop.
     let loss = at_most(
-        0.5 - 2.0 * gap * EASING_PER_S,
-        BRAKING_MPS2 * breed.vigour(),
+        0.5 - 2.0 * gap * SPEED_EASING_PER_S,
+        BRAKING_MPS2 * breed.speed_scale(),
     );
     if gap > 0.0 {
         at_most(speed_mps + gain * dt_s, target_mps)
@@ -223,9 +229,10 @@ fn ease_speed(speed_mps: f32, target_mps: f32, breed: &Breed, dt_s: f32) -> f32 
 
 #[inline]
 fn ease_turn(rad_per_s: f32, course: Vec2, limit_rad_per_s: f32, dt_s: f32) -> f32 {
-    /// A rate that fell for ever would become subnormal, which some processors are slow with.
+    /// Rates below this become zero. Otherwise they would decay to subnormals, which are slow on
+    /// some processors.
     const STRAIGHT_RAD_PER_S: f32 = 1e-4;
-    // For a course behind it, the turn that it has begun breaks the tie.
+    // If the target is behind, a turn already under way decides the side.
     let about = if course.y + 0.5 * rad_per_s < 0.0 {
         -1.0
     } else {
@@ -233,8 +240,13 @@ fn ease_turn(rad_per_s: f32, course: Vec2, limit_rad_per_s: f32, dt_s: f32) -> f
     };
     let error = if course.x > 0.0 { course.y } else { about };
     let wanted = within(error * STEERING_PER_S, -limit_rad_per_s, limit_rad_per_s);
-    let change = (wanted - rad_per_s) * at_most(LEANING_PER_S * dt_s, 1.0);
-    let eased = rad_per_s + within(change, -SWING_RAD_PER_S2 * dt_s, SWING_RAD_PER_S2 * dt_s);
+    let change = (wanted - rad_per_s) * at_most(TURN_EASING_PER_S * dt_s, 1.0);
+    let eased = rad_per_s
+        + within(
+            change,
+            -TURN_ACCELERATION_RAD_PER_S2 * dt_s,
+            TURN_ACCELERATION_RAD_PER_S2 * dt_s,
+        );
     let eased = within(eased, -limit_rad_per_s, limit_rad_per_s);
     if eased.abs() < STRAIGHT_RAD_PER_S {
         0.0

@@ -1,7 +1,7 @@
-//! The ways that an animal cannot go, as one bit for each of 32 sectors around it.
+//! The directions in which an animal is blocked, as one bit for each of 32 sectors around it.
 //!
-//! Forces that push an animal from each neighbour cancel between two of them, and a crowd locks solid.
-//! Choosing the nearest open sector finds the gap if there is one, and the way round if there is not.
+//! Repulsion forces from two neighbours can cancel, which deadlocks a crowd. Choosing the nearest
+//! open sector finds a gap if there is one, and a way round if there is not.
 //!
 //! Directions are in the animal's own frame, x ahead. A bearing is measured along a diamond rather than
 //! a circle, which takes one division: 0 ahead, ±8 to the sides, ±16 behind.
@@ -10,33 +10,33 @@ use glam::Vec2;
 
 pub(crate) const SECTORS_PER_QUARTER: f32 = 8.0;
 /// Added to a bearing and rounded down, this gives its sector.
-pub(crate) const AHEAD: f32 = 16.5;
-const STRAIGHT_ON: i32 = AHEAD as i32;
-/// How far a turn that is under way shifts the sector that it would rather keep to.
-const COMMITMENT_SECTORS_PER_RAD_PER_S: f32 = 8.0;
+pub(crate) const SECTOR_OFFSET: f32 = 16.5;
+const FORWARD_SECTOR: i32 = SECTOR_OFFSET as i32;
+/// How far a turn in progress shifts the preferred sector.
+const TURN_BIAS_SECTORS_PER_RAD_PER_S: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Blocked(pub(crate) u32);
+pub(crate) struct BlockedSectors(pub(crate) u32);
 
-impl Blocked {
-    /// Also blocks every way that leads towards a wall, which lies opposite to `away`.
+impl BlockedSectors {
+    /// Also blocks every direction that leads towards a wall, which lies opposite to `away`.
     pub(crate) fn with_wall(self, away: Vec2) -> Self {
-        /// Seven sectors to each side of sector 0, which leaves the ways along the wall open.
+        /// Seven sectors to each side of sector 0, which leaves the directions along the wall open.
         const NEARLY_HALF: u32 = 0x7fff_u32.rotate_right(7);
         Self(self.0 | NEARLY_HALF.rotate_left(sector(-away) as u32))
     }
 
-    /// `course` if it is open, or else the nearest way that is; `None` if there is none.
+    /// `course` if it is open, or else the nearest open direction; `None` if all are blocked.
     #[inline]
-    pub(crate) fn nearest_way(self, course: Vec2, turn_rad_per_s: f32) -> Option<Vec2> {
+    pub(crate) fn nearest_open(self, course: Vec2, turn_rad_per_s: f32) -> Option<Vec2> {
         let wanted = sector(course);
         let around = self.0.rotate_right(wanted as u32);
         let (up, down) = (
             around.trailing_ones() as i32,
             around.leading_ones() as i32 + 1,
         );
-        // The side that it has begun to turn to costs less, so that it does not dither.
-        let lean = STRAIGHT_ON + (turn_rad_per_s * COMMITMENT_SECTORS_PER_RAD_PER_S) as i32;
+        // The side that it is already turning to costs less, so that it does not oscillate.
+        let lean = FORWARD_SECTOR + (turn_rad_per_s * TURN_BIAS_SECTORS_PER_RAD_PER_S) as i32;
         let cost = |detour: i32| detour.abs() + (((wanted + detour) & 31) - lean).abs();
         let detour = if cost(up) <= cost(-down) { up } else { -down };
         let way = if up == 0 {
@@ -57,12 +57,12 @@ fn sector(way: Vec2) -> i32 {
     } else {
         slope
     };
-    (quarters * SECTORS_PER_QUARTER + AHEAD) as i32 & 31
+    (quarters * SECTORS_PER_QUARTER + SECTOR_OFFSET) as i32 & 31
 }
 
 #[inline]
 fn direction(sector: i32) -> Vec2 {
-    let bearing = (sector & 31) - STRAIGHT_ON;
+    let bearing = (sector & 31) - FORWARD_SECTOR;
     let ahead = SECTORS_PER_QUARTER as i32 - bearing.abs();
     let aside = (SECTORS_PER_QUARTER as i32 - ahead.abs()) * bearing.signum();
     Vec2::new(ahead as f32, aside as f32).normalize()
@@ -83,7 +83,7 @@ mod tests {
     fn an_open_course_is_kept_exactly() {
         let course = Vec2::new(0.6, -0.8);
         assert_eq!(
-            Blocked(1 << STRAIGHT_ON).nearest_way(course, 0.0),
+            BlockedSectors(1 << FORWARD_SECTOR).nearest_open(course, 0.0),
             Some(course)
         );
     }
@@ -92,18 +92,18 @@ mod tests {
     fn the_only_gap_is_found_and_a_closed_ring_has_none() {
         for gap in 0..32 {
             assert_eq!(
-                Blocked(!(1 << gap)).nearest_way(Vec2::X, 0.0),
+                BlockedSectors(!(1 << gap)).nearest_open(Vec2::X, 0.0),
                 Some(direction(gap))
             );
         }
-        assert_eq!(Blocked(u32::MAX).nearest_way(Vec2::X, 0.0), None);
+        assert_eq!(BlockedSectors(u32::MAX).nearest_open(Vec2::X, 0.0), None);
     }
 
     #[test]
     fn a_wall_turns_a_course_along_itself() {
-        let way = Blocked(0)
+        let way = BlockedSectors(0)
             .with_wall(Vec2::NEG_X)
-            .nearest_way(Vec2::new(0.8, 0.6), 0.0);
+            .nearest_open(Vec2::new(0.8, 0.6), 0.0);
         assert_eq!(way, Some(Vec2::Y));
     }
 }

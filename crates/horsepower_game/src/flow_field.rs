@@ -1,4 +1,5 @@
-//! The cheapest way across a level to one goal, from everywhere: Dijkstra's search on a coarse grid.
+//! A flow field: the cheapest path from every cell of a coarse grid to one goal, by Dijkstra's
+//! algorithm.
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
@@ -8,7 +9,8 @@ use horsepower_herd::Land;
 use crate::Level;
 
 const CELL_M: f32 = 1.5;
-/// A cell this near an edge is closed. Over half a diagonal, so that no step can jump a fence.
+/// A cell this near an edge is impassable. It is over half a cell's diagonal, so that no step can
+/// jump a fence.
 const CLOSED_M: f32 = 1.1;
 const STEPS: [IVec2; 8] = [
     IVec2::new(1, 0),
@@ -22,7 +24,7 @@ const STEPS: [IVec2; 8] = [
 ];
 
 #[derive(Clone, Debug)]
-pub(crate) struct Route {
+pub(crate) struct FlowField {
     origin: Vec2,
     size: IVec2,
     clearances_m: Vec<f32>,
@@ -31,7 +33,7 @@ pub(crate) struct Route {
     frontier: BinaryHeap<Reverse<(u32, usize)>>,
 }
 
-impl Route {
+impl FlowField {
     pub(crate) fn new(level: &Level, land: &impl Land) -> Self {
         let size = (2.0 * level.half_size_m / CELL_M).ceil().as_ivec2() + 1;
         let cells = size.element_product() as usize;
@@ -47,8 +49,9 @@ impl Route {
         route
     }
 
-    /// Finds the ways to `goal`. `toll(point, clearance_m)` is what a metre there costs.
-    pub(crate) fn plan(&mut self, goal: Vec2, toll: impl Fn(Vec2, f32) -> f32) {
+    /// Finds the paths to `goal`. `cost_per_m(point, clearance_m)` is the cost of a metre at a
+    /// point.
+    pub(crate) fn plan(&mut self, goal: Vec2, cost_per_m: impl Fn(Vec2, f32) -> f32) {
         self.costs.fill(f32::INFINITY);
         let open = self
             .around(goal)
@@ -61,12 +64,12 @@ impl Route {
             if bits > self.costs[index].to_bits() {
                 continue;
             }
-            let toll = toll(self.centre(index), self.clearances_m[index]);
+            let cost_per_m = cost_per_m(self.centre(index), self.clearances_m[index]);
             for step in STEPS {
                 let Some(next) = self.index(self.cell(index) + step) else {
                     continue;
                 };
-                let cost = self.costs[index] + toll * CELL_M * step.as_vec2().length();
+                let cost = self.costs[index] + cost_per_m * CELL_M * step.as_vec2().length();
                 if self.clearances_m[next] > CLOSED_M && cost < self.costs[next] {
                     self.costs[next] = cost;
                     self.frontier.push(Reverse((cost.to_bits(), next)));
@@ -81,7 +84,7 @@ impl Route {
             .map_or(f32::INFINITY, |index| self.costs[index])
     }
 
-    /// A point about `distance_m` along the way.
+    /// The point about `distance_m` along the path from `point`.
     pub(crate) fn ahead(&self, mut point: Vec2, distance_m: f32) -> Vec2 {
         for _ in 0..(distance_m / CELL_M) as u32 {
             point = self

@@ -1,4 +1,4 @@
-//! A herd with its columns, and what the tests measure on it.
+//! A test fixture: a herd with its animals, and the measurements that tests take of it.
 
 use glam::Vec2;
 use horsepower_herd::{
@@ -7,25 +7,25 @@ use horsepower_herd::{
 
 pub const STEP_S: f32 = 1.0 / 30.0;
 
-pub struct Field {
+pub struct Simulation {
     pub herd: Herd,
-    pub animals: Vec<Agent>,
+    pub agents: Vec<Agent>,
     pub motions: Vec<Motion>,
     pub threats: Vec<Threat>,
     pub land: Box<dyn Land>,
 }
 
-impl Field {
+impl Simulation {
     pub fn open(seed: u64, count: u32) -> Self {
         Self::new(seed, Territory::disc(Vec2::ZERO), count, OpenLand)
     }
 
     pub fn new(seed: u64, territory: Territory, count: u32, land: impl Land + 'static) -> Self {
         let herd = Herd::new(seed, territory, [(Breed::HORSE, 1.0)]);
-        let (animals, motions) = (0..count).map(|id| herd.spawn(id, &land)).unzip();
+        let (agents, motions) = (0..count).map(|id| herd.spawn(id, &land)).unzip();
         Self {
             herd,
-            animals,
+            agents,
             motions,
             threats: Vec::new(),
             land: Box::new(land),
@@ -35,20 +35,20 @@ impl Field {
     pub fn step(&mut self) {
         let Self {
             herd,
-            animals,
+            agents,
             motions,
             threats,
             land,
         } = self;
-        herd.rebuild_grid(&Serial, [(&animals[..], &motions[..])], STEP_S);
-        herd.advance(animals, motions, &**land, threats);
+        herd.rebuild_grid(&Serial, [(&agents[..], &motions[..])], STEP_S);
+        herd.advance(agents, motions, &**land, threats);
     }
 
     pub fn run(&mut self, seconds: f32) {
         (0..(seconds / STEP_S).round() as u32).for_each(|_| self.step());
     }
 
-    /// The mean of `measure` over `seconds`, taken once in each.
+    /// Runs for `seconds`, and returns the mean of `measure`, sampled once a second.
     pub fn mean_over(&mut self, seconds: u32, mut measure: impl FnMut(&Self) -> f32) -> f32 {
         let samples = (0..seconds).map(|_| {
             self.run(1.0);
@@ -58,11 +58,9 @@ impl Field {
     }
 
     pub fn share(&self, test: impl Fn(&Agent, &Motion) -> bool) -> f32 {
-        let pairs = self.animals.iter().zip(&self.motions);
-        pairs
-            .filter(|(animal, motion)| test(animal, motion))
-            .count() as f32
-            / self.animals.len() as f32
+        let pairs = self.agents.iter().zip(&self.motions);
+        pairs.filter(|(agent, motion)| test(agent, motion)).count() as f32
+            / self.agents.len() as f32
     }
 
     pub fn distance_m(&self, from: &Motion, to_id: u32) -> f32 {
@@ -70,7 +68,7 @@ impl Field {
             .distance(self.motions[to_id as usize].position)
     }
 
-    /// The share of animals whose trunk is in another's.
+    /// The share of animals whose trunk overlaps another's.
     pub fn overlapping(&self) -> f32 {
         self.share(|_, own| {
             self.motions
@@ -80,8 +78,8 @@ impl Field {
     }
 
     pub fn state(&self) -> Vec<u32> {
-        let minds = self.animals.iter().flat_map(Agent::state_words);
-        minds
+        let agents = self.agents.iter().flat_map(Agent::state_words);
+        agents
             .chain(self.motions.iter().flat_map(Motion::state_words))
             .collect()
     }

@@ -1,4 +1,4 @@
-//! The levels.
+//! The five built-in levels.
 //!
 //! Each pen lies outside its field, at the end of a funnel, and each field's corners are cut off, so
 //! that there is no pocket in which a horse can hide from the rider.
@@ -34,8 +34,8 @@ const fn segment(start: Vec2, end: Vec2) -> Segment {
     Segment { start, end }
 }
 
-/// Lists corners as pairs, which keeps a fence readable.
-const fn run<const N: usize>(pairs: [(i8, i8); N]) -> [Vec2; N] {
+/// Converts integer pairs to points, which keeps the fences below short and readable.
+const fn polyline<const N: usize>(pairs: [(i8, i8); N]) -> [Vec2; N] {
     let mut corners = [Vec2::ZERO; N];
     let mut index = 0;
     while index < N {
@@ -53,7 +53,7 @@ const HOME_PADDOCK: Level = Level {
     gate: segment(vec2(17.0, -21.0), vec2(27.0, -21.0)),
     obstacles: &[obstacle(Tree, -20.0, -4.0, 1.1), obstacle(Rock, 24.0, 18.0, 1.5)],
     time_limit: Duration::from_secs(120),
-    fence_runs: &[&run([
+    fence_lines: &[&polyline([
         (17, -21), (14, -21), (14, -32), (30, -32), (30, -21), (27, -21), (42, -6), (42, 20),
         (30, 32), (-32, 32), (-42, 22), (-42, -2), (-30, -14), (7, -14), (17, -21),
     ])],
@@ -75,7 +75,7 @@ const MILLPOND: Level = Level {
         obstacle(Rock, 30.0, 19.0, 1.6),
     ],
     time_limit: Duration::from_secs(150),
-    fence_runs: &[&run([
+    fence_lines: &[&polyline([
         (-35, -21), (-39, -21), (-39, -32), (-23, -32), (-23, -21), (-27, -21), (-18, -14),
         (-4, -14), (12, -19), (22, -28), (35, -28), (45, -18), (45, 20), (33, 32), (-33, 32),
         (-45, 20), (-45, -10), (-35, -21),
@@ -99,7 +99,7 @@ const TWO_BANDS: Level = Level {
         obstacle(Rock, 19.5, 2.5, 1.3),
     ],
     time_limit: Duration::from_secs(180),
-    fence_runs: &[&run([
+    fence_lines: &[&polyline([
         (-4, -21), (-8, -21), (-8, -32), (8, -32), (8, -21), (4, -21), (11, -16), (34, -20),
         (45, -9), (45, 21), (34, 32), (-34, 32), (-45, 21), (-45, -9), (-34, -20), (-11, -16),
         (-4, -21),
@@ -122,13 +122,13 @@ const NARROWS: Level = Level {
         obstacle(Tree, 22.0, 19.0, 1.0),
     ],
     time_limit: Duration::from_secs(210),
-    fence_runs: &[
-        &run([
+    fence_lines: &[
+        &polyline([
             (26, -21), (22, -21), (22, -32), (38, -32), (38, -21), (33, -21), (45, -12), (45, 20),
             (33, 32), (14, 32), (2, 26), (-10, 32), (-33, 32), (-45, 20), (-45, -22), (-35, -32),
             (-10, -32), (2, -20), (2, -10), (26, -21),
         ]),
-        &run([(2, -10), (2, -4)]),
+        &polyline([(2, -10), (2, -4)]),
     ],
     bands: &[(vec2(-16.0, -16.0), 6), (vec2(-33.0, -8.0), 4)],
     rider_start: vec2(-12.0, 24.0),
@@ -150,7 +150,7 @@ const WILD_ONES: Level = Level {
         obstacle(Tree, 31.0, -21.0, 1.0),
     ],
     time_limit: Duration::from_secs(240),
-    fence_runs: &[&run([
+    fence_lines: &[&polyline([
         (-34, -3), (-34, -8), (-45, -8), (-45, 8), (-34, 8), (-34, 3), (-30, 9), (-30, 22),
         (-20, 32), (34, 32), (45, 21), (45, -21), (34, -32), (-20, -32), (-30, -22), (-30, -9),
         (-34, -3),

@@ -1,26 +1,27 @@
-//! The world that animals live in.
+//! The read-only inputs that spawning and stepping share.
 
 use glam::Vec2;
 
 use crate::{Breed, Clearance, Land, Territory, pasture::Pasture};
 
-/// The world as an animal meets it. As a [`Land`], it is the caller's land inside the territory's walls.
-pub(crate) struct Setting<'a> {
+/// The herd's seed, clock and ground. As a [`Land`], it is the caller's obstacles plus the
+/// territory's walls.
+pub(crate) struct Environment<'a> {
     pub(crate) seed: u64,
     pub(crate) clock_s: f64,
     pub(crate) territory: &'a Territory,
-    /// The slowest breed, whose speeds all can keep.
-    pub(crate) pacemaker: &'a Breed,
+    /// Timetables use this breed's speeds, so that every breed can keep to them.
+    pub(crate) slowest_breed: &'a Breed,
     pub(crate) land: &'a dyn Land,
 }
 
-impl Setting<'_> {
+impl Environment<'_> {
     pub(crate) fn pasture(&self, index: u32) -> Pasture {
-        Pasture::new(self.seed, index, self.territory.plot(index))
+        Pasture::new(self.seed, index, self.territory.bounds(index))
     }
 
-    /// Moves a point until it has `room_m` around it, or as near to that as a few tries get.
-    pub(crate) fn step_clear(&self, mut point: Vec2, room_m: f32) -> Vec2 {
+    /// Moves a point until it is `room_m` from any obstacle. It gives up after a few tries.
+    pub(crate) fn clear_of_obstacles(&self, mut point: Vec2, room_m: f32) -> Vec2 {
         for attempt in 0..6 {
             let clearance = self.clearance(point);
             // Later tries ask for less, in case this is a gap between two obstacles.
@@ -34,7 +35,7 @@ impl Setting<'_> {
     }
 }
 
-impl Land for Setting<'_> {
+impl Land for Environment<'_> {
     fn clearance(&self, at: Vec2) -> Clearance {
         self.territory.walls(at).nearer(self.land.clearance(at))
     }

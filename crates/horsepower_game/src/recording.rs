@@ -1,0 +1,99 @@
+//! A game's inputs, in a form that can be stored and replayed exactly.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Input, Level};
+
+/// An input as integers, which any file format keeps exactly. The game acts only on these.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// Some formats, such as RON, can store a struct's name.
+#[serde(rename = "Command")]
+pub(crate) struct PackedInput(i8, i8, bool);
+
+impl PackedInput {
+    const FULL: f32 = i8::MAX as f32;
+}
+
+impl From<Input> for PackedInput {
+    fn from(Input { direction, sprint }: Input) -> Self {
+        let direction = if direction.is_finite() {
+            direction
+        } else {
+            Vec2::ZERO
+        };
+        // Clamped to a square and not a circle, so that packing a replayed input changes nothing.
+        let steps = (direction / direction.abs().max_element().max(1.0) * Self::FULL).round();
+        Self(steps.x as i8, steps.y as i8, sprint)
+    }
+}
+
+impl From<PackedInput> for Input {
+    fn from(PackedInput(x, z, sprint): PackedInput) -> Self {
+        Self {
+            direction: Vec2::new(x.into(), z.into()) / PackedInput::FULL,
+            sprint,
+        }
+    }
+}
+
+/// The input of every tick of one game. A reference to it is a [`Pilot`] that plays it again.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recording {
+    level: String,
+    commands: Vec<PackedInput>,
+}
+
+impl Recording {
+    pub(crate) fn new(level: &Level, max_ticks: usize) -> Self {
+        Self {
+            level: level.name.to_owned(),
+            commands: Vec::with_capacity(max_ticks),
+        }
+    }
+
+    pub(crate) fn push(&mut self, command: PackedInput) {
+        self.commands.push(command);
+    }
+
+    pub(crate) fn input_at(&self, tick: u32) -> Input {
+        let command = self.commands.get(tick as usize);
+        command.map_or_else(Input::default, |&command| command.into())
+    }
+
+    /// The level that it was played on; `None` if there is none of that name.
+    pub fn level(&self) -> Option<Level> {
+        Level::ALL
+            .into_iter()
+            .find(|level| level.name == self.level)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_packed_input_survives_being_replayed() {
+        for x in -i8::MAX..=i8::MAX {
+            for z in -i8::MAX..=i8::MAX {
+                let command = PackedInput(x, z, x > z);
+                assert_eq!(PackedInput::from(Input::from(command)), command);
+            }
+        }
+    }
+
+    #[test]
+    fn a_long_direction_keeps_its_way_and_a_broken_one_stops() {
+        let command = |x, z| {
+            PackedInput::from(Input {
+                direction: Vec2::new(x, z),
+                sprint: false,
+            })
+        };
+        assert_eq!(command(f32::MAX, -f32::MAX), PackedInput(127, -127, false));
+        assert_eq!(command(0.0, 30.0), PackedInput(0, 127, false));
+        assert_eq!(command(f32::NAN, 1.0), PackedInput(0, 0, false));
+        assert_eq!(command(1.0, f32::INFINITY), PackedInput(0, 0, false));
+    }
+}

@@ -1,0 +1,45 @@
+//! [`Valley`]: the ground's height, the obstacles on it, and where the herd lives.
+
+use glam::Vec2;
+use horsepower_herd::{Clearance, Land, Territory};
+
+use crate::playing_field::PlayingField;
+use crate::{HALF_ANGLE, scatter, terrain};
+
+/// The landscape. It gives the height of the ground and, as a [`Land`], the obstacles on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Valley {
+    pub(crate) field: Option<PlayingField>,
+}
+
+impl Valley {
+    /// The valley with a playing field about the origin, which ambient animals keep out of.
+    pub fn with_field(half_size: Vec2) -> Self {
+        Self {
+            field: Some(PlayingField { half_size }),
+        }
+    }
+
+    /// Where the ambient herd lives: around the playing field, or else up the valley's floor.
+    pub fn territory(&self) -> Territory {
+        match self.field {
+            Some(_) => Territory::disc(Vec2::ZERO),
+            None => Territory::fan(Vec2::ZERO, Vec2::NEG_Y, HALF_ANGLE),
+        }
+    }
+
+    /// The height of the ground at (x, z), in metres.
+    pub fn height(&self, at: Vec2) -> f32 {
+        terrain::height(at)
+    }
+}
+
+impl Land for Valley {
+    fn clearance(&self, at: Vec2) -> Clearance {
+        terrain::LAKES
+            .iter()
+            .map(|lake| lake.clearance(at))
+            .chain(self.field.map(|field| field.clearance(at)))
+            .fold(scatter::prop_clearance(at, self.field), Clearance::nearer)
+    }
+}
