@@ -149,6 +149,12 @@ impl Agent {
         self.is_foal
     }
 
+    /// Its own random stream, for behaviour that the caller adds. Using it keeps that behaviour
+    /// independent of threads and job order. It also changes the animal's later choices.
+    pub fn rng_mut(&mut self) -> &mut AgentRng {
+        &mut self.rng
+    }
+
     /// Every field's bits, for a state hash.
     pub fn state_words(&self) -> [u32; 16] {
         let packed = [

@@ -54,4 +54,5 @@ pub use executor::{Executor, Serial};
 pub use fear::Threat;
 pub use herd::Herd;
 pub use land::{Clearance, Land, OpenLand};
+pub use rng::AgentRng;
 pub use territory::Territory;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use glam::Vec2;
 use horsepower_herd::{Executor, Threat};
+use rand::RngExt;
 
 use crate::simulation::{STEP_S, Simulation};
 
@@ -66,4 +67,19 @@ fn threads_job_sizes_and_row_order_change_no_bit() {
 #[test]
 fn another_seed_is_another_herd() {
     assert!(frightened(1).state() != frightened(2).state());
+}
+
+#[test]
+fn a_draw_through_rand_depends_on_the_seed_and_advances_only_that_agent() {
+    let draw = |seed, id: usize| {
+        let mut sim = Simulation::open(seed, 20);
+        let before = sim.agents.clone();
+        let value: u64 = sim.agents[id].rng_mut().random();
+        let changed = (0..20).filter(|&row| sim.agents[row] != before[row]);
+        assert!(changed.eq([id]));
+        value
+    };
+    assert_eq!(draw(1, 4), draw(1, 4));
+    assert_ne!(draw(1, 4), draw(1, 5));
+    assert_ne!(draw(1, 4), draw(2, 4));
 }
