@@ -1,6 +1,8 @@
 //! Fear: what causes it, how it spreads and fades, and which way it makes an animal run.
 //!
-//! Fear runs from 0 to 1. Every rule and constant for it is in this file.
+//! Fear runs from 0 to 1. An animal feels the strongest of the threats in range, its most
+//! frightened neighbour, and its mother or leader. Its fear rises towards that level, and always
+//! fades.
 
 use glam::Vec2;
 
@@ -17,8 +19,12 @@ const STOP_FLEEING_BELOW: f32 = 0.26;
 /// The share of a neighbour's fear that an animal catches. It must be under 1, or a panic never
 /// ends.
 const CONTAGION: f32 = 0.93;
+/// How far fear passes between neighbours, in body lengths. An animal checks only 24 candidates
+/// from three rows of the grid, so a much larger radius adds little.
+pub(crate) const CONTAGION_RADIUS: f32 = 3.3;
 /// How quickly fear rises to the level that is felt. This sets the speed at which a panic spreads.
 const RISE_PER_S: f32 = 5.0;
+/// The fear that is lost each second.
 const FADE_PER_S: f32 = 0.085;
 
 /// Something that animals run from.

@@ -66,6 +66,7 @@ impl Perception {
         motion.position + motion.heading * at_most(0.3 * motion.speed_mps, length_m)
     }
 
+    /// `fear_radius` is how far fear carries, in its own lengths.
     #[inline(always)]
     pub(crate) fn measure<S: Simd>(
         simd: S,
@@ -73,6 +74,7 @@ impl Perception {
         length_m: f32,
         windows: &[&Window; 3],
         longest_m: f32,
+        fear_radius: f32,
     ) -> Self {
         let mut accumulator = Accumulator::new(simd);
         for window in windows {
@@ -80,6 +82,7 @@ impl Perception {
                 simd,
                 motion,
                 length_m,
+                fear_radius,
                 NeighbourLanes::unpack(simd, window, longest_m),
             );
         }
@@ -114,7 +117,14 @@ impl<S: Simd> Accumulator<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, simd: S, me: &Motion, my_length: f32, others: NeighbourLanes<S>) {
+    fn add(
+        &mut self,
+        simd: S,
+        me: &Motion,
+        my_length: f32,
+        fear_radius: f32,
+        others: NeighbourLanes<S>,
+    ) {
         let NeighbourLanes {
             position: [x, y],
             heading: [heading_x, heading_y],
@@ -128,16 +138,19 @@ impl<S: Simd> Accumulator<S> {
         let (speed_ahead, speed_aside) = (speed * facing_ahead, speed * facing_aside);
 
         let distance_squared = ahead * ahead + aside * aside;
-        let radius_squared = (FLOCKING_RADIUS * my_length) * (FLOCKING_RADIUS * my_length);
+        let squared_m = |lengths: f32| (lengths * my_length) * (lengths * my_length);
+        let radius_squared = squared_m(FLOCKING_RADIUS);
         // The animal finds itself in the grid too.
-        let in_range = distance_squared.simd_gt(0.0) & distance_squared.simd_lt(radius_squared);
+        let is_other = distance_squared.simd_gt(0.0);
+        let in_range = is_other & distance_squared.simd_lt(radius_squared);
+        let in_fear_range = is_other & distance_squared.simd_lt(squared_m(fear_radius));
         let nearness = in_range.select(1.0 - distance_squared * (1.0 / radius_squared), zero);
         self.weight += nearness;
         self.alignment_mps[0] += nearness * speed_ahead;
         self.alignment_mps[1] += nearness * speed_aside;
         self.cohesion_m[0] += nearness * ahead;
         self.cohesion_m[1] += nearness * aside;
-        self.neighbour_fear = self.neighbour_fear.max(in_range.select(fear, zero));
+        self.neighbour_fear = self.neighbour_fear.max(in_fear_range.select(fear, zero));
 
         // The offsets at which the two bodies would touch.
         let widths = (length + my_length) * CAPSULE_RADIUS;

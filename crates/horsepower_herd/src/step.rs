@@ -164,7 +164,14 @@ impl Step<'_> {
         }
         dispatch!(self.simd, simd => {
             for ((&PendingUpdate { row, .. }, windows), perception) in updates.iter().zip(&neighbourhoods).zip(perception) {
-                *perception = Perception::measure(simd, &motions[row], length_m(row), windows, self.grid.longest_m);
+                *perception = Perception::measure(
+                    simd,
+                    &motions[row],
+                    length_m(row),
+                    windows,
+                    self.grid.longest_m,
+                    fear::CONTAGION_RADIUS,
+                );
             }
         });
     }
