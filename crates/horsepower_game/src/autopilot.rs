@@ -18,8 +18,7 @@ const EDGE_CLEARANCE_M: f32 = 7.0;
 /// On its way round horses it keeps this far from them where it can.
 const DETOUR_M: f32 = 11.0;
 
-/// A scripted player. It rides round behind the band that is furthest from the pen, and drives it
-/// in.
+/// A scripted player. It gets behind the band that is furthest from the pen, and drives it in.
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     to_pen: FlowField,

@@ -99,8 +99,8 @@ impl Game {
         }
     }
 
-    /// Lets a frame's time pass, asking `pilot` for the input of each tick that falls due. The pilot is
-    /// an [`Input`], a `&mut` [`Autopilot`](crate::Autopilot) or a `&`[`Recording`].
+    /// Lets a frame's time pass, asking `pilot` for the input of each tick that falls due. The
+    /// pilot is an [`Input`], a `&mut` [`Autopilot`](crate::Autopilot) or a `&`[`Recording`].
     ///
     /// At most a quarter of a second passes in one call. Once the game is over the horses still
     /// come to rest, but the pilot is not asked and the result does not change.

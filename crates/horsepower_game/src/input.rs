@@ -5,8 +5,8 @@ use glam::Vec2;
 /// The direction and speed that the player asks for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Input {
-    /// Which way to ride, on the ground plane. Its length, up to 1, is the share of full speed, so the
-    /// sum of two keys' directions may be passed as it is. Zero, or anything not finite, stops.
+    /// Which way to ride, on the ground plane. Its length, up to 1, is the share of full speed, so
+    /// the sum of two keys' directions may be passed as it is. Zero, or anything not finite, stops.
     pub direction: Vec2,
     /// Whether to gallop.
     pub sprint: bool,

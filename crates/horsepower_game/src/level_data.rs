@@ -1,7 +1,7 @@
 //! The five built-in levels.
 //!
-//! Each pen lies outside its field, at the end of a funnel, and each field's corners are cut off, so
-//! that there is no pocket in which a horse can hide from the rider.
+//! Each pen lies outside its field, at the end of a funnel, and each field's corners are cut off,
+//! so that there is no pocket in which a horse can hide from the rider.
 
 use std::time::Duration;
 

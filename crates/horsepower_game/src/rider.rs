@@ -8,8 +8,8 @@ use crate::{Input, Level, level::WithGateShut, tick::TICK_S};
 
 const CANTER_MPS: f32 = 6.2;
 const GALLOP_MPS: f32 = 11.0;
-/// Close behind marked horses it drops to a trot by itself, so that holding one key drives a band and
-/// does not split it.
+/// Close behind marked horses it drops to a trot by itself, so that holding one key drives a band
+/// and does not split it.
 const DRIVING_MPS: f32 = 3.5;
 /// It starts to slow at the first distance, and is at driving speed by the second.
 const EASES_FROM_M: f32 = 11.0;

@@ -127,7 +127,8 @@ impl Agent {
         self.fear
     }
 
-    /// The id of the animal that it follows: a foal's mother or an adult's leader. A leader has none.
+    /// The id of the animal that it follows: a foal's mother or an adult's leader. A leader has
+    /// none.
     pub fn follows(&self) -> Option<u32> {
         (self.rank > 0).then(|| {
             self.id

@@ -3,8 +3,8 @@
 //! Repulsion forces from two neighbours can cancel, which deadlocks a crowd. Choosing the nearest
 //! open sector finds a gap if there is one, and a way round if there is not.
 //!
-//! Directions are in the animal's own frame, x ahead. A bearing is measured along a diamond rather than
-//! a circle, which takes one division: 0 ahead, ±8 to the sides, ±16 behind.
+//! Directions are in the animal's own frame, x ahead. A bearing is measured along a diamond rather
+//! than a circle, which takes one division: 0 ahead, ±8 to the sides, ±16 behind.
 
 use glam::Vec2;
 

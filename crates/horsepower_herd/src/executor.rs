@@ -4,8 +4,8 @@ use std::ops::Range;
 
 /// Runs a batch of independent items, on as many threads as it likes.
 pub trait Executor: Sync {
-    /// Calls `job` with ranges that cover `0..count` exactly once, in any order, and returns when all
-    /// are done. An item is already a block of several microseconds, so ranges of one are fine.
+    /// Calls `job` with ranges that cover `0..count` exactly once, in any order, and returns when
+    /// all are done. An item is already a block of several microseconds, so ranges of one are fine.
     fn for_each(&self, count: usize, job: &(dyn Fn(Range<usize>) + Sync));
 }
 

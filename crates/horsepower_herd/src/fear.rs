@@ -34,7 +34,8 @@ pub struct Threat {
     pub position: Vec2,
     /// How far away it is noticed.
     pub radius_m: f32,
-    /// The fear that it causes in the inner half of that radius: 0.2 raises heads, 1 starts a stampede.
+    /// The fear that it causes in the inner half of that radius: 0.2 raises heads, 1 starts a
+    /// stampede.
     pub strength: f32,
 }
 
@@ -70,13 +71,12 @@ pub(crate) fn react(
     agent.fear = (agent.fear + caught - FADE_PER_S * dt_s).max(0.0);
 
     let fleeing = agent.activity == Activity::Flee;
-    if agent.fear
-        < if fleeing {
-            STOP_FLEEING_BELOW
-        } else {
-            FLEE_ABOVE
-        }
-    {
+    let threshold = if fleeing {
+        STOP_FLEEING_BELOW
+    } else {
+        FLEE_ABOVE
+    };
+    if agent.fear < threshold {
         return None;
     }
 

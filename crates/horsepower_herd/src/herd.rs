@@ -44,8 +44,8 @@ impl Herd {
 
     /// A herd of the given breeds, each with its share of the bands.
     ///
-    /// Shares need not sum to 1. One that is not a positive number counts as 0, and if all do, the first
-    /// breed has every band. With no breeds the animals are horses; those past
+    /// Shares need not sum to 1. One that is not a positive number counts as 0, and if all do, the
+    /// first breed has every band. With no breeds the animals are horses; those past
     /// [`MAX_BREEDS`](Self::MAX_BREEDS) are left out.
     pub fn new(
         seed: u64,
@@ -117,8 +117,8 @@ impl Herd {
     /// Starts a step of `dt_s` seconds: advances the clock, and sorts the animals into the
     /// neighbour grid.
     ///
-    /// `tables` holds all of the animals, split and ordered in any way. This allocates only when there
-    /// are more of them than ever before.
+    /// `tables` holds all of the animals, split and ordered in any way. This allocates only when
+    /// there are more of them than ever before.
     pub fn rebuild_grid<'a, T>(&mut self, executor: &dyn Executor, tables: T, dt_s: f32)
     where
         T: IntoIterator<Item = (&'a [Agent], &'a [Motion]), IntoIter: Clone + Sync>,
@@ -149,7 +149,8 @@ impl Herd {
         });
     }
 
-    /// Finishes the step for some of the animals. Call it once for each, in any slices, from any threads.
+    /// Finishes the step for some of the animals. Call it once for each, in any slices, from any
+    /// threads.
     pub fn advance(
         &self,
         agents: &mut [Agent],
@@ -221,5 +222,33 @@ impl Herd {
             slowest_breed: &self.slowest_breed,
             land,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{OpenLand, Serial};
+
+    #[test]
+    fn the_best_and_the_baseline_instruction_set_give_the_same_bits() {
+        let state_with = |simd| {
+            let mut herd = Herd::new(1, Territory::disc(Vec2::ZERO), [(Breed::HORSE, 1.0)]);
+            herd.simd = simd;
+            let (mut agents, mut motions): (Vec<_>, Vec<_>) =
+                (0..500).map(|id| herd.spawn(id, &OpenLand)).unzip();
+            let threat = Threat {
+                position: Vec2::ZERO,
+                radius_m: 30.0,
+                strength: 1.0,
+            };
+            for _ in 0..150 {
+                herd.rebuild_grid(&Serial, [(&agents[..], &motions[..])], 1.0 / 30.0);
+                herd.advance(&mut agents, &mut motions, &OpenLand, &[threat]);
+            }
+            let agent_words = agents.iter().flat_map(Agent::state_words);
+            Vec::from_iter(agent_words.chain(motions.iter().flat_map(Motion::state_words)))
+        };
+        assert!(state_with(Level::new()) == state_with(Level::baseline()));
     }
 }

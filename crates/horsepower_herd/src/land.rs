@@ -66,8 +66,8 @@ impl Clearance {
 
 /// The obstacles that animals keep out of: trees, rocks, water, fences.
 ///
-/// It may change between steps. An animal notices within about a second, and runs out of anything that
-/// has appeared around it.
+/// It may change between steps. An animal notices within about a second, and runs out of anything
+/// that has appeared around it.
 pub trait Land: Sync {
     /// The nearest obstacle to a point.
     fn clearance(&self, at: Vec2) -> Clearance;

@@ -24,7 +24,8 @@ pub(crate) struct TrailSpec {
     pub(crate) cycle_in_runs: f32,
 }
 
-/// Outermost first. They are a band's width apart, and only the first is wide enough to gallop round.
+/// Outermost first. They are a band's width apart, and only the first is wide enough to gallop
+/// round.
 static TRAIL_SPECS: [TrailSpec; 3] = [
     TrailSpec {
         inset: 0.07,

@@ -1,5 +1,5 @@
-//! Counter-based random numbers. A stream has four bytes of state, and can be opened directly from a
-//! seed and an index, so no animal's numbers depend on another's.
+//! Counter-based random numbers. A stream has four bytes of state, and can be opened directly from
+//! a seed and an index, so no animal's numbers depend on another's.
 
 use std::{convert::Infallible, ops::Range};
 
@@ -31,11 +31,11 @@ pub(crate) enum Stream {
 /// assert!((5.0..20.0).contains(&seconds_until_neigh));
 /// ```
 ///
-/// The herd itself does not use those distributions. An upgrade of `rand` may change the values that
-/// they return, and that would change the benchmark's workloads and the game's replays.
+/// The herd itself does not use those distributions. An upgrade of `rand` may change the values
+/// that they return, and that would change the benchmark's workloads and the game's replays.
 ///
-/// Each word is the SplitMix64 hash of a 32-bit counter, so a stream repeats after 2³² words, and all
-/// streams are different starting points in that one cycle. It is not for cryptography.
+/// Each word is the SplitMix64 hash of a 32-bit counter, so a stream repeats after 2³² words, and
+/// all streams are different starting points in that one cycle. It is not for cryptography.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AgentRng(u32);

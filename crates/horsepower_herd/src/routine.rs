@@ -213,7 +213,8 @@ impl Routine<'_> {
         }
         let (waypoint, fastest) = match home {
             BandHome::Trail { trail, .. } => {
-                // One that has fallen behind keeps to the trail, as a short cut would cross the others.
+                // One that has fallen behind keeps to the trail, as a short cut would cross the
+                // others.
                 let own_turns = trail.turns_at(position);
                 let lag_turns = (trail.turns_at(target) - own_turns + 0.1).rem_euclid(1.0) - 0.1;
                 let sight_turns = at_most((4.0 * breed.length_m()) / trail.length_m, 0.12);

@@ -1,8 +1,8 @@
 //! The second part of a step: each animal perceives, decides and moves. It sees others only through
 //! the grid, so the order of animals does not matter.
 //!
-//! A block of animals goes through one stage at a time. One animal's work is a long chain of dependent
-//! operations, and short loops let the processor overlap several animals' chains.
+//! A block of animals goes through one stage at a time. One animal's work is a long chain of
+//! dependent operations, and short loops let the processor overlap several animals' chains.
 
 use std::hint::black_box;
 
@@ -163,7 +163,8 @@ impl Step<'_> {
             black_box(window[0].position.x + window[4].position.x + window[7].position.x);
         }
         dispatch!(self.simd, simd => {
-            for ((&PendingUpdate { row, .. }, windows), perception) in updates.iter().zip(&neighbourhoods).zip(perception) {
+            let inputs = updates.iter().zip(&neighbourhoods);
+            for ((&PendingUpdate { row, .. }, windows), perception) in inputs.zip(perception) {
                 *perception = Perception::measure(
                     simd,
                     &motions[row],

@@ -16,9 +16,9 @@ const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
 
 /// Where a herd lives.
 ///
-/// A [`fan`](Self::fan) or [`disc`](Self::disc) grows outward with the count, at about 24 m² an animal:
-/// low ids live near its origin and arrivals appear at the rim, so nobody moves when the count changes.
-/// A [`rect`](Self::rect) is fixed.
+/// A [`fan`](Self::fan) or [`disc`](Self::disc) grows outward with the count, at about 24 m² an
+/// animal: low ids live near its origin and arrivals appear at the rim, so nobody moves when the
+/// count changes. A [`rect`](Self::rect) is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Territory {
     shape: Shape,
@@ -32,8 +32,8 @@ enum Shape {
 }
 
 impl Territory {
-    /// A wedge that opens from `apex` along `direction`, by `half_angle_rad` (0.01 to π) to each side.
-    /// Its tip is blunt: it is never narrower than one pasture, 64 m.
+    /// A wedge that opens from `apex` along `direction`, by `half_angle_rad` (0.01 to π) to each
+    /// side. Its tip is blunt: it is never narrower than one pasture, 64 m.
     pub fn fan(apex: Vec2, direction: Vec2, half_angle_rad: f32) -> Self {
         Self::new(Shape::Rings(Rings {
             apex,
@@ -47,8 +47,8 @@ impl Territory {
         Self::fan(centre, Vec2::Y, PI)
     }
 
-    /// The rectangle between two corners, at least 1 m a side. It is filled evenly at any count, and
-    /// its edges are walls.
+    /// The rectangle between two corners, at least 1 m a side. It is filled evenly at any count,
+    /// and its edges are walls.
     pub fn rect(min: Vec2, max: Vec2) -> Self {
         let (min, max) = (min.min(max), min.max(max));
         Self::new(Shape::Rect {

@@ -9,7 +9,8 @@ use crate::{Breed, Gait, math::within, pasture::Trail};
 
 /// The share of a run spent speeding up, and again slowing down.
 const RAMP: f32 = 0.17;
-/// Grazing bands drift along at this share of a walk, which keeps them facing the way that they will run.
+/// Grazing bands drift along at this share of a walk, which keeps them facing the way that they
+/// will run.
 const DRIFT: f32 = 0.07;
 /// A band may be early or late by this share of the time between two bands.
 const START_JITTER: f32 = 0.15;

@@ -1,5 +1,4 @@
-//! The landscape of Horsepower's demo: terrain heights, trees, rocks and lakes, and meshes to draw
-//! them.
+//! The landscape of Horsepower's demo: terrain, trees, rocks and lakes, and their meshes.
 //!
 //! Everything is a pure function of position, so the valley is as large as the herd needs and takes
 //! no memory. Its floor is a wedge that widens and rises towards -Z, which lets a camera near the
@@ -11,7 +10,7 @@
 //!
 //! let valley = Valley::default();
 //! let eye = Vec3::new(0.0, valley.height(Vec2::ZERO) + 5.0, 0.0);
-//! let nearest = Tile::direction_at(eye)[0];
+//! let nearest = Tile::around(eye)[0];
 //! assert!(!valley.tile_mesh(nearest, Detail::LOW).indices.is_empty());
 //! ```
 

@@ -61,7 +61,8 @@ pub struct Tile {
 }
 
 impl Tile {
-    /// Tiles that cover the valley once, smallest first, each no larger than its distance from `eye`.
+    /// Tiles that cover the valley once, smallest first, each no larger than its distance from
+    /// `eye`.
     pub fn around(eye: Vec3) -> Vec<Tile> {
         let altitude_m = eye.y - terrain::height(eye.xz());
         let mut tiles = Vec::new();
@@ -229,10 +230,10 @@ mod tests {
     #[test]
     fn the_drawn_ground_meets_the_hooves_of_near_animals() {
         const HOOF_M: f32 = 0.08;
-        for tile in Tile::around(Vec3::new(0.0, 4.0, -20.0)) {
-            if tile.level > 0 {
-                break;
-            }
+        let mut tiles = Tile::around(Vec3::new(0.0, 4.0, -20.0));
+        tiles.retain(|tile| tile.level == 0);
+        assert!(!tiles.is_empty());
+        for tile in tiles {
             let mesh = ground_mesh(tile, Detail::LOW.squares);
             for triangle in mesh.indices.chunks(3) {
                 let [a, b, c] = [0, 1, 2].map(|corner| mesh.positions[triangle[corner] as usize]);

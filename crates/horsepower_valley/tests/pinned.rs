@@ -1,8 +1,8 @@
 //! Hashes of the valley in version 0.1.0.
 //!
-//! The scene score draws this landscape, so a change to one of these hashes needs a new workload name.
-//! The valley uses the platform's `sin` and `cos`, whose last bits differ between systems, so the
-//! hashes are checked on one.
+//! The scene score draws this landscape, so a change to one of these hashes needs a new workload
+//! name. The valley uses the platform's `sin` and `cos`, whose last bits differ between systems, so
+//! the hashes are checked on one.
 
 #![cfg(all(target_arch = "x86_64", target_os = "linux"))]
 

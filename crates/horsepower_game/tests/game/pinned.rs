@@ -1,7 +1,7 @@
 //! The game's results and recording format in version 0.1.0.
 //!
-//! Best times and recordings stay valid only while these hold. The game calls no platform maths
-//! library, so they hold on every system.
+//! Best times and recordings stay valid only while these hold. Like the herd, the game uses none of
+//! the platform's trigonometry, so they are checked on every system.
 
 use std::time::Duration;
 

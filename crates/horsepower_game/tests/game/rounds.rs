@@ -3,15 +3,37 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use horsepower_game::{Autopilot, Game, Input, Level, Outcome, Pilot, Recording};
+use horsepower_game::{Autopilot, Game, Input, Level, Outcome, Pilot, Recording, Segment};
 use horsepower_herd::Land;
 
+fn positions(game: &Game) -> Vec<Vec2> {
+    let horses = game.horses().chain([game.rider()]);
+    horses.map(|horse| horse.motion.position).collect()
+}
+
+fn intersect(a: Segment, b: Segment) -> bool {
+    let straddles = |line: Segment, other: Segment| {
+        let side = |point: Vec2| (line.end - line.start).perp_dot(point - line.start);
+        side(other.start) * side(other.end) < 0.0
+    };
+    straddles(a, b) && straddles(b, a)
+}
+
+/// Plays a level to its end, and checks in every frame that each horse is where it may be.
 pub fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
     let mut game = Game::new(level);
     while game.outcome().is_none() {
-        let penned = game.penned();
+        let (penned, before) = (game.penned(), positions(&game));
         game.advance(Duration::from_secs(1) / fps, &mut pilot);
         assert!(game.penned() >= penned);
+        for (start, end) in before.into_iter().zip(positions(&game)) {
+            let crosses = |fence| intersect(fence, Segment { start, end });
+            assert!(
+                !level.fences().any(crosses),
+                "{}: {start} to {end} crosses a fence",
+                level.name
+            );
+        }
         for horse in game.horses().chain([game.rider()]) {
             let at = horse.motion.position;
             assert!(
@@ -55,7 +77,6 @@ impl Pilot for Clumsy {
 fn a_scripted_player_wins_every_level() {
     for level in Level::ALL {
         let game = play(level, 60, Autopilot::new(level));
-        println!("{}: {:?}", level.name, game.time());
         assert_eq!(
             (game.outcome(), game.penned()),
             (Some(Outcome::Won), level.horse_count()),
@@ -73,7 +94,6 @@ fn a_clumsy_one_wins_too() {
             60,
             Clumsy(Autopilot::new(level), [Input::default(); 20]),
         );
-        println!("{}: {:?}", level.name, game.time());
         assert_eq!(game.outcome(), Some(Outcome::Won), "{}", level.name);
     }
 }

@@ -1,7 +1,8 @@
 //! The herd's state hashes in version 0.1.0.
 //!
 //! Scores are comparable only while the herd does the same work, so a change to one of these hashes
-//! needs a new workload name. The herd calls no platform maths library, so they hold on every system.
+//! needs a new workload name. The herd uses only exactly rounded operations and the `libm` crate,
+//! so the hashes are checked on every system.
 
 use glam::{Vec2, vec2};
 use horsepower_herd::{Breed, Herd, Serial, Territory, Threat};
