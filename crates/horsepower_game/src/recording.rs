@@ -37,7 +37,8 @@ impl From<PackedInput> for Input {
     }
 }
 
-/// The input of every tick of one game. A reference to it is a [`Pilot`] that plays it again.
+/// The input of every tick of one game. A reference to it is a [`Pilot`](crate::Pilot) that
+/// plays it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
     level: String,
