@@ -8,7 +8,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
-use horsepower_anim::{Animator, Creature, Kernel, Model, Overrides, Playback, Role, Scratch};
+use horsepower_anim::{Animator, BakedModel, Kernel, Model, Overrides, Playback, Role, Scratch};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -25,7 +25,7 @@ enum Work {
     SkinF32,
     /// The reference's own output is `f32`, and a tuned kernel's is packed.
     PoseAndSkin,
-    CoarsestLevel,
+    CoarsestLod,
 }
 
 const COLUMNS: [(Work, &str); 5] = [
@@ -33,11 +33,11 @@ const COLUMNS: [(Work, &str); 5] = [
     (Work::Skin, "skin, packed"),
     (Work::SkinF32, "skin, f32"),
     (Work::PoseAndSkin, "pose + skin"),
-    (Work::CoarsestLevel, "coarsest level"),
+    (Work::CoarsestLod, "coarsest level"),
 ];
 
 struct Bench {
-    creature: Creature,
+    baked: BakedModel,
     herd: Vec<Playback>,
     animator: Animator,
     output: Scratch,
@@ -46,18 +46,18 @@ struct Bench {
 impl Bench {
     fn time(&mut self, kernel: Kernel, work: Work) -> Duration {
         let Self {
-            creature,
+            baked,
             herd,
             animator,
             output,
         } = self;
-        let level = if let Work::CoarsestLevel = work {
-            creature.levels().len() - 1
+        let lod = if let Work::CoarsestLod = work {
+            baked.lods().len() - 1
         } else {
             0
         };
-        let words = creature.levels()[level].block_words(kernel);
-        let floats = creature.levels()[level].block_floats(kernel);
+        let words = baked.lods()[lod].block_words(kernel);
+        let floats = baked.lods()[lod].block_floats(kernel);
         let mut skin = |posed: &horsepower_anim::Posed| {
             if kernel == Kernel::REFERENCE || matches!(work, Work::SkinF32) {
                 posed.skin_f32(black_box(output.floats(floats)));
@@ -68,32 +68,30 @@ impl Bench {
         let blocks = herd.chunks(kernel.lanes());
         match work {
             Work::Pose => timed(|| {
-                blocks.for_each(|block| _ = black_box(animator.pose(kernel, creature, 0, block)));
+                blocks.for_each(|block| _ = black_box(animator.pose(kernel, baked, 0, block)));
             }),
             Work::Skin | Work::SkinF32 => {
-                let posed = animator.pose(kernel, creature, 0, &herd[..kernel.lanes()]);
+                let posed = animator.pose(kernel, baked, 0, &herd[..kernel.lanes()]);
                 timed(|| blocks.for_each(|_| skin(&posed)))
             }
-            Work::PoseAndSkin | Work::CoarsestLevel => timed(|| {
-                blocks.for_each(|block| skin(&animator.pose(kernel, creature, level, block)));
+            Work::PoseAndSkin | Work::CoarsestLod => timed(|| {
+                blocks.for_each(|block| skin(&animator.pose(kernel, baked, lod, block)));
             }),
         }
     }
 
     /// Only storing the packed output, into the same buffer.
     fn time_stores(&mut self, kernel: Kernel) -> Duration {
-        let words = self
-            .output
-            .words(self.creature.levels()[0].block_words(kernel));
+        let words = self.output.words(self.baked.lods()[0].block_words(kernel));
         timed(|| (0..ANIMALS / kernel.lanes()).for_each(|_| fill(words)))
     }
 
     /// Skinning into, and only storing into, memory that is not in any cache.
     fn time_main_memory(&mut self, kernel: Kernel, memory: &mut [u32]) -> [Duration; 2] {
-        let words = self.creature.levels()[0].block_words(kernel);
+        let words = self.baked.lods()[0].block_words(kernel);
         let posed = self
             .animator
-            .pose(kernel, &self.creature, 0, &self.herd[..kernel.lanes()]);
+            .pose(kernel, &self.baked, 0, &self.herd[..kernel.lanes()]);
         let blocks = (memory.len() / words) as f64;
         let skin = timed(|| {
             memory
@@ -110,10 +108,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         .skip(1)
         .find(|argument| !argument.starts_with('-'));
     let model = Model::open(path.as_deref().unwrap_or(HORSE))?;
-    let creature = Creature::new(&model, &Overrides::default())?;
-    let herd = random_herd(&creature);
+    let baked = BakedModel::new(&model, &Overrides::default())?;
+    let herd = random_herd(&baked);
     let mut bench = Bench {
-        creature,
+        baked,
         herd,
         animator: Animator::default(),
         output: Scratch::default(),
@@ -125,7 +123,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let kernels: Vec<_> = Kernel::available().collect();
     let best = Kernel::best();
     let mut memory = Scratch::default();
-    let memory = memory.words(MAIN_MEMORY_WORDS.max(bench.creature.levels()[0].block_words(best)));
+    let memory = memory.words(MAIN_MEMORY_WORDS.max(bench.baked.lods()[0].block_words(best)));
     let mut times = vec![[const { Vec::new() }; COLUMNS.len()]; kernels.len()];
     let mut limits = [const { Vec::new() }; 4];
     for _ in 0..ROUNDS {
@@ -194,11 +192,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 /// Every animal has its own two clips, phases and blend.
-fn random_herd(creature: &Creature) -> Vec<Playback> {
+fn random_herd(baked: &BakedModel) -> Vec<Playback> {
     let mut random = SmallRng::seed_from_u64(1);
     let mut playback = || Playback {
-        clips: [(); 2]
-            .map(|()| creature.clip_for(Role::ALL[random.random_range(..Role::ALL.len())])),
+        clips: [(); 2].map(|()| baked.clip_for(Role::ALL[random.random_range(..Role::ALL.len())])),
         phases: [random.random(), random.random()],
         blend: random.random(),
     };

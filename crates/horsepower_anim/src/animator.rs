@@ -1,15 +1,17 @@
 //! Poses a block of animals, and writes their vertices or joint matrices.
 
 use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Vec3};
 
-use crate::kernel::{Palette, Sample, Workspace};
-use crate::{Creature, Kernel, Level, MAX_LANES};
+use crate::kernel::{JointEdit, Palette, PoseScratch, Sample};
+use crate::rig::ModelJoint;
+use crate::{BakedModel, Kernel, Lod, MAX_LANES, WriteOnlyWords};
 
 /// What one animal is playing: two clips and the mix between them. Every value is safe.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Playback {
-    /// From [`Creature::clip_for`], or indices into [`Model::clips`](crate::Model::clips).
+    /// From [`BakedModel::clip_for`], or indices into [`Model::clips`](crate::Model::clips).
     /// One that the creature lacks plays its first clip.
     pub clips: [u32; 2],
     /// How far through each clip, from 0 to 1. Other values wrap, and NaN is 0.
@@ -18,15 +20,18 @@ pub struct Playback {
     pub blend: f32,
 }
 
-/// One thread's working memory. It allocates only when it meets a larger rig or a wider kernel.
+/// Poses blocks of animals. Each thread needs its own.
+///
+/// It reuses its memory, and allocates only for a larger rig, a wider kernel, or more calls to
+/// [`Posed::transform_joint`] in a block than it has seen before.
 #[derive(Debug, Default)]
 pub struct Animator {
-    workspace: Workspace,
+    scratch: PoseScratch,
 }
 
 impl Animator {
     /// Poses one block of animals at one level of detail. Animal `n` takes lane `n`, and lanes
-    /// left over hold an arbitrary pose. A `level` past the last means the last.
+    /// left over hold an arbitrary pose. A `lod` past the last means the last.
     ///
     /// # Panics
     ///
@@ -34,77 +39,144 @@ impl Animator {
     pub fn pose<'a>(
         &'a mut self,
         kernel: Kernel,
-        creature: &'a Creature,
-        level: usize,
+        baked: &'a BakedModel,
+        lod: usize,
         animals: &[Playback],
     ) -> Posed<'a> {
         assert!(
             animals.len() <= kernel.lanes(),
             "more animals than the kernel has lanes"
         );
-        let levels = creature.levels();
+        let lods = baked.lods();
         let mut samples = [Sample::default(); MAX_LANES];
         for (sample, animal) in samples.iter_mut().zip(animals) {
-            sample.cursors[0] = creature.cursor(animal.clips[0], animal.phases[0]);
-            sample.cursors[1] = creature.cursor(animal.clips[1], animal.phases[1]);
+            sample.cursors[0] = baked.cursor(animal.clips[0], animal.phases[0]);
+            sample.cursors[1] = baked.cursor(animal.clips[1], animal.phases[1]);
             sample.blend = if animal.blend > 0.0 {
                 animal.blend.min(1.0)
             } else {
                 0.0
             };
         }
-        self.pose_samples(kernel, &levels[level.min(levels.len() - 1)], &samples)
+        self.pose_samples(kernel, &lods[lod.min(lods.len() - 1)], &samples)
     }
 
     pub(crate) fn pose_samples<'a>(
         &'a mut self,
         kernel: Kernel,
-        level: &'a Level,
+        lod: &'a Lod,
         samples: &[Sample],
     ) -> Posed<'a> {
         Posed {
             kernel,
-            level,
-            palette: kernel.pose(level, samples, &mut self.workspace),
+            lod,
+            palette: kernel.pose(lod, samples, &mut self.scratch),
         }
     }
 }
 
-/// The joint matrices of one block of animals.
+/// The joint matrices of one block of animals, ready to be modified and then written out.
 ///
-/// Each method writes a whole block to the start of `out`, in order, and reads nothing back, so
-/// `out` may be write-combined GPU memory. It needs no alignment, but is fastest on a cache line
-/// (see [`Scratch`](crate::Scratch)). Each panics if `out` is shorter than the block.
+/// Each output method writes a whole block to the start of `out`, and panics if `out` is too
+/// short. Any alignment works, but a cache line's is fastest (see [`Scratch`](crate::Scratch)).
+/// The `_into` methods write in order and never read, so they suit mapped GPU memory.
 #[derive(Debug)]
 pub struct Posed<'a> {
     kernel: Kernel,
-    level: &'a Level,
+    lod: &'a Lod,
     palette: Palette<'a>,
 }
 
 impl Posed<'_> {
-    /// Writes every vertex's position and normal in 16 bits a component: [`Level::block_words`]
-    /// words, which `unpack_vertex` reads in [`UNPACK_WGSL`](crate::UNPACK_WGSL) and
-    /// [in Rust](crate::unpack_vertex).
-    pub fn skin(&self, out: &mut [u32]) {
-        let out = &mut out[..self.level.block_words(self.kernel)];
-        self.kernel.skin(self.level, self.palette, out);
+    /// Moves one animal's joint, and all its descendants, by a transform in model space: the space
+    /// of the skinned vertices, in metres. Calls add up, in order.
+    ///
+    /// `joint` comes from [`BakedModel::find_joint`]. The call does nothing if the joint has no
+    /// [position](Self::joint_position).
+    ///
+    /// ```
+    /// # use glam::Affine3A;
+    /// # use horsepower_anim::Posed;
+    /// fn turn_head(posed: &mut Posed, lane: usize, head: usize, radians: f32) {
+    ///     if let Some(pivot) = posed.joint_position(lane, head) {
+    ///         let turn = Affine3A::from_translation(pivot)
+    ///             * Affine3A::from_rotation_y(radians)
+    ///             * Affine3A::from_translation(-pivot);
+    ///         posed.transform_joint(lane, head, turn);
+    ///     }
+    /// }
+    /// ```
+    ///
+    /// # Range
+    ///
+    /// [`skin_f32`](Self::skin_f32) takes any transform. The packed outputs hold 32,767 steps of
+    /// [`BakedModel::unpack_scale`] each way from the origin, which is at least a fifth more than
+    /// the clips need. That must hold each vertex, each joint matrix's translation, and the
+    /// difference between the translations of two joints that share a vertex. Enlarging a joint can
+    /// overflow too. A number that overflows wraps or saturates, depending on the kernel, and
+    /// misplaces the moved vertices. Nothing panics, and no other animal is affected.
+    ///
+    /// [`BakedModel::bounds`] does not grow to hold a moved joint.
+    pub fn transform_joint(&mut self, lane: usize, joint: usize, transform: Affine3A) {
+        if let Some(joint) = self.joint(lane, joint) {
+            let edit = JointEdit {
+                lane,
+                nodes: joint.nodes.clone(),
+                transform,
+            };
+            self.kernel.edit(self.lod, &mut self.palette, edit);
+        }
     }
 
-    /// Writes every vertex's position and normal as floats: [`Level::block_floats`] of them.
+    /// Where one animal's joint is in model space, in metres, after any
+    /// [`transform_joint`](Self::transform_joint) so far.
+    ///
+    /// It is `None` if `lane` or `joint` is out of range, or if this LOD has merged the joint away:
+    /// that is, neither it nor any of its descendants moves a vertex.
+    pub fn joint_position(&self, lane: usize, joint: usize) -> Option<Vec3> {
+        let joint = self.joint(lane, joint)?;
+        Some(
+            self.palette
+                .joint_position(self.kernel.lanes(), lane, joint),
+        )
+    }
+
+    fn joint(&self, lane: usize, joint: usize) -> Option<&ModelJoint> {
+        let joint = self.lod.rig.model_joints.get(joint)?.as_ref();
+        joint.filter(|_| lane < self.kernel.lanes())
+    }
+
+    /// Writes every vertex's position and normal in 16 bits a component: [`Lod::block_words`]
+    /// words. Read them with `unpack_vertex`, [in WGSL](crate::UNPACK_WGSL) or
+    /// [in Rust](crate::unpack_vertex).
+    #[inline]
+    pub fn skin(&self, out: &mut [u32]) {
+        self.skin_into(out.into());
+    }
+
+    /// Does what [`skin`](Self::skin) does, into memory that must not be read.
+    pub fn skin_into(&self, out: WriteOnlyWords<'_>) {
+        self.kernel.skin(self.lod, &self.palette, out);
+    }
+
+    /// Writes every vertex's position and normal as floats: [`Lod::block_floats`] of them.
     ///
     /// Component `c` (position x, y, z, then normal x, y, z) of a vertex is at
     /// `(vertex * 6 + c) * lanes + lane`. Normals are not renormalised.
     pub fn skin_f32(&self, out: &mut [f32]) {
-        let out = &mut out[..self.level.block_floats(self.kernel)];
-        self.kernel.skin_f32(self.level, self.palette, out);
+        let out = &mut out[..self.lod.block_floats(self.kernel)];
+        self.kernel.skin_f32(self.lod, &self.palette, out);
     }
 
-    /// Writes the joint matrices, for skinning on the GPU: [`Level::palette_words`] words, which
-    /// `unpack_joint` reads in [`UNPACK_WGSL`](crate::UNPACK_WGSL) and
-    /// [in Rust](crate::unpack_joint).
+    /// Writes the joint matrices, for skinning on the GPU: [`Lod::palette_words`] words. Read them
+    /// with `unpack_joint`, [in WGSL](crate::UNPACK_WGSL) or [in Rust](crate::unpack_joint).
+    #[inline]
     pub fn matrices(&self, out: &mut [u32]) {
-        let out = &mut out[..self.level.palette_words(self.kernel)];
-        self.kernel.matrices(self.level, self.palette, out);
+        self.matrices_into(out.into());
+    }
+
+    /// Does what [`matrices`](Self::matrices) does, into memory that must not be read.
+    pub fn matrices_into(&self, out: WriteOnlyWords<'_>) {
+        self.kernel.matrices(self.lod, &self.palette, out);
     }
 }

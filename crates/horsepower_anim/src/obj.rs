@@ -6,9 +6,9 @@ use glam::Vec3;
 
 use crate::clip::Clip;
 use crate::kernel::Sample;
-use crate::level::SortedMesh;
+use crate::lod::SortedMesh;
 use crate::timeline::{Cursor, Timeline};
-use crate::{Animator, ImportError, Kernel, Level, Model};
+use crate::{Animator, ImportError, Kernel, Lod, Model};
 
 impl Model {
     /// Writes the full mesh as `kernel` poses it, in the file's own units, axes and vertex order.
@@ -72,10 +72,10 @@ impl Model {
         };
 
         let (mesh, sources) = SortedMesh::new(&self.mesh);
-        let level = Level::new(mesh, &self.skeleton, &[(clip, moments.into())], 1.0, 0.0)?;
-        let mut floats = vec![0.0; level.block_floats(kernel)];
+        let lod = Lod::new(mesh, &self.skeleton, &[(clip, moments.into())], 1.0, 0.0)?;
+        let mut floats = vec![0.0; lod.block_floats(kernel)];
         Animator::default()
-            .pose_samples(kernel, &level, &[sample])
+            .pose_samples(kernel, &lod, &[sample])
             .skin_f32(&mut floats);
 
         let lanes = kernel.lanes();

@@ -1,10 +1,12 @@
 //! What the pose kernels read: the nodes that move, and their resampled frames.
 
-use glam::{Affine3A, Mat3A, Vec4};
+use std::ops::Range;
+
+use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
 use crate::clip::{Clip, Moment, nearest};
 use crate::scratch::{LINE_WORDS, Scratch};
-use crate::skeleton::{Property, Skeleton};
+use crate::skeleton::{Joint, Property, Skeleton};
 use crate::{ImportError, limits};
 
 /// Exporters write a scale of 1 with noise in its last bits.
@@ -50,6 +52,16 @@ impl Binding {
     }
 }
 
+/// One of the model's joints, as a pose modifier addresses it.
+#[derive(Clone, Debug)]
+pub(crate) struct ModelJoint {
+    /// Its node and that node's descendants.
+    pub nodes: Range<usize>,
+    pub slot: usize,
+    /// Its position in the slot's space.
+    pub origin: Vec3,
+}
+
 /// A clip and the moments that become its frames.
 pub(crate) type Resampling<'a> = (&'a Clip, Vec<Moment>);
 
@@ -59,6 +71,12 @@ pub(crate) struct Rig {
     /// Parents come before their children.
     pub bones: Vec<Bone>,
     pub bindings: Vec<Binding>,
+    /// Bindings that read slot `n` unchanged as joint matrix `n`, for a pose that was edited.
+    pub identity_bindings: Vec<Binding>,
+    /// The node of each binding.
+    binding_nodes: Vec<usize>,
+    /// Indexed as [`Skeleton::joints`]. A joint with no binding on or below it is `None`.
+    pub model_joints: Vec<Option<ModelJoint>>,
     pub columns: usize,
     frames: Scratch,
 }
@@ -121,12 +139,30 @@ impl Rig {
             let place = places[joint.node];
             Binding::new(place.slot, place.offset * joint.inverse_bind)
         });
+        let subtree_ends = skeleton.subtree_ends();
+        let model_joints = skeleton.joints.iter().map(|&Joint { node, .. }| {
+            needed[node].then(|| ModelJoint {
+                nodes: node..subtree_ends[node],
+                slot: places[node].slot,
+                origin: places[node].offset.translation.into(),
+            })
+        });
         Ok(Self {
             bones,
             bindings: bindings.collect(),
+            identity_bindings: (0..joints().len())
+                .map(|slot| Binding::new(slot, Affine3A::IDENTITY))
+                .collect(),
+            binding_nodes: joints().map(|joint| joint.node).collect(),
+            model_joints: model_joints.collect(),
             columns: rest_frame.len(),
             frames: resample(clips, &rest_frame, &columns)?,
         })
+    }
+
+    /// The indices of the bindings that follow one of `nodes`.
+    pub fn bindings_on(&self, nodes: &Range<usize>) -> impl Iterator<Item = usize> {
+        (0..self.bindings.len()).filter(|&index| nodes.contains(&self.binding_nodes[index]))
     }
 
     /// A frame's columns, padded to whole cache lines.

@@ -64,7 +64,7 @@ pub(crate) struct Joint {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Skeleton {
-    /// Parents come before their children.
+    /// In depth-first order, so a node's descendants follow it without a gap.
     pub nodes: Vec<Node>,
     pub joints: Vec<Joint>,
 }
@@ -93,6 +93,22 @@ impl Skeleton {
             .iter()
             .map(|joint| world[joint.node] * joint.inverse_bind)
             .collect()
+    }
+
+    pub fn joint_names(&self) -> Vec<String> {
+        let name = |joint: &Joint| self.nodes[joint.node].name.clone();
+        self.joints.iter().map(name).collect()
+    }
+
+    /// For each node, the index just past its last descendant.
+    pub fn subtree_ends(&self) -> Vec<usize> {
+        let mut ends: Vec<usize> = (1..=self.nodes.len()).collect();
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                ends[parent] = ends[parent].max(ends[index]);
+            }
+        }
+        ends
     }
 
     /// Makes up for `change` having been applied to every bind position.

@@ -3,7 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 
-/// One entry of a [`Level`](crate::Level)'s static vertex buffer.
+/// One entry of a [`Lod`](crate::Lod)'s static vertex buffer.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Vertex {
@@ -17,7 +17,7 @@ pub struct Vertex {
     pub color: [f32; 4],
     /// Texture coordinates, which may lie outside 0 to 1 and then repeat.
     pub uv: [f32; 2],
-    /// An index into [`Creature::textures`](crate::Creature::textures), or [`Self::NO_LAYER`].
+    /// An index into [`BakedModel::textures`](crate::BakedModel::textures), or [`Self::NO_LAYER`].
     pub layer: u32,
     /// The file's `_COAT` attribute, or zeros.
     pub coat: [f32; 4],

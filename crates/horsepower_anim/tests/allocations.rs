@@ -4,7 +4,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use horsepower_anim::{Animator, Creature, Kernel, Model, Overrides, Playback, Scratch};
+use horsepower_anim::{Animator, BakedModel, Kernel, Model, Overrides, Playback, Scratch};
 
 const HORSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/horse.glb");
 
@@ -39,15 +39,16 @@ fn bytes_allocated(work: impl FnOnce()) -> usize {
 
 #[test]
 fn a_warm_animator_allocates_nothing() {
-    let horse = Creature::new(&Model::open(HORSE).unwrap(), &Overrides::default()).unwrap();
+    let horse = BakedModel::new(&Model::open(HORSE).unwrap(), &Overrides::default()).unwrap();
     let (mut animator, mut out) = (Animator::default(), Scratch::default());
     let mut frame = || {
         for kernel in Kernel::available() {
-            for (index, level) in horse.levels().iter().enumerate() {
-                let posed = animator.pose(kernel, &horse, index, &[Playback::default()]);
-                posed.skin(out.words(level.block_words(kernel)));
-                posed.skin_f32(out.floats(level.block_floats(kernel)));
-                posed.matrices(out.words(level.palette_words(kernel)));
+            for (index, lod) in horse.lods().iter().enumerate() {
+                let mut posed = animator.pose(kernel, &horse, index, &[Playback::default()]);
+                posed.transform_joint(0, 0, glam::Affine3A::IDENTITY);
+                posed.skin(out.words(lod.block_words(kernel)));
+                posed.skin_f32(out.floats(lod.block_floats(kernel)));
+                posed.matrices(out.words(lod.palette_words(kernel)));
             }
         }
     };

@@ -7,7 +7,7 @@ mod posing;
 
 use std::path::PathBuf;
 
-use horsepower_anim::{Creature, Facing, ImportError, Kernel, Model, Origin, Overrides, Role};
+use horsepower_anim::{BakedModel, Facing, ImportError, Kernel, Model, Origin, Overrides, Role};
 
 use self::oracle::Oracle;
 use self::posing::{extent, playing, reference, worst_errors};
@@ -67,19 +67,19 @@ fn every_clip_is_posed_by_the_rules() {
 fn every_model_runs_as_a_creature() {
     for (path, _) in listed().into_iter().filter(|&(_, is_skinned)| is_skinned) {
         let model = Model::open(&path).unwrap();
-        let creature = Creature::new(&model, &Overrides::default()).unwrap();
+        let baked = BakedModel::new(&model, &Overrides::default()).unwrap();
         let clips = 0..=model.clips().len() as u32;
         let animals: Vec<_> = clips
             .flat_map(|clip| [0.2, 0.7].map(|at| playing(clip, at)))
             .collect();
-        for level in 0..creature.levels().len() {
-            let (metres, degrees) = worst_errors(&creature, level, &animals);
-            let steps = metres / creature.unpack_scale();
+        for lod in 0..baked.lods().len() {
+            let (metres, degrees) = worst_errors(&baked, lod, &animals);
+            let steps = metres / baked.unpack_scale();
             assert!(
                 steps < 8.0 && degrees < 1.0,
                 "{path:?}: {steps} steps, {degrees}°"
             );
-            if level == 0 {
+            if lod == 0 {
                 println!("{}: {:.2} mm, {degrees:.3}°", model.name(), 1000.0 * metres);
             }
         }
@@ -99,34 +99,31 @@ fn the_animals_are_ready_to_herd() {
         ("Fox.glb", ["Survey", "Survey", "Walk", "Run"]),
     ] {
         let model = Model::open(folder().join(file)).unwrap();
-        let creature = Creature::new(&model, &Overrides::default()).unwrap();
+        let baked = BakedModel::new(&model, &Overrides::default()).unwrap();
         let roles = [Role::Idle, Role::Graze, Role::Walk, Role::Gallop];
         let clips = [idle, graze, walk, gallop].map(|name| model.find_clip(name).unwrap() as u32);
-        assert_eq!(roles.map(|role| creature.clip_for(role)), clips, "{file}");
-        let report = creature.report();
+        assert_eq!(roles.map(|role| baked.clip_for(role)), clips, "{file}");
+        let report = baked.report();
         assert_eq!(
             (report.facing, report.facing_from),
             (Facing::PositiveZ, Origin::Feet),
             "{file}"
         );
-        let [.., walk, gallop] = clips.map(|clip| creature.cycle(clip).speed_mps);
+        let [.., walk, gallop] = clips.map(|clip| baked.cycle(clip).speed_mps);
         assert!(
             walk > 0.3 && gallop > walk,
             "{file}: {walk} and {gallop} m/s"
         );
 
-        let last = creature.levels().len() - 1;
-        let triangles = creature.levels()[last].indices().len() / 3;
+        let last = baked.lods().len() - 1;
+        let triangles = baked.lods()[last].indices().len() / 3;
         assert!((20..=80).contains(&triangles), "{file}: {triangles}");
         let [full, far] =
-            [0, last].map(|level| extent(&reference(&creature, level, playing(clips[0], 0.0))));
+            [0, last].map(|lod| extent(&reference(&baked, lod, playing(clips[0], 0.0))));
         assert!(
-            full.0.y.abs() < 1e-3 && (full.1.y - creature.height_m()).abs() < 1e-3,
+            full.0.y.abs() < 1e-3 && (full.1.y - baked.height_m()).abs() < 1e-3,
             "{file}"
         );
-        assert!(
-            far.0.y < 0.1 * creature.height_m(),
-            "{file} has lost its legs"
-        );
+        assert!(far.0.y < 0.1 * baked.height_m(), "{file} has lost its legs");
     }
 }

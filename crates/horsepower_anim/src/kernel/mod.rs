@@ -1,8 +1,10 @@
 //! The pose and skinning kernels, and the choice between them.
 
+mod edit;
 mod isa;
 mod lanes;
 mod packed;
+mod palette;
 mod pose;
 pub(crate) mod reference;
 mod skin_fixed;
@@ -11,15 +13,15 @@ mod skin_float;
 use std::fmt;
 use std::str::FromStr;
 
-use glam::{Affine3A, Mat4};
-
 use self::isa::{Isa, dispatch};
 pub(crate) use self::packed::{JOINT_WORDS, LINEAR_STEPS, RANGE_STEPS, VERTEX_WORDS};
 pub use self::packed::{UNPACK_WGSL, unpack_joint, unpack_vertex};
+pub(crate) use self::palette::{JointEdit, Palette, PoseScratch};
+use self::palette::{ReferencePalette, SimdPalette};
 pub(crate) use self::skin_fixed::fixed_operands;
 use crate::error::choose;
 use crate::timeline::Cursor;
-use crate::{Level, Scratch, UnknownName};
+use crate::{Lod, UnknownName, WriteOnlyWords};
 
 /// The most animals that any kernel takes in a block.
 pub const MAX_LANES: usize = 16;
@@ -29,22 +31,6 @@ pub const MAX_LANES: usize = 16;
 pub(crate) struct Sample {
     pub cursors: [Cursor; 2],
     pub blend: f32,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Workspace {
-    slots: Vec<Affine3A>,
-    matrices: Vec<Mat4>,
-    lanes: Scratch,
-}
-
-/// A block's joint matrices. A kernel fills only the fields that it will read.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Palette<'a> {
-    plain: &'a [Mat4],
-    /// The posed bones, from which `f32` matrices are made only if they are asked for.
-    slots: &'a [f32],
-    fixed: &'a [u32],
 }
 
 /// An implementation of posing and skinning that this CPU can run.
@@ -78,39 +64,63 @@ impl Kernel {
 
     pub(crate) fn pose<'a>(
         self,
-        level: &Level,
+        lod: &Lod,
         samples: &[Sample],
-        workspace: &'a mut Workspace,
+        scratch: &'a mut PoseScratch,
     ) -> Palette<'a> {
-        let Workspace {
-            slots,
-            matrices,
-            lanes,
-        } = workspace;
-        dispatch!(self.0, pose::pose(level, samples, lanes), {
-            reference::pose(&level.rig, &samples[0], slots, matrices);
-            Palette {
-                plain: matrices,
-                ..Palette::default()
-            }
-        })
+        let PoseScratch {
+            reference_slots: slots,
+            reference_matrices: matrices,
+            simd,
+            edits,
+        } = scratch;
+        edits.applied.clear();
+        let mut reference = ReferencePalette::default();
+        let simd = dispatch!(self.0, pose::pose(lod, samples, simd), {
+            reference::pose(&lod.rig, &samples[0], slots, matrices);
+            reference = ReferencePalette { slots, matrices };
+            SimdPalette::default()
+        });
+        Palette {
+            reference,
+            simd,
+            edits,
+        }
     }
 
-    pub(crate) fn skin(self, level: &Level, palette: Palette, out: &mut [u32]) {
-        dispatch!(self.0, skin_fixed::skin(level, palette.fixed, out), {
-            reference::skin(level, palette.plain, out)
+    pub(crate) fn edit(self, lod: &Lod, palette: &mut Palette, edit: JointEdit) {
+        let (pending, simd, edits) = (&edit, &mut palette.simd, &mut *palette.edits);
+        dispatch!(self.0, edit::apply(lod, pending, simd, edits), {
+            reference::edit(&lod.rig, pending, palette.reference.matrices)
+        });
+        palette.edits.applied.push(edit);
+    }
+
+    pub(crate) fn skin(self, lod: &Lod, palette: &Palette, out: WriteOnlyWords) {
+        let fixed = &*palette.simd.fixed;
+        dispatch!(self.0, skin_fixed::skin(lod, fixed, out), {
+            reference::skin(lod, palette.reference.matrices, out)
         });
     }
 
-    pub(crate) fn skin_f32(self, level: &Level, palette: Palette, out: &mut [f32]) {
-        dispatch!(self.0, skin_float::skin(level, palette.slots, out), {
-            reference::skin_f32(level, palette.plain, out)
+    pub(crate) fn skin_f32(self, lod: &Lod, palette: &Palette, out: &mut [f32]) {
+        let (bindings, slots) = if palette.edits.applied.is_empty() {
+            (&lod.rig.bindings[..], palette.simd.slots)
+        } else {
+            (
+                &lod.rig.identity_bindings[..],
+                palette.edits.matrices.as_floats(),
+            )
+        };
+        dispatch!(self.0, skin_float::skin(lod, bindings, slots, out), {
+            reference::skin_f32(lod, palette.reference.matrices, out)
         });
     }
 
-    pub(crate) fn matrices(self, level: &Level, palette: Palette, out: &mut [u32]) {
-        dispatch!(self.0, skin_fixed::matrices(palette.fixed, out), {
-            reference::matrices(level, palette.plain, out)
+    pub(crate) fn matrices(self, lod: &Lod, palette: &Palette, out: WriteOnlyWords) {
+        let fixed = &*palette.simd.fixed;
+        dispatch!(self.0, skin_fixed::matrices(fixed, out), {
+            reference::matrices(lod, palette.reference.matrices, out)
         });
     }
 }

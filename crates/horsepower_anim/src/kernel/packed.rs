@@ -23,7 +23,7 @@ pub(crate) const LINEAR_STEPS: f32 = 16380.0;
 /// fn unpack_joint(block_start: u32, lanes: u32, lane: u32, joint: u32, scale: f32) -> mat4x3<f32>
 /// ```
 ///
-/// `scale` is [`Creature::unpack_scale`](crate::Creature::unpack_scale). `Unpacked` has a
+/// `scale` is [`BakedModel::unpack_scale`](crate::BakedModel::unpack_scale). `Unpacked` has a
 /// `position` in metres and a `normal` that has yet to be normalised.
 pub const UNPACK_WGSL: &str = include_str!("unpack.wgsl");
 

@@ -3,21 +3,22 @@
 use fearless_simd::prelude::*;
 use glam::Affine3A;
 
+use super::Sample;
 use super::isa::Lanes;
 use super::lanes::{Stored, Transform, Vector, groups_mut};
+use super::palette::SimdPalette;
 use super::skin_fixed::{MATRIX_WORDS, quantise};
-use super::{Palette, Sample};
 use crate::rig::{Binding, Bone, Rig, Track, stride};
-use crate::{Level, Scratch};
+use crate::{Lod, Scratch};
 
 #[inline(always)]
 pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
     simd: S,
-    level: &Level,
+    lod: &Lod,
     given: &[Sample],
     scratch: &'a mut Scratch,
-) -> Palette<'a> {
-    let rig = &level.rig;
+) -> SimdPalette<'a> {
+    let rig = &lod.rig;
     let mut samples = [Sample::default(); N];
     for (sample, given) in samples.iter_mut().zip(given) {
         *sample = *given;
@@ -56,15 +57,14 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
             .store(&mut slots[index + 1]);
     }
 
-    let steps_per_metre = level.unpack_scale.recip();
+    let steps_per_metre = lod.unpack_scale.recip();
     for (binding, fixed) in rig.bindings.iter().zip(groups_mut(fixed)) {
         let matrix = joint_matrix(simd, binding, slots);
         quantise(simd, &matrix, steps_per_metre, fixed);
     }
-    Palette {
+    SimdPalette {
         slots: slots.as_flattened().as_flattened(),
         fixed,
-        ..Palette::default()
     }
 }
 

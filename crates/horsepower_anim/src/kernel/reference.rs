@@ -7,9 +7,11 @@ use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A};
 
 use super::Sample;
 use super::packed::{pack_joint, pack_vertex};
-use crate::Level;
-use crate::level::BoundVertex;
+use super::palette::JointEdit;
+use crate::lod::BoundVertex;
 use crate::rig::{Rig, Track};
+use crate::write_only::Item;
+use crate::{Lod, WriteOnlyWords};
 
 pub(crate) fn pose(rig: &Rig, sample: &Sample, slots: &mut Vec<Affine3A>, joints: &mut Vec<Mat4>) {
     let [first, second] = sample
@@ -55,6 +57,12 @@ pub(crate) fn pose(rig: &Rig, sample: &Sample, slots: &mut Vec<Affine3A>, joints
     );
 }
 
+pub(super) fn edit(rig: &Rig, edit: &JointEdit, joints: &mut [Mat4]) {
+    for joint in rig.bindings_on(&edit.nodes) {
+        joints[joint] = edit.transform * joints[joint];
+    }
+}
+
 #[inline]
 fn skin_vertex(vertex: &BoundVertex, joints: &[Mat4]) -> (Vec3, Vec3) {
     let weighted = |slot: usize| joints[usize::from(vertex.joints[slot])] * vertex.weights[slot];
@@ -64,23 +72,30 @@ fn skin_vertex(vertex: &BoundVertex, joints: &[Mat4]) -> (Vec3, Vec3) {
     (position.into(), normal.into())
 }
 
-pub(super) fn skin_f32(level: &Level, joints: &[Mat4], out: &mut [f32]) {
-    for (vertex, out) in level.bound.iter().zip(out.as_chunks_mut::<6>().0) {
+pub(super) fn skin_f32(lod: &Lod, joints: &[Mat4], out: &mut [f32]) {
+    for (vertex, out) in lod.bound.iter().zip(out.as_chunks_mut::<6>().0) {
         let (position, normal) = skin_vertex(vertex, joints);
         position.write_to_slice(&mut out[..3]);
         normal.write_to_slice(&mut out[3..]);
     }
 }
 
-pub(super) fn skin(level: &Level, joints: &[Mat4], out: &mut [u32]) {
-    for (vertex, out) in level.bound.iter().zip(out.as_chunks_mut().0) {
+pub(super) fn skin(lod: &Lod, joints: &[Mat4], out: WriteOnlyWords) {
+    for (vertex, out) in lod.bound.iter().zip(out.items(lod.bound.len()).all()) {
         let (position, normal) = skin_vertex(vertex, joints);
-        *out = pack_vertex(position, normal, level.unpack_scale);
+        store(pack_vertex(position, normal, lod.unpack_scale), out);
     }
 }
 
-pub(super) fn matrices(level: &Level, joints: &[Mat4], out: &mut [u32]) {
-    for (joint, out) in joints.iter().zip(out.as_chunks_mut().0) {
-        *out = pack_joint(joint, level.unpack_scale);
+pub(super) fn matrices(lod: &Lod, joints: &[Mat4], out: WriteOnlyWords) {
+    for (joint, out) in joints.iter().zip(out.items(joints.len()).all()) {
+        store(pack_joint(joint, lod.unpack_scale), out);
+    }
+}
+
+#[inline]
+fn store<const WORDS: usize>(words: [u32; WORDS], mut out: Item<1, WORDS>) {
+    for (index, word) in words.into_iter().enumerate() {
+        out.write(index, [word]);
     }
 }

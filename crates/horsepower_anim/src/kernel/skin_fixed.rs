@@ -17,10 +17,11 @@ use fearless_simd::prelude::*;
 use glam::Vec3;
 
 use super::isa::Lanes;
-use super::lanes::{Transform, groups, groups_mut};
+use super::lanes::{Transform, groups};
 use super::packed::{JOINT_WORDS, VERTEX_WORDS, pair};
-use crate::level::Run;
-use crate::{Level, Vertex};
+use crate::lod::Run;
+use crate::write_only::Items;
+use crate::{Lod, Vertex, WriteOnlyWords};
 
 /// The four pairs of the first line above, then the four of the last.
 pub(super) const MATRIX_WORDS: usize = 8;
@@ -75,16 +76,20 @@ pub(super) fn quantise<S: Lanes<N>, const N: usize>(
 }
 
 #[inline(always)]
-pub(super) fn matrices<S: Lanes<N>, const N: usize>(simd: S, palette: &[u32], out: &mut [u32]) {
+pub(super) fn matrices<S: Lanes<N>, const N: usize>(simd: S, palette: &[u32], out: WriteOnlyWords) {
     let joints = groups::<_, N, MATRIX_WORDS>(palette);
-    for (matrix, out) in joints.iter().zip(groups_mut::<_, N, JOINT_WORDS>(out)) {
+    let mut out = out.items::<N, JOINT_WORDS>(joints.len());
+    for (matrix, mut out) in joints.iter().zip(out.all()) {
         for word in 0..4 {
-            S::u32s::from_slice(simd, &matrix[word]).store_slice(&mut out[word]);
+            out.write(
+                word,
+                to_array::<S, N>(S::u32s::from_slice(simd, &matrix[word])),
+            );
         }
         for word in 0..2 {
             let low = S::u32s::from_slice(simd, &matrix[4 + 2 * word]) & 0xffff;
             let high = S::u32s::from_slice(simd, &matrix[5 + 2 * word]) << 16;
-            (low | high).store_slice(&mut out[4 + word]);
+            out.write(4 + word, to_array::<S, N>(low | high));
         }
     }
 }
@@ -92,13 +97,13 @@ pub(super) fn matrices<S: Lanes<N>, const N: usize>(simd: S, palette: &[u32], ou
 #[inline(always)]
 pub(super) fn skin<S: Lanes<N>, const N: usize>(
     simd: S,
-    level: &Level,
+    lod: &Lod,
     palette: &[u32],
-    out: &mut [u32],
+    out: WriteOnlyWords,
 ) {
-    let (palette, out) = (groups(palette), groups_mut(out));
-    let [ones, twos, threes, fours] = &level.runs;
-    let operands = &mut level.fixed_operands.as_slice();
+    let (palette, out) = (groups(palette), &mut out.items(lod.bound.len()));
+    let [ones, twos, threes, fours] = &lod.runs;
+    let operands = &mut lod.fixed_operands.as_slice();
     skin_runs::<S, N, 0>(simd, ones, operands, palette, out);
     skin_runs::<S, N, 1>(simd, twos, operands, palette, out);
     skin_runs::<S, N, 2>(simd, threes, operands, palette, out);
@@ -112,7 +117,7 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
     runs: &[Run],
     operands: &mut &[u32],
     palette: &[StoredMatrix<N>],
-    out: &mut [[[u32; N]; VERTEX_WORDS]],
+    out: &mut Items<N, VERTEX_WORDS>,
 ) {
     for run in runs {
         // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
@@ -124,10 +129,10 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
                 difference[word] = other[word] - first[word];
             }
         }
-        let out = &mut out[run.vertices()];
+        let out = out.range(run.vertices());
         let vertices;
         (vertices, *operands) = operands.split_at(out.len() * (GEOMETRY_WORDS + MORE));
-        for (vertex, out) in vertices.chunks_exact(GEOMETRY_WORDS + MORE).zip(out) {
+        for (vertex, mut out) in vertices.chunks_exact(GEOMETRY_WORDS + MORE).zip(out) {
             let mut matrix = first;
             for (difference, &weight) in differences.iter().zip(&vertex[GEOMETRY_WORDS..]) {
                 let weight = splat(simd, weight);
@@ -135,15 +140,12 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
                     matrix[word] += simd.mul_q15(difference[word], weight);
                 }
             }
-            store::<S, N>(
-                dot(simd, &matrix[..3], &vertex[..3]) + matrix[3],
-                &mut out[0],
-            );
-            store::<S, N>(dot(simd, &matrix[..3], &vertex[3..6]), &mut out[1]);
-            store::<S, N>(
-                dot(simd, &matrix[4..7], &vertex[6..9]) + matrix[7],
-                &mut out[2],
-            );
+            let xy = dot(simd, &matrix[..3], &vertex[..3]) + matrix[3];
+            out.write(0, to_array::<S, N>(xy.bitcast()));
+            let normal_xy = dot(simd, &matrix[..3], &vertex[3..6]);
+            out.write(1, to_array::<S, N>(normal_xy.bitcast()));
+            let both_z = dot(simd, &matrix[4..7], &vertex[6..9]) + matrix[7];
+            out.write(2, to_array::<S, N>(both_z.bitcast()));
         }
     }
 }
@@ -170,6 +172,8 @@ fn load<S: Lanes<N>, const N: usize>(simd: S, from: &StoredMatrix<N>) -> Matrix<
 }
 
 #[inline(always)]
-fn store<S: Lanes<N>, const N: usize>(pairs: S::i16s, to: &mut [u32; N]) {
-    pairs.bitcast::<S::u32s>().store_slice(to);
+fn to_array<S: Lanes<N>, const N: usize>(register: S::u32s) -> [u32; N] {
+    let mut lanes = [0; N];
+    register.store_slice(&mut lanes);
+    lanes
 }

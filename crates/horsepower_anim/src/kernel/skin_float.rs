@@ -5,22 +5,24 @@ use fearless_simd::prelude::*;
 use super::isa::Lanes;
 use super::lanes::{Stored, Vector, groups, groups_mut};
 use super::pose::joint_matrix;
-use crate::Level;
-use crate::level::Run;
+use crate::Lod;
+use crate::lod::Run;
+use crate::rig::Binding;
 
 #[inline(always)]
 pub(super) fn skin<S: Lanes<N>, const N: usize>(
     simd: S,
-    level: &Level,
+    lod: &Lod,
+    bindings: &[Binding],
     slots: &[f32],
     out: &mut [f32],
 ) {
     let (slots, out) = (groups(slots), groups_mut(out));
-    let [ones, twos, threes, fours] = &level.runs;
-    skin_runs::<S, N, 0>(simd, ones, level, slots, out);
-    skin_runs::<S, N, 1>(simd, twos, level, slots, out);
-    skin_runs::<S, N, 2>(simd, threes, level, slots, out);
-    skin_runs::<S, N, 3>(simd, fours, level, slots, out);
+    let [ones, twos, threes, fours] = &lod.runs;
+    skin_runs::<S, N, 0>(simd, ones, lod, bindings, slots, out);
+    skin_runs::<S, N, 1>(simd, twos, lod, bindings, slots, out);
+    skin_runs::<S, N, 2>(simd, threes, lod, bindings, slots, out);
+    skin_runs::<S, N, 3>(simd, fours, lod, bindings, slots, out);
 }
 
 /// Skins vertices that have one joint and `MORE` others.
@@ -28,11 +30,12 @@ pub(super) fn skin<S: Lanes<N>, const N: usize>(
 fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
     simd: S,
     runs: &[Run],
-    level: &Level,
+    lod: &Lod,
+    bindings: &[Binding],
     slots: &[Stored<N>],
     out: &mut [[[f32; N]; 6]],
 ) {
-    let (bindings, vertices) = (&level.rig.bindings, &level.bound);
+    let vertices = &lod.bound;
     for run in runs {
         // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
         let first = joint_matrix(simd, &bindings[usize::from(run.joints[0])], slots);

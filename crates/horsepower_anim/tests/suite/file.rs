@@ -6,7 +6,7 @@ use std::io;
 use base64::Engine;
 use bytemuck::Pod;
 use glam::{Mat4, Quat, Vec3};
-use horsepower_anim::{Creature, ImportError, Model, Overrides};
+use horsepower_anim::{BakedModel, ImportError, Model, Overrides};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -325,8 +325,8 @@ impl File {
         import(&self.glb()).unwrap()
     }
 
-    pub fn creature(&self) -> Creature {
-        Creature::new(&self.model(), &Overrides::default()).unwrap()
+    pub fn baked(&self) -> BakedModel {
+        BakedModel::new(&self.model(), &Overrides::default()).unwrap()
     }
 }
 

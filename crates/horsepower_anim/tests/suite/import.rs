@@ -288,9 +288,9 @@ fn morph_targets_hold_their_defaults_and_other_channels_are_skipped() {
 fn a_mirrored_armature_keeps_its_triangles_facing_out() {
     let mut file = File::triangle();
     file.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
-    let creature = file.creature();
-    let level = &creature.levels()[0];
-    let [a, b, c] = [0, 1, 2].map(|corner| level.vertices()[level.indices()[corner] as usize]);
+    let baked = file.baked();
+    let lod = &baked.lods()[0];
+    let [a, b, c] = [0, 1, 2].map(|corner| lod.vertices()[lod.indices()[corner] as usize]);
     let [from, to, other] = [a, b, c].map(|corner| Vec3::from(corner.rest));
     assert!((to - from).cross(other - from).z > 0.0 && a.normal[2] > 0.0);
 }
@@ -324,8 +324,8 @@ fn colours_and_textures_reach_the_vertices() {
     assert_noted(&file.model(), "lost.png");
     assert_eq!(Model::external_files(&file.glb()).unwrap(), ["lost.png"]);
 
-    let creature = file.creature();
-    let layers: Vec<_> = creature
+    let baked = file.baked();
+    let layers: Vec<_> = baked
         .textures()
         .iter()
         .map(|t| (t.width, t.height, t.rgba.clone()))
@@ -337,7 +337,7 @@ fn colours_and_textures_reach_the_vertices() {
             (4, 2, [2, 2, 3, 255].repeat(8))
         ]
     );
-    let first_corners = &creature.levels()[0].vertices()[..3];
+    let first_corners = &baked.lods()[0].vertices()[..3];
     assert!(
         first_corners
             .iter()
@@ -377,5 +377,5 @@ fn a_chain_of_2048_joints_is_posed_by_the_rules() {
         .for_each(|node| file.channel(clip, (node, "rotation"), "LINEAR", &[0.0, 1.0], &curl));
     let oracle = Oracle::new(&file.glb(), Path::new(""));
     assert!(oracle.error(&file.model(), Kernel::best(), Some(clip), 0.6) < 0.001);
-    assert_eq!(file.creature().report().joints, JOINTS);
+    assert_eq!(file.baked().report().joints, JOINTS);
 }

@@ -1,7 +1,10 @@
 //! Every tuned kernel against the reference.
 
+use std::panic::catch_unwind;
+use std::ptr::NonNull;
+
 use glam::Vec3;
-use horsepower_anim::{Animator, Kernel, MAX_LANES, Playback, Role};
+use horsepower_anim::{Animator, Kernel, MAX_LANES, Playback, Role, WriteOnlyWords};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -28,9 +31,9 @@ proptest! {
 
     #[test]
     fn the_horse_is_within_a_millimetre_and_a_degree(animals in herd(7)) {
-        for level in 0..HORSE.levels().len() {
-            let (metres, degrees) = worst_errors(&HORSE, level, &animals);
-            prop_assert!(metres < 0.001 && degrees < 1.0, "level {level}: {metres} m, {degrees}°");
+        for lod in 0..HORSE.lods().len() {
+            let (metres, degrees) = worst_errors(&HORSE, lod, &animals);
+            prop_assert!(metres < 0.001 && degrees < 1.0, "level {lod}: {metres} m, {degrees}°");
         }
     }
 
@@ -46,11 +49,11 @@ proptest! {
 
     #[test]
     fn any_rig_blends_as_the_reference_does(seed: u64, animals in herd(3)) {
-        let creature = File::random(seed).creature();
-        let size = creature.bounds().size().length();
-        let expected = skins(&creature, 0, &animals, Kernel::REFERENCE, Output::Floats).concat();
+        let baked = File::random(seed).baked();
+        let size = baked.bounds().size().length();
+        let expected = skins(&baked, 0, &animals, Kernel::REFERENCE, Output::Floats).concat();
         for kernel in Kernel::available() {
-            let found = skins(&creature, 0, &animals, kernel, Output::Floats).concat();
+            let found = skins(&baked, 0, &animals, kernel, Output::Floats).concat();
             for (found, expected) in found.iter().zip(&expected) {
                 prop_assert!(found.0.distance(expected.0) < 1e-4 * size, "{kernel}");
             }
@@ -59,15 +62,15 @@ proptest! {
 
     #[test]
     fn any_rig_packs_to_within_eight_steps(seed: u64, animals in herd(3)) {
-        let creature = File::random(seed).creature();
-        let (metres, _) = worst_errors(&creature, 0, &animals);
-        prop_assert!(metres < 8.0 * creature.unpack_scale(), "{}", metres / creature.unpack_scale());
+        let baked = File::random(seed).baked();
+        let (metres, _) = worst_errors(&baked, 0, &animals);
+        prop_assert!(metres < 8.0 * baked.unpack_scale(), "{}", metres / baked.unpack_scale());
     }
 }
 
 #[test]
 fn two_clips_blend_by_their_shares() {
-    let creature = File::triangle().creature();
+    let baked = File::triangle().baked();
     let top = |blend| {
         let animal = Playback {
             clips: [0, 0],
@@ -76,7 +79,7 @@ fn two_clips_blend_by_their_shares() {
         };
         Kernel::available()
             .map(|kernel| {
-                extent(&skins(&creature, 0, &[animal], kernel, Output::Packed)[0])
+                extent(&skins(&baked, 0, &[animal], kernel, Output::Packed)[0])
                     .1
                     .y
             })
@@ -100,8 +103,8 @@ fn two_clips_blend_by_their_shares() {
 
 #[test]
 fn odd_phases_wrap_and_unknown_clips_play_the_first() {
-    let creature = File::triangle().creature();
-    let posed = |clip, phase| reference(&creature, 0, playing(clip, phase));
+    let baked = File::triangle().baked();
+    let posed = |clip, phase| reference(&baked, 0, playing(clip, phase));
     assert_ne!(posed(0, 0.25), posed(0, 0.0));
     for same in [posed(0, 3.25), posed(0, -0.75), posed(u32::MAX, 0.25)] {
         assert_eq!(same, posed(0, 0.25));
@@ -142,7 +145,7 @@ fn an_animal_does_not_depend_on_its_lane_or_its_neighbours() {
 fn output_fills_its_block_at_any_alignment_and_no_more() {
     let mut animator = Animator::default();
     for kernel in Kernel::available() {
-        let words = HORSE.levels()[1].block_words(kernel);
+        let words = HORSE.lods()[1].block_words(kernel);
         let posed = animator.pose(kernel, &HORSE, 1, &[]);
         let [zeros, ones] = [(0, 1), (u32::MAX, 2)].map(|(filler, start)| {
             let mut out = vec![filler; start + words + 1];
@@ -151,6 +154,42 @@ fn output_fills_its_block_at_any_alignment_and_no_more() {
             out[start..][..words].to_vec()
         });
         assert_eq!(zeros, ones);
+    }
+}
+
+#[test]
+#[expect(unsafe_code, reason = "`from_raw` is what is tested")]
+fn raw_memory_gets_the_same_words_as_a_slice() {
+    let mut animator = Animator::default();
+    for kernel in Kernel::available() {
+        let lod = &HORSE.lods()[1];
+        let (vertices, joints) = (lod.block_words(kernel), lod.palette_words(kernel));
+        let posed = animator.pose(kernel, &HORSE, 1, &[playing(6, 0.4)]);
+        let mut expected = vec![0; vertices + joints];
+        posed.skin(&mut expected);
+        posed.matrices(&mut expected[vertices..]);
+
+        let mut found = vec![u32::MAX; vertices + joints];
+        let first = NonNull::new(found.as_mut_ptr()).unwrap();
+        // SAFETY: The two parts lie apart within `found`, which is not used until they are gone.
+        let [for_joints, for_vertices] =
+            [(vertices, joints), (0, vertices)].map(|(at, len)| unsafe {
+                WriteOnlyWords::from_raw(NonNull::slice_from_raw_parts(first.add(at), len))
+            });
+        posed.skin_into(for_vertices);
+        posed.matrices_into(for_joints);
+        assert!(found == expected, "{kernel}");
+    }
+}
+
+#[test]
+fn an_output_one_word_short_is_refused() {
+    let mut animator = Animator::default();
+    for kernel in Kernel::available() {
+        let (lod, posed) = (&HORSE.lods()[1], animator.pose(kernel, &HORSE, 1, &[]));
+        let skin = || posed.skin(&mut vec![0; lod.block_words(kernel) - 1]);
+        let matrices = || posed.matrices(&mut vec![0; lod.palette_words(kernel) - 1]);
+        assert!(catch_unwind(skin).is_err() && catch_unwind(matrices).is_err());
     }
 }
 

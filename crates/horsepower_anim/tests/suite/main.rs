@@ -1,10 +1,12 @@
 //! The crate's behaviour, on the built-in horse and on files that the tests build.
 
-mod creatures;
+mod baking;
+mod compat;
 mod file;
 mod import;
 mod kernels;
-mod levels;
+mod lods;
+mod modifiers;
 mod mutation;
 #[path = "../support/oracle.rs"]
 mod oracle;
@@ -14,11 +16,11 @@ mod refusals;
 
 use std::sync::LazyLock;
 
-use horsepower_anim::{Creature, Model, Overrides};
+use horsepower_anim::{BakedModel, Model, Overrides};
 use proptest::test_runner::{Config, RngSeed};
 
-static HORSE: LazyLock<Creature> = LazyLock::new(|| {
-    Creature::new(&Model::open(file::HORSE).unwrap(), &Overrides::default()).unwrap()
+static HORSE: LazyLock<BakedModel> = LazyLock::new(|| {
+    BakedModel::new(&Model::open(file::HORSE).unwrap(), &Overrides::default()).unwrap()
 });
 
 /// The same cases on every run, unless `PROPTEST_RNG_SEED` asks for others.

@@ -1,6 +1,6 @@
 //! Valid files, damaged at random, are refused or run: nothing panics.
 
-use horsepower_anim::{Animator, Creature, Kernel, Overrides, Role};
+use horsepower_anim::{Animator, BakedModel, Kernel, Overrides, Role};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -20,27 +20,26 @@ fn exercise(bytes: &[u8]) {
     {
         assert!(!String::from_utf8(obj).unwrap().contains("NaN"));
     }
-    let Ok(creature) = Creature::new(&model, &Overrides::default()) else {
+    let Ok(baked) = BakedModel::new(&model, &Overrides::default()) else {
         return;
     };
-    assert!(creature.bounds().size().is_finite() && creature.unpack_scale().is_normal());
-    let walk = creature.clip_for(Role::Walk);
-    let cycle = creature.cycle(walk);
+    assert!(baked.bounds().size().is_finite() && baked.unpack_scale().is_normal());
+    let walk = baked.clip_for(Role::Walk);
+    let cycle = baked.cycle(walk);
     assert!(
         cycle.seconds > 0.0 && cycle.speed_mps > 0.0 && cycle.speed_mps.is_finite(),
         "{cycle:?}"
     );
-    for (index, level) in creature.levels().iter().enumerate() {
+    for (index, lod) in baked.lods().iter().enumerate() {
         assert!(
-            level
-                .indices()
+            lod.indices()
                 .iter()
-                .all(|&vertex| (vertex as usize) < level.vertices().len())
+                .all(|&vertex| (vertex as usize) < lod.vertices().len())
         );
         for kernel in [Kernel::best(), Kernel::REFERENCE] {
-            let mut words = vec![0; level.block_words(kernel)];
+            let mut words = vec![0; lod.block_words(kernel)];
             Animator::default()
-                .pose(kernel, &creature, index, &[playing(walk, 0.6)])
+                .pose(kernel, &baked, index, &[playing(walk, 0.6)])
                 .skin(&mut words);
         }
     }

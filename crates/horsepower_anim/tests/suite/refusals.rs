@@ -1,13 +1,13 @@
 //! Files that cannot work get a message that names the cause.
 
-use horsepower_anim::{Creature, Model, Overrides};
+use horsepower_anim::{BakedModel, Model, Overrides};
 use serde_json::{Value, json};
 
 use crate::file::{File, import};
 
 #[track_caller]
 fn assert_refused(bytes: &[u8], words: &str) {
-    let outcome = import(bytes).and_then(|model| Creature::new(&model, &Overrides::default()));
+    let outcome = import(bytes).and_then(|model| BakedModel::new(&model, &Overrides::default()));
     let message = outcome
         .err()
         .map_or("accepted".to_owned(), |error| error.to_string());

@@ -25,10 +25,10 @@ impl Oracle {
     /// The largest distance between `model`'s OBJ and the specification's answer, as a share of the
     /// diagonal at rest.
     pub fn error(&self, model: &Model, kernel: Kernel, clip: Option<usize>, seconds: f32) -> f64 {
-        let rest = self.positions(None, 0.0);
+        let rest = self.skin(&self.world(None, 0.0));
         let corner = |pick: fn(DVec3, DVec3) -> DVec3| rest.iter().copied().reduce(pick).unwrap();
         let diagonal = corner(DVec3::max).distance(corner(DVec3::min));
-        let expected = self.positions(clip, seconds.into());
+        let expected = self.skin(&self.world(clip, seconds.into()));
         let found = obj_positions(model, kernel, clip, seconds);
         assert_eq!(found.len(), expected.len());
         let distances = found
@@ -38,9 +38,8 @@ impl Oracle {
         distances.max_by(f64::total_cmp).unwrap() / diagonal
     }
 
-    /// Each node's primitives in turn.
-    fn positions(&self, clip: Option<usize>, seconds: f64) -> Vec<DVec3> {
-        let world = self.world(clip, seconds);
+    /// The vertices of each node's primitives in turn, given every node's transform.
+    pub fn skin(&self, world: &[DMat4]) -> Vec<DVec3> {
         let data = |buffer: gltf::Buffer| Some(&self.buffers[buffer.index()][..]);
         let mut posed = Vec::new();
         for node in self.document.nodes() {
@@ -77,7 +76,8 @@ impl Oracle {
         posed
     }
 
-    fn world(&self, clip: Option<usize>, seconds: f64) -> Vec<DMat4> {
+    /// Every node's transform, in the file's space and order.
+    pub fn world(&self, clip: Option<usize>, seconds: f64) -> Vec<DMat4> {
         let animation = clip.map(|clip| self.document.animations().nth(clip).unwrap());
         let mut channels = vec![Vec::new(); self.document.nodes().len()];
         for channel in animation.iter().flat_map(gltf::Animation::channels) {

@@ -1,7 +1,7 @@
 //! Runs the kernels, and compares their output.
 
 use glam::Vec3;
-use horsepower_anim::{Animator, Creature, Kernel, Playback, unpack_joint, unpack_vertex};
+use horsepower_anim::{Animator, BakedModel, Kernel, Playback, Posed, unpack_joint, unpack_vertex};
 
 /// Each vertex's position and normal.
 pub type Skin = Vec<(Vec3, Vec3)>;
@@ -14,6 +14,10 @@ pub enum Output {
     Matrices,
 }
 
+impl Output {
+    pub const ALL: [Self; 3] = [Self::Floats, Self::Packed, Self::Matrices];
+}
+
 pub fn playing(clip: u32, phase: f32) -> Playback {
     Playback {
         clips: [clip; 2],
@@ -22,42 +26,48 @@ pub fn playing(clip: u32, phase: f32) -> Playback {
     }
 }
 
-pub fn reference(creature: &Creature, level: usize, animal: Playback) -> Skin {
-    skins(
-        creature,
-        level,
-        &[animal],
-        Kernel::REFERENCE,
-        Output::Floats,
-    )
-    .remove(0)
+pub fn reference(baked: &BakedModel, lod: usize, animal: Playback) -> Skin {
+    skins(baked, lod, &[animal], Kernel::REFERENCE, Output::Floats).remove(0)
 }
 
 pub fn skins(
-    creature: &Creature,
-    level_index: usize,
+    baked: &BakedModel,
+    lod_index: usize,
     animals: &[Playback],
     kernel: Kernel,
     output: Output,
 ) -> Vec<Skin> {
-    let (level, lanes, scale) = (
-        &creature.levels()[level_index],
+    modified_skins(baked, lod_index, animals, kernel, output, |_| {})
+}
+
+/// Calls `modify` on each block, between pose and skin.
+pub fn modified_skins(
+    baked: &BakedModel,
+    lod_index: usize,
+    animals: &[Playback],
+    kernel: Kernel,
+    output: Output,
+    modify: impl Fn(&mut Posed),
+) -> Vec<Skin> {
+    let (lod, lanes, scale) = (
+        &baked.lods()[lod_index],
         kernel.lanes(),
-        creature.unpack_scale(),
+        baked.unpack_scale(),
     );
     let mut animator = Animator::default();
-    let mut floats = vec![f32::NAN; level.block_floats(kernel)];
-    let mut words = vec![0; level.block_words(kernel).max(level.palette_words(kernel))];
+    let mut floats = vec![f32::NAN; lod.block_floats(kernel)];
+    let mut words = vec![0; lod.block_words(kernel).max(lod.palette_words(kernel))];
     let mut skins = Vec::new();
     for block in animals.chunks(lanes) {
-        let posed = animator.pose(kernel, creature, level_index, block);
+        let mut posed = animator.pose(kernel, baked, lod_index, block);
+        modify(&mut posed);
         match output {
             Output::Floats => posed.skin_f32(&mut floats),
             Output::Packed => posed.skin(&mut words),
             Output::Matrices => posed.matrices(&mut words),
         }
         skins.extend((0..block.len()).map(|lane| {
-            let vertices = level.vertices().iter().enumerate();
+            let vertices = lod.vertices().iter().enumerate();
             let read = vertices.map(|(index, vertex)| match output {
                 Output::Floats => {
                     let at = |c: usize| floats[(index * 6 + c) * lanes + lane];
@@ -85,12 +95,12 @@ pub fn skins(
 }
 
 /// The largest differences from the reference, in metres and degrees, over every kernel and output.
-pub fn worst_errors(creature: &Creature, level: usize, animals: &[Playback]) -> (f32, f32) {
-    let expected = skins(creature, level, animals, Kernel::REFERENCE, Output::Floats).concat();
+pub fn worst_errors(baked: &BakedModel, lod: usize, animals: &[Playback]) -> (f32, f32) {
+    let expected = skins(baked, lod, animals, Kernel::REFERENCE, Output::Floats).concat();
     let (mut metres, mut degrees) = (0.0_f32, 0.0_f32);
     for kernel in Kernel::available() {
-        for output in [Output::Floats, Output::Packed, Output::Matrices] {
-            let found = skins(creature, level, animals, kernel, output).concat();
+        for output in Output::ALL {
+            let found = skins(baked, lod, animals, kernel, output).concat();
             for ((position, normal), (true_position, true_normal)) in found.iter().zip(&expected) {
                 assert!(
                     position.is_finite() && normal.is_finite(),

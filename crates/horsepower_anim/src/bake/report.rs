@@ -48,14 +48,14 @@ pub struct RoleReport {
 /// The size of a level of detail.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
-pub struct LevelReport {
+pub struct LodReport {
     /// Its vertices.
     pub vertices: usize,
     /// Its triangles.
     pub triangles: usize,
     /// Its joint matrices.
     pub joints: usize,
-    /// See [`Level::error_m`](crate::Level::error_m).
+    /// See [`Lod::error_m`](crate::Lod::error_m).
     pub error_m: f32,
 }
 
@@ -90,7 +90,7 @@ pub struct Report {
     /// One for each of [`Role::ALL`].
     pub roles: Vec<RoleReport>,
     /// From the full mesh to the coarsest.
-    pub levels: Vec<LevelReport>,
+    pub levels: Vec<LodReport>,
     /// What was repaired or left out.
     pub notes: Vec<String>,
 }
@@ -180,7 +180,7 @@ impl fmt::Display for Report {
         write!(f, "\nLevel  Triangles  Vertices  Joints  Error")?;
         for (
             index,
-            LevelReport {
+            LodReport {
                 vertices,
                 triangles,
                 joints,

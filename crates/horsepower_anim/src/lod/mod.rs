@@ -15,7 +15,7 @@ use crate::vertex::Mesh;
 use crate::{ImportError, Kernel, Vertex};
 
 /// The most levels that a creature has, the full mesh included.
-pub const MAX_LEVELS: usize = 8;
+pub const MAX_LODS: usize = 8;
 
 /// The part of a [`Vertex`] that skinning reads.
 #[derive(Clone, Copy, Debug)]
@@ -70,9 +70,9 @@ fn run_key(vertex: &Vertex) -> (usize, [u16; 4]) {
     (vertex.influences().count(), vertex.joints)
 }
 
-/// One level of detail of a [`Creature`](crate::Creature).
+/// One level of detail of a [`BakedModel`](crate::BakedModel).
 #[derive(Clone, Debug)]
-pub struct Level {
+pub struct Lod {
     mesh: Mesh,
     error_m: f32,
     pub(crate) rig: Rig,
@@ -83,7 +83,7 @@ pub struct Level {
     pub(crate) unpack_scale: f32,
 }
 
-impl Level {
+impl Lod {
     pub(crate) fn new(
         SortedMesh(mut mesh): SortedMesh,
         skeleton: &Skeleton,

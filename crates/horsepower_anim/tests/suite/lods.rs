@@ -8,14 +8,14 @@ use crate::posing::{extent, playing, reference, worst_errors};
 
 #[test]
 fn each_level_is_cheaper_and_rougher_down_to_tens_of_triangles() {
-    let levels = HORSE.levels();
-    for [finer, coarser] in levels.array_windows() {
+    let lods = HORSE.lods();
+    for [finer, coarser] in lods.array_windows() {
         assert!(coarser.indices().len() < finer.indices().len());
         assert!(coarser.joint_count() <= finer.joint_count());
         assert!(coarser.error_m() > finer.error_m());
     }
-    assert_eq!(levels[0].error_m(), 0.0);
-    assert!((20..80).contains(&(levels[levels.len() - 1].indices().len() / 3)));
+    assert_eq!(lods[0].error_m(), 0.0);
+    assert!((20..80).contains(&(lods[lods.len() - 1].indices().len() / 3)));
 }
 
 #[test]
@@ -23,12 +23,12 @@ fn every_level_keeps_the_outline_of_a_gallop() {
     for phase in [0.0, 0.25, 0.5, 0.75] {
         let pose = playing(HORSE.clip_for(Role::Gallop), phase);
         let (min, max) = extent(&reference(&HORSE, 0, pose));
-        for level in 1..HORSE.levels().len() {
-            let (coarse_min, coarse_max) = extent(&reference(&HORSE, level, pose));
+        for lod in 1..HORSE.lods().len() {
+            let (coarse_min, coarse_max) = extent(&reference(&HORSE, lod, pose));
             let miss_m = (coarse_min - min).abs().max((coarse_max - max).abs());
             assert!(
                 miss_m.max_element() < 0.45,
-                "level {level} at {phase}: {miss_m}"
+                "level {lod} at {phase}: {miss_m}"
             );
         }
     }
@@ -37,18 +37,18 @@ fn every_level_keeps_the_outline_of_a_gallop() {
 #[test]
 fn every_kernel_skins_every_level_alike() {
     let animals = Role::ALL.map(|role| playing(HORSE.clip_for(role), 0.3));
-    for level in 0..HORSE.levels().len() {
-        let (metres, degrees) = worst_errors(&HORSE, level, &animals);
+    for lod in 0..HORSE.lods().len() {
+        let (metres, degrees) = worst_errors(&HORSE, lod, &animals);
         assert!(
             metres < 1e-3 && degrees < 1.0,
-            "level {level}: {metres} m, {degrees}°"
+            "level {lod}: {metres} m, {degrees}°"
         );
     }
 }
 
 #[test]
 fn a_flat_shaded_model_is_simplified_too() {
-    let full = &HORSE.levels()[0];
+    let full = &HORSE.lods()[0];
     let corners: Vec<_> = full
         .indices()
         .iter()
@@ -59,6 +59,6 @@ fn a_flat_shaded_model_is_simplified_too() {
     file.set_attribute("POSITION", &corners);
     file.set_attribute("JOINTS_0", &vec![[0_u8; 4]; corners.len()]);
     file.set_attribute("WEIGHTS_0", &vec![[1.0_f32, 0.0, 0.0, 0.0]; corners.len()]);
-    let creature = file.creature();
-    assert!(creature.levels().last().unwrap().indices().len() / 3 < 80);
+    let baked = file.baked();
+    assert!(baked.lods().last().unwrap().indices().len() / 3 < 80);
 }

@@ -15,7 +15,7 @@ use crate::{ImportError, Role, UnknownName};
 const HEIGHTS_M: RangeInclusive<f32> = 0.01..=100.0;
 const SPEEDS_MPS: RangeInclusive<f32> = 0.01..=1000.0;
 
-/// Replacements for what [`Creature::new`](crate::Creature::new) would estimate.
+/// Replacements for what [`BakedModel::new`](crate::BakedModel::new) would estimate.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]

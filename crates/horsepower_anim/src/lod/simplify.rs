@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec3;
 use meshopt::SimplifyOptions;
 
-use super::MAX_LEVELS;
+use super::MAX_LODS;
 use super::paint::Surface;
 use crate::vertex::Mesh;
 use crate::{Bounds, Texture};
@@ -20,7 +20,7 @@ const WELD_M: f32 = 1e-4;
 /// Ever coarser meshes, each with about half the triangles of the last, and the error of each.
 pub(crate) fn coarser_meshes(full: &Mesh, textures: &[Texture]) -> Vec<(Mesh, f32)> {
     let span = full.triangles().len() as f32 / COARSEST_TRIANGLES;
-    let steps = (span.log2().round() as usize).min(MAX_LEVELS - 1);
+    let steps = (span.log2().round() as usize).min(MAX_LODS - 1);
     let (surface, welded) = (Surface::new(full, textures), weld(full));
     let positions: Vec<_> = welded
         .vertices

@@ -11,10 +11,10 @@ mod roles;
 pub use self::overrides::{Facing, Overrides};
 use self::plan::Plan;
 pub use self::reach::Bounds;
-pub use self::report::{LevelReport, Origin, Report, RoleReport};
+pub use self::report::{LodReport, Origin, Report, RoleReport};
 pub use self::roles::Role;
 use crate::timeline::{Cursor, Timeline};
-use crate::{ImportError, Level, Model, Texture};
+use crate::{ImportError, Lod, Model, Texture};
 
 /// A clip that holds one pose is given this length, so that callers can divide by it.
 const STILL_SECONDS: f32 = 1.0;
@@ -44,23 +44,24 @@ struct Playable {
 /// Its gait clips run on the spot, and start as the left hind foot lands, so two of them blend
 /// well at the same phase. It never changes, and any number of threads may share it.
 #[derive(Clone, Debug)]
-pub struct Creature {
-    levels: Vec<Level>,
+pub struct BakedModel {
+    lods: Vec<Lod>,
     /// The model's clips, the rest pose, and then copies that differ only in speed.
     clips: Vec<Playable>,
     roles: [u32; Role::ALL.len()],
     bounds: Bounds,
     textures: Vec<Texture>,
     has_coats: bool,
+    joint_names: Vec<String>,
     report: Report,
 }
 
-impl Creature {
+impl BakedModel {
     /// Matches clips to roles, estimates size, facing and speeds, and builds the levels of detail.
     pub fn new(model: &Model, overrides: &Overrides) -> Result<Self, ImportError> {
         let plan = Plan::new(model, overrides)?;
         let build::Built {
-            levels,
+            lods,
             bounds,
             timelines,
         } = build::build(model, &plan)?;
@@ -102,15 +103,16 @@ impl Creature {
             clips.len() as u32 - 1
         });
 
-        let report = report(model, &plan, role_reports, &levels);
+        let report = report(model, &plan, role_reports, &lods);
         let (textures, has_coats) = (model.textures.clone(), model.has_coats);
         Ok(Self {
-            levels,
+            lods,
             clips,
             roles,
             bounds,
             textures,
             has_coats,
+            joint_names: model.skeleton.joint_names(),
             report,
         })
     }
@@ -148,15 +150,26 @@ impl Creature {
     }
 
     /// From the full mesh to the coarsest: at least one, and at most
-    /// [`MAX_LEVELS`](crate::MAX_LEVELS).
+    /// [`MAX_LODS`](crate::MAX_LODS).
     #[inline]
-    pub fn levels(&self) -> &[Level] {
-        &self.levels
+    pub fn lods(&self) -> &[Lod] {
+        &self.lods
+    }
+
+    /// The first joint with exactly this name, for [`Posed::transform_joint`] and
+    /// [`Posed::joint_position`]. A node that carries a rigid part counts as a joint.
+    ///
+    /// The index is the same at every LOD. It is not an index into one LOD's joint matrices.
+    ///
+    /// [`Posed::transform_joint`]: crate::Posed::transform_joint
+    /// [`Posed::joint_position`]: crate::Posed::joint_position
+    pub fn find_joint(&self, name: &str) -> Option<usize> {
+        self.joint_names.iter().position(|joint| joint == name)
     }
 
     /// The metres in one step of the packed form, at every level.
     pub fn unpack_scale(&self) -> f32 {
-        self.levels[0].unpack_scale
+        self.lods[0].unpack_scale
     }
 
     /// What was found in the model and what was chosen.
@@ -221,12 +234,12 @@ fn playables(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Playab
         .collect()
 }
 
-fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, levels: &[Level]) -> Report {
-    let level_report = |level: &Level| LevelReport {
-        vertices: level.vertices().len(),
-        triangles: level.indices().len() / 3,
-        joints: level.joint_count(),
-        error_m: level.error_m(),
+fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, lods: &[Lod]) -> Report {
+    let lod_report = |lod: &Lod| LodReport {
+        vertices: lod.vertices().len(),
+        triangles: lod.indices().len() / 3,
+        joints: lod.joint_count(),
+        error_m: lod.error_m(),
     };
     Report {
         name: model.name.clone(),
@@ -242,7 +255,7 @@ fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, levels: &[Level]) 
         facing: plan.facing,
         facing_from: plan.facing_from,
         roles,
-        levels: levels.iter().map(level_report).collect(),
+        levels: lods.iter().map(lod_report).collect(),
         notes: model.notes.clone(),
     }
 }

@@ -3,7 +3,7 @@
 use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::Quat;
-use horsepower_anim::{Creature, Facing, Origin, Overrides, Role};
+use horsepower_anim::{BakedModel, Facing, Origin, Overrides, Role};
 use serde_json::json;
 
 use crate::HORSE;
@@ -25,9 +25,9 @@ fn with_clips(names: &[&str]) -> File {
     file
 }
 
-fn with(file: &File, overrides: serde_json::Value) -> Result<Creature, String> {
+fn with(file: &File, overrides: serde_json::Value) -> Result<BakedModel, String> {
     let overrides: Overrides = serde_json::from_value(overrides).unwrap();
-    Creature::new(&file.model(), &overrides).map_err(|error| error.to_string())
+    BakedModel::new(&file.model(), &overrides).map_err(|error| error.to_string())
 }
 
 #[test]
@@ -64,9 +64,9 @@ fn roles_are_matched_by_name_and_fall_back() {
         (&["Death", "Idle"], [1; 7]),
         (&[], [0; 7]),
     ] {
-        let creature = with_clips(names).creature();
+        let baked = with_clips(names).baked();
         let shown = |index: usize| names.get(index).map(|&name| name.to_owned());
-        let found: Vec<_> = creature
+        let found: Vec<_> = baked
             .report()
             .roles
             .iter()
@@ -74,7 +74,7 @@ fn roles_are_matched_by_name_and_fall_back() {
             .collect();
         assert_eq!(found, expected.map(shown), "{names:?}");
         for role in Role::ALL {
-            let cycle = creature.cycle(creature.clip_for(role));
+            let cycle = baked.cycle(baked.clip_for(role));
             assert!(cycle.seconds > 0.0 && (cycle.speed_mps > 0.0 || !role.is_gait()));
         }
     }
@@ -128,7 +128,7 @@ fn speeds_measured_from_the_horses_feet_match_the_stated_ones() {
         bytes[at] = b'_';
     }
     let model = crate::file::import(&bytes).unwrap();
-    let measured = Creature::new(&model, &Overrides::default()).unwrap();
+    let measured = BakedModel::new(&model, &Overrides::default()).unwrap();
     for (measured, stated) in measured
         .report()
         .roles
@@ -157,13 +157,10 @@ fn any_size_place_and_facing_is_brought_to_the_same_animal() {
         file.json["nodes"][0]["rotation"] = json!(Quat::from_rotation_y(angle).to_array());
         file.json["nodes"][0]["scale"] = json!([scale, scale, scale]);
         file.json["nodes"][0]["translation"] = json!([0, 7.0 * scale, 0]);
-        let creature = file.creature();
-        assert_eq!(
-            (creature.report().facing, creature.height_m()),
-            (facing, 2.1)
-        );
-        assert_near(creature.cycle(0).speed_mps, 0.8 * 2.1);
-        let [found, expected] = [&creature, &expected].map(|c| reference(c, 0, playing(0, 0.4)));
+        let baked = file.baked();
+        assert_eq!((baked.report().facing, baked.height_m()), (facing, 2.1));
+        assert_near(baked.cycle(0).speed_mps, 0.8 * 2.1);
+        let [found, expected] = [&baked, &expected].map(|c| reference(c, 0, playing(0, 0.4)));
         assert!(
             found
                 .iter()
@@ -182,36 +179,30 @@ fn a_head_shows_the_facing_when_no_clip_does() {
         "nodes",
         json!({"name": "b_Head_05", "translation": [0.5, 1, -2]}),
     );
-    assert_eq!(file.creature().report().facing, Facing::NegativeZ);
+    assert_eq!(file.baked().report().facing, Facing::NegativeZ);
 }
 
 #[test]
 fn gaits_start_as_the_left_hind_foot_lands() {
     for travel in [0.0, 0.8] {
-        let creature = File::walker(travel).creature();
+        let baked = File::walker(travel).baked();
         let is_left_hind =
             |v: &horsepower_anim::Vertex| v.rest[0] > 0.0 && v.rest[1] < 0.1 && v.rest[2] < 0.0;
-        let foot = creature.levels()[0]
+        let foot = baked.lods()[0]
             .vertices()
             .iter()
             .position(is_left_hind)
             .unwrap();
-        assert_near(
-            reference(&creature, 0, playing(0, 0.0))[foot].0.z,
-            -0.5 + 0.2,
-        );
-        assert_near(
-            reference(&creature, 0, playing(0, 0.5))[foot].0.z,
-            -0.5 - 0.2,
-        );
+        assert_near(reference(&baked, 0, playing(0, 0.0))[foot].0.z, -0.5 + 0.2);
+        assert_near(reference(&baked, 0, playing(0, 0.5))[foot].0.z, -0.5 - 0.2);
     }
 }
 
 #[test]
 fn root_motion_is_taken_out_unless_it_is_kept() {
     let file = File::walker(0.8);
-    let back_z = |creature: &Creature, phase| reference(creature, 0, playing(0, phase))[0].0.z;
-    let removed = file.creature();
+    let back_z = |baked: &BakedModel, phase| reference(baked, 0, playing(0, phase))[0].0.z;
+    let removed = file.baked();
     let walk = &removed.report().roles[Role::Walk as usize];
     assert_eq!(
         (walk.speed_from, walk.root_motion_removed),
@@ -236,9 +227,9 @@ fn a_loop_starts_at_its_first_key() {
         &[0.25, 1.0],
         &[[1.0_f32; 3], [2.0; 3]],
     );
-    let creature = file.creature();
-    assert_eq!(creature.cycle(1).seconds, 0.75);
-    assert_near(extent(&reference(&creature, 0, playing(1, 0.5))).1.y, 3.0);
+    let baked = file.baked();
+    assert_eq!(baked.cycle(1).seconds, 0.75);
+    assert_near(extent(&reference(&baked, 0, playing(1, 0.5))).1.y, 3.0);
 }
 
 #[test]
@@ -246,18 +237,18 @@ fn overrides_replace_each_estimate() {
     let mut file = File::walker(0.0);
     file.clip("Nap");
     let settings = json!({"height_m": 0.5, "facing": "-x", "clips": {"graze": "nap"}, "speeds_mps": {"trot": 3}});
-    let creature = with(&file, settings).unwrap();
+    let baked = with(&file, settings).unwrap();
     assert_eq!(
-        (creature.height_m(), creature.report().facing),
+        (baked.height_m(), baked.report().facing),
         (0.5, Facing::NegativeX)
     );
-    assert_eq!(creature.clip_for(Role::Graze), 1);
-    let [walk, trot] = [Role::Walk, Role::Trot].map(|role| creature.clip_for(role));
-    assert_near(creature.cycle(walk).speed_mps, 0.4);
-    assert_eq!(creature.cycle(trot).speed_mps, 3.0);
+    assert_eq!(baked.clip_for(Role::Graze), 1);
+    let [walk, trot] = [Role::Walk, Role::Trot].map(|role| baked.clip_for(role));
+    assert_near(baked.cycle(walk).speed_mps, 0.4);
+    assert_eq!(baked.cycle(trot).speed_mps, 3.0);
     assert_eq!(
-        reference(&creature, 0, playing(trot, 0.3)),
-        reference(&creature, 0, playing(walk, 0.3))
+        reference(&baked, 0, playing(trot, 0.3)),
+        reference(&baked, 0, playing(walk, 0.3))
     );
 
     for (settings, words) in [

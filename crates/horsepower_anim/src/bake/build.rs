@@ -5,18 +5,18 @@ use glam::{Affine3A, Vec3};
 use super::plan::Plan;
 use super::reach::Reach;
 use crate::clip::{Channel, Clip, Interpolation};
-use crate::level::{JointMerger, SortedMesh, coarser_meshes};
+use crate::lod::{JointMerger, SortedMesh, coarser_meshes};
 use crate::rig::Resampling;
 use crate::skeleton::{Node, Property, Skeleton};
 use crate::timeline::Timeline;
 use crate::vertex::Mesh;
-use crate::{Bounds, ImportError, Level, Model, limits};
+use crate::{Bounds, ImportError, Lod, Model, limits};
 
 /// Poses of each role's clip in which joints are compared before they are merged.
 const MERGE_POSES: usize = 12;
 
 pub(super) struct Built {
-    pub levels: Vec<Level>,
+    pub lods: Vec<Lod>,
     pub bounds: Bounds,
     /// For each of the model's clips, and then the rest pose.
     pub timelines: Vec<Timeline>,
@@ -57,12 +57,12 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
         bind_unit_m,
     } = Reach::measure(&all, &skeleton, &resamplings)?;
     skeleton.rebind(Affine3A::from_scale(Vec3::splat(bind_unit_m.recip())));
-    let levels = meshes.into_iter().map(|(mut mesh, error_m)| {
+    let lods = meshes.into_iter().map(|(mut mesh, error_m)| {
         for vertex in &mut mesh.vertices {
             vertex.position = (Vec3::from(vertex.position) / bind_unit_m).into();
             vertex.normal = (Vec3::from(vertex.normal) / bind_unit_m).into();
         }
-        Level::new(
+        Lod::new(
             SortedMesh::new(&mesh).0,
             &skeleton,
             &resamplings,
@@ -71,7 +71,7 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
         )
     });
     Ok(Built {
-        levels: levels.collect::<Result<_, _>>()?,
+        lods: lods.collect::<Result<_, _>>()?,
         bounds,
         timelines,
     })
