@@ -69,8 +69,10 @@ fn false_counts_are_refused_before_memory_is_taken() {
             "nodes": [{"mesh": 0, "skin": 0}],
         })
         .to_string();
-        let refuse =
-            || assert!(Model::from_bytes("", text.as_bytes(), |_| unreachable!()).is_err());
+        let refuse = || {
+            let error = Model::from_bytes("", text.as_bytes(), |_| unreachable!()).unwrap_err();
+            assert!(error.to_string().contains(&count.to_string()), "{error}");
+        };
         assert!(bytes_allocated(refuse) < 100_000);
     }
 }

@@ -21,6 +21,17 @@ pub(super) fn count(root: &Root, index: Index<Accessor>) -> Result<usize, Import
     Ok(size(lookup("accessor", &root.accessors, index)?.count))
 }
 
+/// Whether glTF 2.0 defines the accessor's types. Data that a model can do without is left out
+/// if not.
+pub(super) fn has_known_type(root: &Root, index: Index<Accessor>) -> Result<bool, ImportError> {
+    let accessor = lookup("accessor", &root.accessors, index)?;
+    let sparse_type = accessor.sparse.as_ref().map(|s| s.indices.component_type);
+    Ok(matches!(
+        (accessor.component_type, accessor.type_, sparse_type),
+        (Valid(_), Valid(_), None | Some(Valid(_)))
+    ))
+}
+
 fn size(size: USize64) -> usize {
     usize::try_from(size.0).unwrap_or(usize::MAX)
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3, Vec4};
-use gltf::json::validation::Checked::Valid;
+use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{Animation, animation};
 
 use super::accessor::{self, Accessors};
 use super::container::malformed;
+use super::lookup;
 use super::nodes::NodeOrder;
-use super::{Notes, lookup};
+use super::notes::Notes;
 use crate::clip::{Channel, Clip, Interpolation};
 use crate::skeleton::{Property, Skeleton, largest_scale};
 use crate::{ClipInfo, ImportError, limits};
@@ -82,6 +83,9 @@ impl Reader<'_> {
         for channel in &animation.channels {
             let sampler = lookup("sampler", &animation.samplers, channel.sampler)?;
             let node = self.order.place(channel.target.node)?;
+            let Some(interpolation) = self.interpolation(sampler)? else {
+                continue;
+            };
             let times = self.times(name, sampler)?;
             let (Some(&first), Some(&last)) = (times.first(), times.last()) else {
                 continue;
@@ -91,6 +95,7 @@ impl Reader<'_> {
                 Valid(animation::Property::Translation) => Property::Translation,
                 Valid(animation::Property::Rotation) => Property::Rotation,
                 Valid(animation::Property::Scale) => Property::Scale,
+                // Parsing has removed the unknown paths, which leaves `weights`.
                 _ => {
                     self.notes
                         .add("Morph targets are held at their default weights.");
@@ -99,7 +104,7 @@ impl Reader<'_> {
             };
             channels.insert(
                 (node, property),
-                self.channel(name, sampler, node, property, times)?,
+                self.channel(name, sampler, interpolation, node, property, times)?,
             );
         }
 
@@ -116,6 +121,29 @@ impl Reader<'_> {
             end_seconds,
             stated_speed: stated_speed(animation),
             channels,
+        })
+    }
+
+    /// `None`, with a note, if the sampler's keys cannot be interpreted.
+    fn interpolation(
+        &mut self,
+        sampler: &animation::Sampler,
+    ) -> Result<Option<Interpolation>, ImportError> {
+        let is_known = |index| accessor::has_known_type(self.accessors.root, index);
+        if !(is_known(sampler.input)? && is_known(sampler.output)?) {
+            self.notes
+                .add("Animation channels with an unknown accessor type were left out.");
+            return Ok(None);
+        }
+        Ok(match sampler.interpolation {
+            Valid(animation::Interpolation::Step) => Some(Interpolation::Step),
+            Valid(animation::Interpolation::Linear) => Some(Interpolation::Linear),
+            Valid(animation::Interpolation::CubicSpline) => Some(Interpolation::Cubic),
+            Invalid => {
+                self.notes
+                    .add("Animation channels with an unknown interpolation were left out.");
+                None
+            }
         })
     }
 
@@ -142,19 +170,15 @@ impl Reader<'_> {
         &self,
         clip: &str,
         sampler: &animation::Sampler,
+        interpolation: Interpolation,
         node: usize,
         property: Property,
         times: Vec<f32>,
     ) -> Result<Channel, ImportError> {
-        let (interpolation, values_a_key) = match sampler.interpolation {
-            Valid(animation::Interpolation::Step) => (Interpolation::Step, 1),
-            Valid(animation::Interpolation::Linear) => (Interpolation::Linear, 1),
-            Valid(animation::Interpolation::CubicSpline) => (Interpolation::Cubic, 3),
-            _ => {
-                return Err(malformed(format!(
-                    "clip `{clip}` has an unknown interpolation"
-                )));
-            }
+        let values_a_key = if interpolation == Interpolation::Cubic {
+            3
+        } else {
+            1
         };
         let (what, count) = (
             &format!("the keys of clip `{clip}`"),

@@ -7,9 +7,11 @@ use std::io;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::Root;
+use gltf::json::animation::VALID_PROPERTIES;
 use serde_json::Value;
 
 use super::ReadExternal;
+use super::notes::Notes;
 use crate::{ImportError, limits};
 
 const GLB_HEADER_BYTES: usize = 12;
@@ -25,6 +27,8 @@ pub(super) struct Document<'a> {
     /// on the features that other crates ask of it.
     pub materials: Value,
     pub textures: Value,
+    /// What parsing left out.
+    pub notes: Notes,
     binary_chunk: Option<Cow<'a, [u8]>>,
 }
 
@@ -43,20 +47,17 @@ impl<'a> Document<'a> {
         let [materials, textures, ..] =
             ["materials", "textures", "samplers", "cameras", "extensions"]
                 .map(|key| take(key).unwrap_or_default());
-        // glTF allows both of these to be absent, but `gltf` does not.
+        // glTF allows a scene with no nodes, but `gltf` does not.
         for scene in list_mut(&mut json, "scenes").filter_map(Value::as_object_mut) {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
         }
-        for animation in list_mut(&mut json, "animations") {
-            if let Some(Value::Array(channels)) = animation.get_mut("channels") {
-                channels.retain(|channel| !channel["target"]["node"].is_null());
-            }
-        }
+        let notes = remove_unknown_channels(&mut json);
         let root = serde_json::from_value(json).map_err(malformed)?;
         Ok(Self {
             root,
             materials,
             textures,
+            notes,
             binary_chunk,
         })
     }
@@ -227,6 +228,40 @@ fn refuse_unsupported(json: &Value) -> Result<(), ImportError> {
         }
     }
     Ok(())
+}
+
+/// Removes the channels that animate nothing that is read here. It works on the JSON because
+/// `gltf` cannot parse a channel with no node, and forgets an unknown path.
+fn remove_unknown_channels(json: &mut Value) -> Notes {
+    let mut notes = Notes::default();
+    let mut unknown_path = None;
+    for animation in list_mut(json, "animations") {
+        let Some(Value::Array(channels)) = animation.get_mut("channels") else {
+            continue;
+        };
+        channels.retain(|channel| {
+            let (node, path) = (&channel["target"]["node"], &channel["target"]["path"]);
+            if path == "pointer" {
+                notes.add("Animation channels that use KHR_animation_pointer were left out.");
+            } else if !path
+                .as_str()
+                .is_some_and(|path| VALID_PROPERTIES.contains(&path))
+            {
+                unknown_path.get_or_insert_with(|| path.to_string());
+            } else if node.is_null() {
+                notes.add("Animation channels that target no node were left out.");
+            } else {
+                return true;
+            }
+            false
+        });
+    }
+    if let Some(path) = unknown_path {
+        notes.add(format!(
+            "Animation channels with an unknown target path, such as {path}, were left out."
+        ));
+    }
+    notes
 }
 
 fn list_mut<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> {

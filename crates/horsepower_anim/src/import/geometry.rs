@@ -3,15 +3,15 @@
 use bytemuck::Zeroable;
 use glam::{Affine3A, Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked::Valid;
+use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{Accessor, Index, Root, Skin};
 
 use super::accessor::{self, Accessors};
-use super::container::malformed;
+use super::lookup;
 use super::material::Material;
 use super::nodes::NodeOrder;
+use super::notes::Notes;
 use super::skins::{Joints, read_influences};
-use super::{Notes, lookup};
 use crate::skeleton::{Node, Skeleton};
 use crate::vertex::Mesh;
 use crate::{ImportError, Vertex, limits};
@@ -25,7 +25,7 @@ pub(super) struct Part<'a> {
     node: usize,
     skin: Option<Index<Skin>>,
     morph_weights: &'a [f32],
-    /// `None` for points and lines.
+    /// `None` for points, lines and unknown modes.
     shape: Option<Shape>,
 }
 
@@ -121,7 +121,7 @@ fn parts_of<'a>(
 
 fn shape_of(root: &Root, primitive: &Primitive) -> Result<Option<Shape>, ImportError> {
     let Valid(mode) = primitive.mode else {
-        return Err(malformed("a primitive has an unknown mode"));
+        return Ok(None);
     };
     let has_area = matches!(
         mode,
@@ -183,8 +183,12 @@ impl<'a> Builder<'a> {
 
     pub fn add(&mut self, part: &Part, material: &Material) -> Result<(), ImportError> {
         let Some(shape) = &part.shape else {
-            self.notes
-                .add("Primitives with no triangles, such as points and lines, were left out.");
+            self.notes.add(match part.primitive.mode {
+                Valid(_) => {
+                    "Primitives with no triangles, such as points and lines, were left out."
+                }
+                Invalid => "Primitives with an unknown mode were left out.",
+            });
             return Ok(());
         };
         let mut mesh = self.read_shape(part, shape)?;
@@ -213,6 +217,24 @@ impl<'a> Builder<'a> {
             .extend(mesh.indices.iter().map(|index| first + index));
         self.mesh.vertices.append(&mut mesh.vertices);
         Ok(())
+    }
+
+    /// An attribute that a mesh can do without. One of an unknown type is left out, with a note.
+    fn optional_attribute(
+        &mut self,
+        primitive: &Primitive,
+        semantic: Semantic,
+    ) -> Option<Index<Accessor>> {
+        let index = attribute(primitive, semantic.clone())?;
+        // An index that is out of range is reported when, and if, the attribute is read.
+        if let Ok(false) = accessor::has_known_type(self.accessors.root, index) {
+            let name = semantic.to_string();
+            self.notes.add(format!(
+                "{name} was left out: its accessor type is unknown."
+            ));
+            return None;
+        }
+        Some(index)
     }
 
     fn indices(&self, primitive: &Primitive, shape: &Shape) -> Result<Vec<u32>, ImportError> {
@@ -251,12 +273,12 @@ impl<'a> Builder<'a> {
 
     /// Triangles, positions and normals, with the morph targets that are on at rest.
     fn read_shape(&mut self, part: &Part, shape: &Shape) -> Result<Mesh, ImportError> {
+        let normals = self.optional_attribute(part.primitive, Semantic::Normals);
         let read = |what, index| {
             self.accessors
                 .floats::<3>(what, index, shape.vertex_count, 3..=3)
         };
         let mut positions = read("POSITION", shape.positions)?;
-        let normals = attribute(part.primitive, Semantic::Normals);
         let mut normals = normals.map(|normals| read("NORMAL", normals)).transpose()?;
 
         let targets = part
@@ -312,13 +334,16 @@ impl<'a> Builder<'a> {
         vertices: &mut [Vertex],
     ) -> Result<(), ImportError> {
         let (accessors, count) = (self.accessors, vertices.len());
-        let colors = attribute(primitive, Semantic::Colors(0))
+        let colors = self
+            .optional_attribute(primitive, Semantic::Colors(0))
             .map(|colors| accessors.fractions::<4>("COLOR_0", colors, count, 3..=4))
             .transpose()?;
-        let coats = attribute(primitive, Semantic::Extras("COAT".to_owned()))
+        let coats = self
+            .optional_attribute(primitive, Semantic::Extras("COAT".to_owned()))
             .map(|coats| accessors.fractions::<4>("_COAT", coats, count, 4..=4))
             .transpose()?;
-        let uvs = attribute(primitive, Semantic::TexCoords(material.uv_set))
+        let uvs = self
+            .optional_attribute(primitive, Semantic::TexCoords(material.uv_set))
             .filter(|_| material.layer != Vertex::NO_LAYER)
             .map(|uvs| accessors.floats::<2>("TEXCOORD", uvs, count, 2..=2))
             .transpose()?;

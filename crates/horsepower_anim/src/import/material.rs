@@ -11,7 +11,8 @@ use serde_json::Value;
 
 use super::accessor::Accessors;
 use super::container::{Document, fetch};
-use super::{Notes, ReadExternal, item};
+use super::notes::Notes;
+use super::{ReadExternal, item};
 use crate::{ImportError, Texture, Vertex};
 
 /// An animal in a crowd never covers more of the screen than this.

@@ -9,6 +9,7 @@ mod container;
 mod geometry;
 mod material;
 mod nodes;
+mod notes;
 mod skins;
 
 use std::io;
@@ -25,19 +26,6 @@ use crate::{Bounds, ImportError, Model};
 
 type ReadExternal<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
-/// What was repaired or left out. Each sentence is kept once.
-#[derive(Default)]
-struct Notes(Vec<String>);
-
-impl Notes {
-    fn add(&mut self, note: impl Into<String>) {
-        let note = note.into();
-        if !self.0.contains(&note) {
-            self.0.push(note);
-        }
-    }
-}
-
 pub(crate) fn model(name: &str, bytes: &[u8], read: ReadExternal) -> Result<Model, ImportError> {
     let document = Document::parse(bytes)?;
     let root = &document.root;
@@ -49,7 +37,7 @@ pub(crate) fn model(name: &str, bytes: &[u8], read: ReadExternal) -> Result<Mode
         buffers: &buffers,
     };
 
-    let mut notes = Notes::default();
+    let mut notes = document.notes.clone();
     let mut skeleton = Skeleton {
         nodes,
         joints: Vec::new(),

@@ -269,19 +269,115 @@ fn only_the_default_scene_is_taken() {
 }
 
 #[test]
-fn morph_targets_hold_their_defaults_and_other_channels_are_skipped() {
+fn morph_targets_hold_their_defaults() {
     let mut file = File::triangle();
     file.primitive()["targets"] = json!([{"POSITION": file.accessor(&[[0.0_f32, 0.0, 2.0]; 3])}]);
     file.json["meshes"][0]["weights"] = json!([0.5]);
     file.channel(0, (2, "weights"), "LINEAR", &[0.0], &[[1.0_f32]]);
-    file.channel(0, (2, "pointer"), "LINEAR", &[0.0], &[[1.0_f32]]);
-    file.json["animations"][0]["channels"][2]["target"] = json!({"path": "pointer"});
     assert_posed(
         &file.model(),
         1.0,
         &LIFTED.map(|position| position + Vec3::Z),
     );
     assert_noted(&file.model(), "Morph");
+}
+
+#[test]
+fn a_channel_that_cannot_be_interpreted_is_left_out_with_its_own_note() {
+    let (channel, sampler) = ("/animations/0/channels/1", "/animations/0/samplers/1");
+    for (parent, key, value, words) in [
+        (
+            channel,
+            "target",
+            json!({"node": 0, "path": "colour"}),
+            r#"path, such as "colour""#,
+        ),
+        (
+            channel,
+            "target",
+            json!({"node": 99, "path": "Scale"}),
+            r#"path, such as "Scale""#,
+        ),
+        (channel, "target", json!({"node": 0}), "unknown target path"),
+        (channel, "target", json!({"path": "scale"}), "no node"),
+        (
+            channel,
+            "target",
+            json!({"path": "pointer"}),
+            "KHR_animation_pointer",
+        ),
+        (
+            channel,
+            "target",
+            json!({"node": 0, "path": "pointer"}),
+            "KHR_animation_pointer",
+        ),
+        (
+            sampler,
+            "interpolation",
+            json!("CATMULLROMSPLINE"),
+            "unknown interpolation",
+        ),
+        (
+            "/accessors/7",
+            "componentType",
+            json!(5130),
+            "unknown accessor type",
+        ),
+        (
+            "/accessors/8",
+            "type",
+            json!("VEC5"),
+            "unknown accessor type",
+        ),
+    ] {
+        let mut file = File::triangle();
+        // Reading these keys would be an error, because they go backwards.
+        file.channel(0, (0, "scale"), "LINEAR", &[9.0, 8.0], &[[2.0_f32; 3]; 2]);
+        file.json.pointer_mut(parent).unwrap()[key] = value;
+        let model = file.model();
+        assert_posed(&model, 1.0, &LIFTED);
+        assert_eq!(model.clips()[0].seconds, 1.0);
+        assert_noted(&model, words);
+        assert_eq!(
+            model.notes().len(),
+            File::triangle().model().notes().len() + 1
+        );
+    }
+}
+
+#[test]
+fn primitives_and_optional_attributes_of_unknown_kinds_are_left_out() {
+    let mut file = File::triangle();
+    let unknown = json!({"attributes": file.primitive()["attributes"], "mode": 7});
+    file.json["meshes"][0]["primitives"] = json!([file.primitive(), unknown]);
+    let doubles = file.push(
+        "accessors",
+        json!({"componentType": 5130, "count": 3, "type": "VEC3"}),
+    );
+    let optional = ["NORMAL", "COLOR_0", "_COAT", "TEXCOORD_0"];
+    for name in optional {
+        file.primitive()["attributes"][name] = doubles.into();
+    }
+    let model = file.model();
+    assert_posed(&model, 1.0, &LIFTED);
+    assert_noted(&model, "unknown mode");
+    for name in optional {
+        assert_noted(&model, &format!("{name} was left out"));
+    }
+}
+
+#[test]
+fn unknown_values_that_are_never_read_change_nothing() {
+    let mut file = File::triangle();
+    file.json["bufferViews"][0]["target"] = 1.into();
+    file.primitive()["attributes"]["VELOCITY"] = 0.into();
+    file.primitive()["material"] = file.push("materials", json!({"alphaMode": "ADD"})).into();
+    file.push("samplers", json!({"wrapS": 1, "magFilter": 2}));
+    file.push("cameras", json!({"type": "fisheye"}));
+    file.push("images", json!({"uri": "a.avif", "mimeType": "image/avif"}));
+    assert_posed(&file.model(), 1.0, &LIFTED);
+    assert_eq!(file.model().notes(), File::triangle().model().notes());
 }
 
 #[test]

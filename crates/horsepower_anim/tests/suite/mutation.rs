@@ -10,9 +10,9 @@ use crate::file::{File, HORSE, import};
 use crate::posing::playing;
 use crate::seeded;
 
-/// Takes a file as far as it will go.
-fn exercise(bytes: &[u8]) {
-    let Ok(model) = import(bytes) else { return };
+/// Imports, bakes and skins a file. It is `None` if the file is refused.
+fn exercise(bytes: &[u8]) -> Option<()> {
+    let model = import(bytes).ok()?;
     let mut obj = Vec::new();
     if model
         .write_obj(model.find_clip("0").ok(), 0.4, Kernel::best(), &mut obj)
@@ -20,9 +20,7 @@ fn exercise(bytes: &[u8]) {
     {
         assert!(!String::from_utf8(obj).unwrap().contains("NaN"));
     }
-    let Ok(baked) = BakedModel::new(&model, &Overrides::default()) else {
-        return;
-    };
+    let baked = BakedModel::new(&model, &Overrides::default()).ok()?;
     assert!(baked.bounds().size().is_finite() && baked.unpack_scale().is_normal());
     let walk = baked.clip_for(Role::Walk);
     let cycle = baked.cycle(walk);
@@ -43,6 +41,7 @@ fn exercise(bytes: &[u8]) {
                 .skin(&mut words);
         }
     }
+    Some(())
 }
 
 fn valid_file() -> impl Strategy<Value = File> {
@@ -117,6 +116,12 @@ impl std::fmt::Debug for File {
 
 proptest! {
     #![proptest_config(seeded(700))]
+
+    /// The other tests would check nothing if their files were refused before any damage.
+    #[test]
+    fn undamaged_files_run(file in valid_file()) {
+        prop_assert!(exercise(&file.glb()).is_some());
+    }
 
     #[test]
     fn changed_json(mut file in valid_file(), changes in vec((any::<Index>(), odd_value()), 1..3)) {

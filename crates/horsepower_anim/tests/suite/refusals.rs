@@ -96,6 +96,7 @@ fn faults_in_the_json_are_named() {
             "out of range",
         ),
         ("/accessors/0", "type", json!("VEC2"), "2 components"),
+        ("/accessors/0", "type", json!("VEC5"), "unknown type"),
         (
             "/accessors/3",
             "count",
