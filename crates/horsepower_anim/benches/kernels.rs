@@ -1,7 +1,7 @@
 //! Times every kernel against the reference, and skinning against this machine's limits.
 //!
-//! `cargo bench -p horsepower_anim [-- MODEL]`. Measures take turns and each keeps its median, so
-//! that other load on the machine touches all of them alike.
+//! `cargo bench -p horsepower_anim [-- MODEL]`. Measurements are interleaved and each keeps its
+//! median, so that other load on the machine affects them equally.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -129,7 +129,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     for _ in 0..ROUNDS {
         for (&kernel, times) in kernels.iter().zip(&mut times) {
             for ((work, _), times) in COLUMNS.into_iter().zip(times) {
-                // Else the first measure of a round pays for the caches that the last one emptied.
+                // Warms the caches, which the end of the last round emptied.
                 bench.time(kernel, work);
                 times.push(bench.time(kernel, work));
             }

@@ -3,20 +3,21 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Vec3};
 
-use crate::kernel::{JointEdit, Palette, PoseScratch, Sample};
+use crate::kernel::{JointEdit, Palette, PoseScratch};
 use crate::rig::ModelJoint;
+use crate::timeline::BlendSample;
 use crate::{BakedModel, Kernel, Lod, MAX_LANES, WriteOnlyWords};
 
-/// What one animal is playing: two clips and the mix between them. Every value is safe.
+/// What one animal is playing: two clips and the blend between them. No value can panic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub struct Playback {
     /// From [`BakedModel::clip_for`], or indices into [`Model::clips`](crate::Model::clips).
-    /// One that the creature lacks plays its first clip.
+    /// An index out of range plays the first clip.
     pub clips: [u32; 2],
     /// How far through each clip, from 0 to 1. Other values wrap, and NaN is 0.
     pub phases: [f32; 2],
-    /// The second clip's share, from 0 to 1. Other values are clamped, and NaN is 0.
+    /// The second clip's weight, from 0 to 1. Other values are clamped, and NaN is 0.
     pub blend: f32,
 }
 
@@ -30,8 +31,8 @@ pub struct Animator {
 }
 
 impl Animator {
-    /// Poses one block of animals at one level of detail. Animal `n` takes lane `n`, and lanes
-    /// left over hold an arbitrary pose. A `lod` past the last means the last.
+    /// Poses one block of animals at one level of detail. Animal `n` takes lane `n`, and unused
+    /// lanes hold an arbitrary pose. A `lod` past the last means the last.
     ///
     /// # Panics
     ///
@@ -48,7 +49,7 @@ impl Animator {
             "more animals than the kernel has lanes"
         );
         let lods = baked.lods();
-        let mut samples = [Sample::default(); MAX_LANES];
+        let mut samples = [BlendSample::default(); MAX_LANES];
         for (sample, animal) in samples.iter_mut().zip(animals) {
             sample.cursors[0] = baked.cursor(animal.clips[0], animal.phases[0]);
             sample.cursors[1] = baked.cursor(animal.clips[1], animal.phases[1]);
@@ -65,7 +66,7 @@ impl Animator {
         &'a mut self,
         kernel: Kernel,
         lod: &'a Lod,
-        samples: &[Sample],
+        samples: &[BlendSample],
     ) -> Posed<'a> {
         Posed {
             kernel,

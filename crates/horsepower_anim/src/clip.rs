@@ -2,7 +2,21 @@
 
 use glam::Vec4;
 
-use crate::skeleton::Property;
+/// A part of a node's transform. Each is held in a `Vec4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Property {
+    Translation,
+    Rotation,
+    Scale,
+}
+
+impl Property {
+    pub const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
+
+    pub fn width(self) -> usize {
+        if self == Self::Rotation { 4 } else { 3 }
+    }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Interpolation {
@@ -11,14 +25,14 @@ pub(crate) enum Interpolation {
     Cubic,
 }
 
-/// A time in a clip. Where a value jumps, the same second has a before and an after.
+/// A time in a clip. Where a value jumps, `before_jump` picks the side.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Moment {
+pub(crate) struct SampleTime {
     pub seconds: f32,
     pub before_jump: bool,
 }
 
-impl Moment {
+impl SampleTime {
     pub fn at(seconds: f32) -> Self {
         Self {
             seconds,
@@ -49,11 +63,11 @@ impl Channel {
         }
     }
 
-    pub fn sample(&self, moment: Moment) -> Vec4 {
-        let Moment {
+    pub fn sample(&self, time: SampleTime) -> Vec4 {
+        let SampleTime {
             seconds,
             before_jump,
-        } = moment;
+        } = time;
         let next = self
             .times
             .partition_point(|&time| time < seconds || (time == seconds && !before_jump));
@@ -64,20 +78,20 @@ impl Channel {
         self.between(next - 1, (seconds - start) / (end - start))
     }
 
-    /// The value at `share` of the way from key `index` to the next.
-    pub fn between(&self, index: usize, share: f32) -> Vec4 {
+    /// The value at `fraction` of the way from key `index` to the next.
+    pub fn between(&self, index: usize, fraction: f32) -> Vec4 {
         let (from, to) = (self.key(index), self.key(index + 1));
         let is_rotation = self.property == Property::Rotation;
         match self.interpolation {
             Interpolation::Step => from,
-            Interpolation::Linear if is_rotation => slerp(from, to, share),
-            Interpolation::Linear => from.lerp(to, share),
+            Interpolation::Linear if is_rotation => slerp(from, to, fraction),
+            Interpolation::Linear => from.lerp(to, fraction),
             Interpolation::Cubic => {
                 let span = self.times[index + 1] - self.times[index];
                 let (leaving, arriving) = (self.values[3 * index + 2], self.values[3 * index + 3]);
-                let left = 1.0 - share;
-                let value = from.lerp(to, share * share * (3.0 - 2.0 * share))
-                    + span * share * left * (leaving * left - arriving * share);
+                let left = 1.0 - fraction;
+                let value = from.lerp(to, fraction * fraction * (3.0 - 2.0 * fraction))
+                    + span * fraction * left * (leaving * left - arriving * fraction);
                 if is_rotation {
                     value.normalize_or(from)
                 } else {
@@ -90,7 +104,7 @@ impl Channel {
     /// How far apart two values are. A quaternion and its negation are the same rotation.
     pub fn distance(&self, a: Vec4, b: Vec4) -> f32 {
         a.distance(if self.property == Property::Rotation {
-            nearest(b, a)
+            align_sign(b, a)
         } else {
             b
         })
@@ -98,7 +112,7 @@ impl Channel {
 }
 
 /// Of a quaternion and its negation, the one nearer to `other`.
-pub(crate) fn nearest(quaternion: Vec4, other: Vec4) -> Vec4 {
+pub(crate) fn align_sign(quaternion: Vec4, other: Vec4) -> Vec4 {
     if quaternion.dot(other) < 0.0 {
         -quaternion
     } else {
@@ -107,10 +121,10 @@ pub(crate) fn nearest(quaternion: Vec4, other: Vec4) -> Vec4 {
 }
 
 /// `glam`'s `slerp` approximates its sines, which would show up as resampling error.
-fn slerp(from: Vec4, to: Vec4, share: f32) -> Vec4 {
-    let to = nearest(to, from);
+fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
+    let to = align_sign(to, from);
     let angle = 2.0 * (from.distance(to) / 2.0).asin();
-    (from * (angle * (1.0 - share)).sin() + to * (angle * share).sin()).normalize_or(from)
+    (from * (angle * (1.0 - fraction)).sin() + to * (angle * fraction).sin()).normalize_or(from)
 }
 
 /// The default is a clip of no length that holds the rest pose.

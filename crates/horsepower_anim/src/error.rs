@@ -79,6 +79,17 @@ pub enum ImportError {
     BadOverride(String),
 }
 
+pub(crate) fn check_limit(
+    what: &'static str,
+    found: usize,
+    limit: usize,
+) -> Result<(), ImportError> {
+    if found > limit {
+        return Err(ImportError::TooLarge { what, found, limit });
+    }
+    Ok(())
+}
+
 /// A word that names no role, facing or kernel.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("`{word}` is not {kind}: choose from {choices}")]
@@ -89,7 +100,7 @@ pub struct UnknownName {
 }
 
 /// The choice that `word` names, in any case.
-pub(crate) fn choose<T>(
+pub(crate) fn parse_name<T>(
     word: &str,
     kind: &'static str,
     choices: impl IntoIterator<Item = (&'static str, T)>,

@@ -1,9 +1,13 @@
 //! Poses and skins crowds of animals on the CPU, one animal to each SIMD lane.
 //!
-//! A [`Model`] is a glTF file, read and checked. A [`BakedModel`] is its run-time form: in metres,
-//! with a clip for each [`Role`] and levels of detail. An [`Animator`] poses one block of animals
-//! at a time and writes their vertices or joint matrices into a buffer that the caller owns. The
-//! crate knows nothing of engines or threads: share the creature and give each thread an animator.
+//! 1. A [`Model`] is a glTF file that has been read and checked.
+//! 2. A [`BakedModel`] is its run-time form: in metres, with a clip for each [`Role`], and with
+//!    levels of detail ([`Lod`]).
+//! 3. An [`Animator`] poses one block of animals at a time, and returns a [`Posed`].
+//! 4. A [`Posed`] may be modified. It then writes vertices or joint matrices into your buffer.
+//!
+//! The crate uses no engine and starts no threads. Share the baked model, and give each thread its
+//! own animator.
 //!
 //! ```no_run
 //! use horsepower_anim::{Animator, BakedModel, Kernel, Model, Overrides, Playback, Role};
@@ -31,6 +35,7 @@
 
 mod animator;
 mod bake;
+mod bounds;
 mod clip;
 mod compat;
 mod error;
@@ -40,6 +45,7 @@ pub mod limits;
 mod lod;
 mod model;
 mod obj;
+mod packed;
 mod rig;
 mod scratch;
 mod skeleton;
@@ -48,15 +54,15 @@ mod vertex;
 mod write_only;
 
 pub use animator::{Animator, Playback, Posed};
-pub use bake::{
-    BakedModel, Bounds, Cycle, Facing, LodReport, Origin, Overrides, Report, Role, RoleReport,
-};
+pub use bake::{BakedModel, Cycle, Facing, LodReport, Origin, Overrides, Report, Role, RoleReport};
+pub use bounds::Bounds;
 #[expect(deprecated, reason = "this is where the earlier names are exported")]
 pub use compat::{Creature, Level, LevelReport, MAX_LEVELS};
 pub use error::{ImportError, UnknownName};
-pub use kernel::{Kernel, MAX_LANES, UNPACK_WGSL, unpack_joint, unpack_vertex};
+pub use kernel::{Kernel, MAX_LANES};
 pub use lod::{Lod, MAX_LODS};
 pub use model::{ClipInfo, Model, Texture};
+pub use packed::{UNPACK_WGSL, unpack_joint, unpack_vertex};
 pub use scratch::Scratch;
 pub use vertex::Vertex;
 pub use write_only::WriteOnlyWords;

@@ -1,7 +1,5 @@
 //! The largest models that are accepted. Each limit is checked before the memory is taken.
 
-use crate::ImportError;
-
 /// Bytes in a model's file, or in one file that it names.
 pub const FILE_BYTES: usize = 1 << 30;
 /// Nodes in the file.
@@ -22,10 +20,3 @@ pub const KEYS: usize = 8_000_000;
 pub const FRAMES: usize = 1_000_000;
 /// Frames after resampling times the numbers that change from frame to frame.
 pub const FRAME_VALUES: usize = 64_000_000;
-
-pub(crate) fn check(what: &'static str, found: usize, limit: usize) -> Result<(), ImportError> {
-    if found > limit {
-        return Err(ImportError::TooLarge { what, found, limit });
-    }
-    Ok(())
-}

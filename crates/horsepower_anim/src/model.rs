@@ -1,16 +1,13 @@
-//! A glTF file, read and checked.
-
-use std::path::Path;
-use std::{fs, io};
+//! A glTF model, as imported.
 
 use serde::Serialize;
 
+use crate::ImportError;
 use crate::clip::Clip;
 use crate::skeleton::Skeleton;
 use crate::vertex::Mesh;
-use crate::{ImportError, import, limits};
 
-/// A clip as the file has it.
+/// A clip's name and length, from the file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ClipInfo {
@@ -47,34 +44,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Reads a `.glb` or `.gltf` file and the files that it names. The model takes the file's stem
-    /// as its name.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, ImportError> {
-        let path = path.as_ref();
-        let bytes = read_file(path).map_err(ImportError::Unreadable)?;
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let folder = path.parent().unwrap_or(path);
-        Self::from_bytes(&name, &bytes, |file| read_file(&folder.join(file)))
-    }
-
-    /// Reads a `.glb` or `.gltf` file from memory.
-    ///
-    /// `read_external` is given the path of each buffer and texture that lies outside the file,
-    /// relative to the file. A texture that it cannot give is left out, with a note.
-    pub fn from_bytes(
-        name: &str,
-        bytes: &[u8],
-        mut read_external: impl FnMut(&str) -> io::Result<Vec<u8>>,
-    ) -> Result<Self, ImportError> {
-        import::model(name, bytes, &mut read_external)
-    }
-
-    /// The paths that [`from_bytes`](Self::from_bytes) will ask for, so that an asynchronous loader
-    /// can fetch them first.
-    pub fn external_files(bytes: &[u8]) -> Result<Vec<String>, ImportError> {
-        import::external_files(bytes)
-    }
-
     /// The name that the model was opened under.
     pub fn name(&self) -> &str {
         &self.name
@@ -135,15 +104,4 @@ impl Model {
                 },
             })
     }
-}
-
-fn read_file(path: &Path) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    // A device or a pipe may never end.
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let bytes = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
-    limits::check("bytes", bytes, limits::FILE_BYTES).map_err(io::Error::other)?;
-    fs::read(path)
 }

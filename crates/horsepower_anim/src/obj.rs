@@ -5,9 +5,8 @@ use std::io::{self, BufWriter, Write};
 use glam::Vec3;
 
 use crate::clip::Clip;
-use crate::kernel::Sample;
 use crate::lod::SortedMesh;
-use crate::timeline::{Cursor, Timeline};
+use crate::timeline::{BlendSample, FrameCursor, Timeline};
 use crate::{Animator, ImportError, Kernel, Lod, Model};
 
 impl Model {
@@ -58,21 +57,27 @@ impl Model {
             })
         })?;
 
-        // Of the frames that a creature would hold, only the two around this time are read.
+        // Of the frames of the resampled clip, only the two around this time are needed.
         let timeline = Timeline::of(clip)?;
-        let Cursor { from, to, share } = timeline.cursor(seconds);
-        let moments = [from, to].map(|frame| timeline.moment(frame as usize));
-        let sample = Sample {
-            cursors: [Cursor {
+        let FrameCursor { from, to, fraction } = timeline.cursor(seconds);
+        let sample_times = [from, to].map(|frame| timeline.time(frame as usize));
+        let sample = BlendSample {
+            cursors: [FrameCursor {
                 from: 0,
                 to: 1,
-                share,
+                fraction,
             }; 2],
             blend: 0.0,
         };
 
         let (mesh, sources) = SortedMesh::new(&self.mesh);
-        let lod = Lod::new(mesh, &self.skeleton, &[(clip, moments.into())], 1.0, 0.0)?;
+        let lod = Lod::new(
+            mesh,
+            &self.skeleton,
+            &[(clip, sample_times.into())],
+            1.0,
+            0.0,
+        )?;
         let mut floats = vec![0.0; lod.block_floats(kernel)];
         Animator::default()
             .pose_samples(kernel, &lod, &[sample])

@@ -1,12 +1,16 @@
-//! What the pose kernels read: the nodes that move, and their resampled frames.
+//! What the pose kernels read: the animated nodes, and their resampled frames.
+//!
+//! Only a node that some clip animates becomes a bone. Posing writes each bone's model-space
+//! transform to a slot. Other nodes are folded into constant transforms.
 
 use std::ops::Range;
 
 use glam::{Affine3A, Mat3A, Vec3, Vec4};
 
-use crate::clip::{Clip, Moment, nearest};
+use crate::clip::{Clip, Property, SampleTime, align_sign};
+use crate::error::check_limit;
 use crate::scratch::{LINE_WORDS, Scratch};
-use crate::skeleton::{Joint, Property, Skeleton};
+use crate::skeleton::{Joint, Skeleton};
 use crate::{ImportError, limits};
 
 /// Exporters write a scale of 1 with noise in its last bits.
@@ -25,8 +29,8 @@ pub(crate) enum Track {
 pub(crate) struct Bone {
     /// A slot: 0 holds the identity, and `n + 1` holds bone `n`.
     pub parent: usize,
-    /// The still nodes between the parent and this bone.
-    pub lead_in: Option<Affine3A>,
+    /// The combined transform of the unanimated nodes between the parent and this bone.
+    pub pre_transform: Option<Affine3A>,
     pub translation: Track,
     pub rotation: Track,
     pub scale: Option<Track>,
@@ -62,10 +66,10 @@ pub(crate) struct ModelJoint {
     pub origin: Vec3,
 }
 
-/// A clip and the moments that become its frames.
-pub(crate) type Resampling<'a> = (&'a Clip, Vec<Moment>);
+/// A clip and the times that become its frames.
+pub(crate) type Resampling<'a> = (&'a Clip, Vec<SampleTime>);
 
-/// Just enough of a skeleton to give some of its joint matrices.
+/// The part of a skeleton that one LOD's joint matrices need.
 #[derive(Clone, Debug)]
 pub(crate) struct Rig {
     /// Parents come before their children.
@@ -103,11 +107,11 @@ impl Rig {
         let mut rest_frame = Vec::new();
         let mut columns = vec![[None; 3]; skeleton.nodes.len()];
         let origin = Binding::new(0, Affine3A::IDENTITY);
-        let mut places: Vec<Binding> = Vec::new();
+        let mut node_bindings: Vec<Binding> = Vec::new();
         for (index, node) in skeleton.nodes.iter().enumerate() {
-            let above = node.parent.map_or(origin, |parent| places[parent]);
+            let above = node.parent.map_or(origin, |parent| node_bindings[parent]);
             if animated[index] == [false; 3] {
-                places.push(Binding::new(above.slot, above.offset * node.at_rest()));
+                node_bindings.push(Binding::new(above.slot, above.offset * node.at_rest()));
                 continue;
             }
             let [translation, rotation, scale] = Property::ALL.map(|property| {
@@ -124,27 +128,27 @@ impl Rig {
                 if (scale.truncate() - 1.0).abs().max_element() <= UNIT_SCALE_TOLERANCE);
             bones.push(Bone {
                 parent: above.slot,
-                lead_in: (above.offset != Affine3A::IDENTITY).then_some(above.offset),
+                pre_transform: (above.offset != Affine3A::IDENTITY).then_some(above.offset),
                 translation,
                 rotation,
                 scale: (!unscaled).then_some(scale),
             });
-            places.push(Binding {
+            node_bindings.push(Binding {
                 slot: bones.len(),
                 ..origin
             });
         }
 
         let bindings = joints().map(|joint| {
-            let place = places[joint.node];
-            Binding::new(place.slot, place.offset * joint.inverse_bind)
+            let binding = node_bindings[joint.node];
+            Binding::new(binding.slot, binding.offset * joint.inverse_bind)
         });
         let subtree_ends = skeleton.subtree_ends();
         let model_joints = skeleton.joints.iter().map(|&Joint { node, .. }| {
             needed[node].then(|| ModelJoint {
                 nodes: node..subtree_ends[node],
-                slot: places[node].slot,
-                origin: places[node].offset.translation.into(),
+                slot: node_bindings[node].slot,
+                origin: node_bindings[node].offset.translation.into(),
             })
         });
         Ok(Self {
@@ -197,9 +201,12 @@ fn resample(
     columns: &[[Option<usize>; 3]],
 ) -> Result<Scratch, ImportError> {
     let stride = stride(rest_frame.len());
-    let frame_count: usize = clips.iter().map(|(_, moments)| moments.len()).sum();
+    let frame_count: usize = clips
+        .iter()
+        .map(|(_, sample_times)| sample_times.len())
+        .sum();
     let values = frame_count.saturating_mul(stride);
-    limits::check(
+    check_limit(
         "values in the resampled clips",
         values,
         limits::FRAME_VALUES,
@@ -207,18 +214,18 @@ fn resample(
 
     let mut frames = Scratch::default();
     let mut rows = frames.floats(values).chunks_exact_mut(stride);
-    for (clip, moments) in clips {
+    for (clip, sample_times) in clips {
         let mut previous = vec![Vec4::W; clip.channels.len()];
-        for (&moment, row) in moments.iter().zip(&mut rows) {
+        for (&time, row) in sample_times.iter().zip(&mut rows) {
             row[..rest_frame.len()].copy_from_slice(rest_frame);
             for (channel, previous) in clip.channels.iter().zip(&mut previous) {
                 let Some(column) = columns[channel.node][channel.property as usize] else {
                     continue;
                 };
-                let mut value = channel.sample(moment);
-                // The kernels can then go from frame to frame without checking signs.
+                let mut value = channel.sample(time);
+                // The kernels can then interpolate between frames without checking signs.
                 if channel.property == Property::Rotation {
-                    value = nearest(value, *previous);
+                    value = align_sign(value, *previous);
                     *previous = value;
                 }
                 let width = channel.property.width();

@@ -6,7 +6,7 @@ pub(crate) const LINE_WORDS: usize = 16;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C, align(64))]
-struct Line([u32; LINE_WORDS]);
+struct CacheLine([u32; LINE_WORDS]);
 
 /// A reusable buffer that starts on a cache line.
 ///
@@ -14,7 +14,7 @@ struct Line([u32; LINE_WORDS]);
 /// `Vec<u32>` is seldom aligned. Use this for output that stays on the CPU.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
-    lines: Vec<Line>,
+    lines: Vec<CacheLine>,
 }
 
 impl Scratch {
@@ -23,7 +23,7 @@ impl Scratch {
     pub fn words(&mut self, len: usize) -> &mut [u32] {
         let lines = len.div_ceil(LINE_WORDS);
         if self.lines.len() < lines {
-            self.lines.resize(lines, Line::zeroed());
+            self.lines.resize(lines, CacheLine::zeroed());
         }
         &mut bytemuck::cast_slice_mut(&mut self.lines)[..len]
     }

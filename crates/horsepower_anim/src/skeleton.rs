@@ -2,31 +2,15 @@
 
 use glam::{Affine3A, Quat, Vec3, Vec4};
 
-use crate::clip::{Clip, Moment};
-
-/// A part of a node's transform. Each is held in a `Vec4`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Property {
-    Translation,
-    Rotation,
-    Scale,
-}
-
-impl Property {
-    pub const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
-
-    pub fn width(self) -> usize {
-        if self == Self::Rotation { 4 } else { 3 }
-    }
-}
+use crate::clip::{Clip, SampleTime};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub name: String,
     pub parent: Option<usize>,
-    /// Indexed by [`Property`].
+    /// Translation, rotation and scale, indexed by `Property`.
     pub rest: [Vec4; 3],
-    /// Stands in for `rest` on a node that no clip moves. It may shear.
+    /// Replaces `rest` on a node that no clip animates. It may shear.
     pub matrix: Option<Affine3A>,
 }
 
@@ -55,7 +39,7 @@ pub(crate) fn largest_scale(transform: &Affine3A) -> f32 {
         .max(axes.z_axis.length())
 }
 
-/// What a vertex's joint index stands for.
+/// What a vertex's joint index refers to.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Joint {
     pub node: usize,
@@ -71,13 +55,14 @@ pub(crate) struct Skeleton {
 
 impl Skeleton {
     /// A node above the file's roots, which carries size, facing and root-motion corrections.
-    pub const PLACEMENT: usize = 0;
+    pub const ROOT: usize = 0;
 
     /// Every node's transform in the model's space.
     pub fn world(&self, clip: &Clip, seconds: f32) -> Vec<Affine3A> {
         let mut locals: Vec<_> = self.nodes.iter().map(|node| node.rest).collect();
         for channel in &clip.channels {
-            locals[channel.node][channel.property as usize] = channel.sample(Moment::at(seconds));
+            locals[channel.node][channel.property as usize] =
+                channel.sample(SampleTime::at(seconds));
         }
         let mut world: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
         for (node, local) in self.nodes.iter().zip(locals) {
@@ -111,7 +96,7 @@ impl Skeleton {
         ends
     }
 
-    /// Makes up for `change` having been applied to every bind position.
+    /// Adjusts the inverse bind matrices after `change` has been applied to every bind position.
     pub fn rebind(&mut self, change: Affine3A) {
         let undo = change.inverse();
         for joint in &mut self.joints {

@@ -9,7 +9,7 @@ use glam::{Affine3A, Vec3};
 pub struct Vertex {
     /// The bind position, within -1 to 1. The joint matrices take it to metres.
     pub position: [f32; 3],
-    /// The bind normal, of the length that the joint matrices take to about 1.
+    /// The bind normal, scaled so that its length is about 1 after skinning.
     pub normal: [f32; 3],
     /// The position at rest, in metres.
     pub rest: [f32; 3],
@@ -21,9 +21,9 @@ pub struct Vertex {
     pub layer: u32,
     /// The file's `_COAT` attribute, or zeros.
     pub coat: [f32; 4],
-    /// Indices into the level's joint matrices.
+    /// Indices into the LOD's joint matrices.
     pub joints: [u16; 4],
-    /// The joints' shares, which sum to 1. Zeros come last.
+    /// The joints' weights, which sum to 1. Zeros come last.
     pub weights: [f32; 4],
 }
 
@@ -39,24 +39,28 @@ impl Vertex {
     }
 
     /// Takes the `keep` largest of some positive weights, normalised and in order of joint.
-    /// Returns how many different joints were offered.
-    pub(crate) fn set_influences(&mut self, offered: &mut Vec<(u16, f32)>, keep: usize) -> usize {
-        offered.sort_by_key(|&(joint, _)| joint);
-        offered.dedup_by(|repeat, first| {
+    /// Returns how many different joints there were.
+    pub(crate) fn set_influences(
+        &mut self,
+        candidates: &mut Vec<(u16, f32)>,
+        keep: usize,
+    ) -> usize {
+        candidates.sort_by_key(|&(joint, _)| joint);
+        candidates.dedup_by(|repeat, first| {
             let same = repeat.0 == first.0;
             if same {
                 first.1 += repeat.1;
             }
             same
         });
-        let different = offered.len();
-        offered.sort_by(|a, b| b.1.total_cmp(&a.1));
-        offered.truncate(keep);
-        let total: f32 = offered.iter().map(|&(_, weight)| weight).sum();
-        offered.retain(|&(_, weight)| weight / total > 0.0);
-        offered.sort_by_key(|&(joint, _)| joint);
+        let different = candidates.len();
+        candidates.sort_by(|a, b| b.1.total_cmp(&a.1));
+        candidates.truncate(keep);
+        let total: f32 = candidates.iter().map(|&(_, weight)| weight).sum();
+        candidates.retain(|&(_, weight)| weight / total > 0.0);
+        candidates.sort_by_key(|&(joint, _)| joint);
         (self.joints, self.weights) = Default::default();
-        for (slot, &(joint, weight)) in offered.iter().enumerate() {
+        for (slot, &(joint, weight)) in candidates.iter().enumerate() {
             self.joints[slot] = joint;
             self.weights[slot] = weight / total;
         }

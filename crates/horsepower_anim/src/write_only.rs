@@ -72,13 +72,15 @@ impl<const N: usize, const M: usize> Items<'_, N, M> {
     /// The items in `range`. It is checked here, once, so that the caller's loop has no check.
     #[inline(always)]
     pub fn range(&mut self, range: Range<usize>) -> impl ExactSizeIterator<Item = Item<'_, N, M>> {
-        assert!(range.end <= self.count);
-        let first = self.first;
-        range.map(
+        let Range { start, end } = range;
+        assert!(start <= end && end <= self.count);
+        // SAFETY: `start` is at most `count`.
+        let first = unsafe { self.first.add(start) };
+        (0..end - start).map(
             #[inline(always)]
             move |index| Item {
-                // SAFETY: `index` is less than `count`. No index comes twice, and `self` stays
-                // borrowed, so each item is exclusive.
+                // SAFETY: `start + index` is less than `count`. No index comes twice, and `self`
+                // stays borrowed, so each item is exclusive.
                 registers: unsafe { first.add(index) },
                 borrow: PhantomData,
             },

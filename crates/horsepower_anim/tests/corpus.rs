@@ -32,7 +32,7 @@ fn listed() -> Vec<(PathBuf, bool)> {
 
 #[test]
 #[ignore = "needs HORSEPOWER_CORPUS"]
-fn every_clip_is_posed_by_the_rules() {
+fn every_clip_matches_the_oracle() {
     let kernels: Vec<_> = Kernel::available().collect();
     for (path, is_skinned) in listed() {
         if !is_skinned {
@@ -64,7 +64,7 @@ fn every_clip_is_posed_by_the_rules() {
 
 #[test]
 #[ignore = "needs HORSEPOWER_CORPUS"]
-fn every_model_runs_as_a_creature() {
+fn every_model_bakes_and_skins_within_tolerance() {
     for (path, _) in listed().into_iter().filter(|&(_, is_skinned)| is_skinned) {
         let model = Model::open(&path).unwrap();
         let baked = BakedModel::new(&model, &Overrides::default()).unwrap();

@@ -1,13 +1,14 @@
-//! Carries out a plan: corrects the model, and builds its levels of detail.
+//! Applies a plan's corrections to a model, and builds its levels of detail.
 
 use glam::{Affine3A, Vec3};
 
 use super::plan::Plan;
-use super::reach::Reach;
-use crate::clip::{Channel, Clip, Interpolation};
+use super::pose_range::PoseRange;
+use crate::clip::{Channel, Clip, Interpolation, Property};
+use crate::error::check_limit;
 use crate::lod::{JointMerger, SortedMesh, coarser_meshes};
 use crate::rig::Resampling;
-use crate::skeleton::{Node, Property, Skeleton};
+use crate::skeleton::{Node, Skeleton};
 use crate::timeline::Timeline;
 use crate::vertex::Mesh;
 use crate::{Bounds, ImportError, Lod, Model, limits};
@@ -23,18 +24,18 @@ pub(super) struct Built {
 }
 
 pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
-    let clips = clips_on_the_spot(model, plan);
+    let clips = clips_in_place(model, plan);
     let mut timelines = Vec::new();
     let mut frames = 0;
     for clip in &clips {
         let timeline = Timeline::of(clip)?;
         frames += timeline.frame_count();
-        limits::check("frames", frames, limits::FRAMES)?;
+        check_limit("frames", frames, limits::FRAMES)?;
         timelines.push(timeline);
     }
     let resamplings: Vec<Resampling> = clips
         .iter()
-        .zip(timelines.iter().map(Timeline::moments))
+        .zip(timelines.iter().map(Timeline::sample_times))
         .collect();
 
     let (mut skeleton, full) = in_metres(model, plan)?;
@@ -51,11 +52,11 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
     meshes.insert(0, (full, 0.0));
 
     let all: Vec<&Mesh> = meshes.iter().map(|(mesh, _)| mesh).collect();
-    let Reach {
+    let PoseRange {
         bounds,
         step_m,
         bind_unit_m,
-    } = Reach::measure(&all, &skeleton, &resamplings)?;
+    } = PoseRange::measure(&all, &skeleton, &resamplings)?;
     skeleton.rebind(Affine3A::from_scale(Vec3::splat(bind_unit_m.recip())));
     let lods = meshes.into_iter().map(|(mut mesh, error_m)| {
         for vertex in &mut mesh.vertices {
@@ -77,8 +78,8 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
     })
 }
 
-/// The model's clips and the rest pose. Where a clip travels, the placement moves back as fast.
-fn clips_on_the_spot(model: &Model, plan: &Plan) -> Vec<Clip> {
+/// The model's clips and the rest pose. The root node cancels any root motion.
+fn clips_in_place(model: &Model, plan: &Plan) -> Vec<Clip> {
     let mut clips = model.clips.clone();
     clips.push(Clip::default());
     for (clip, planned) in clips.iter_mut().zip(&plan.clips) {
@@ -86,13 +87,13 @@ fn clips_on_the_spot(model: &Model, plan: &Plan) -> Vec<Clip> {
             continue;
         };
         clip.channels.push(Channel {
-            node: Skeleton::PLACEMENT,
+            node: Skeleton::ROOT,
             property: Property::Translation,
             interpolation: Interpolation::Linear,
             times: vec![clip.start_seconds, clip.end_seconds],
             values: vec![
-                plan.shift_m.extend(0.0),
-                (plan.shift_m - travel_m).extend(0.0),
+                plan.translation_m.extend(0.0),
+                (plan.translation_m - travel_m).extend(0.0),
             ],
             tolerance: 0.0,
         });
@@ -100,16 +101,16 @@ fn clips_on_the_spot(model: &Model, plan: &Plan) -> Vec<Clip> {
     clips
 }
 
-/// The corrected skeleton, and the mesh in metres and centred, where fixed point is most exact.
+/// The corrected skeleton, and the mesh in metres. Centring the mesh makes fixed point most exact.
 fn in_metres(model: &Model, plan: &Plan) -> Result<(Skeleton, Mesh), ImportError> {
     let (mut skeleton, mut mesh) = (model.skeleton.clone(), model.mesh.clone());
-    skeleton.nodes[Skeleton::PLACEMENT].rest =
-        Node::rest_from(plan.shift_m, plan.turn, Vec3::splat(plan.scale));
+    skeleton.nodes[Skeleton::ROOT].rest =
+        Node::rest_from(plan.translation_m, plan.rotation, Vec3::splat(plan.scale));
     let rest = skeleton.joint_matrices(&Clip::default(), 0.0);
 
     let centre = Bounds::around(mesh.vertices.iter().map(|v| v.position.into())).centre();
-    let turned = Affine3A::from_mat3(plan.correction().matrix3.into());
-    let change = turned * Affine3A::from_translation(-centre);
+    let rotate = Affine3A::from_mat3(plan.correction().matrix3.into());
+    let change = rotate * Affine3A::from_translation(-centre);
     for vertex in &mut mesh.vertices {
         let position = change.transform_point3(vertex.position.into());
         if !position.length_squared().is_finite() {
@@ -117,7 +118,7 @@ fn in_metres(model: &Model, plan: &Plan) -> Result<(Skeleton, Mesh), ImportError
         }
         vertex.rest = vertex.skinned(&rest).into();
         vertex.position = position.into();
-        vertex.normal = (plan.turn * Vec3::from(vertex.normal)).into();
+        vertex.normal = (plan.rotation * Vec3::from(vertex.normal)).into();
     }
     skeleton.rebind(change);
     Ok((skeleton, mesh))

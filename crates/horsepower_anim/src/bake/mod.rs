@@ -1,25 +1,24 @@
-//! A model's run-time form.
+//! Bakes a [`Model`] into the form that the kernels read.
 
 mod build;
-mod measure;
+mod estimate;
 mod overrides;
 mod plan;
-mod reach;
+mod pose_range;
 mod report;
 mod roles;
 
 pub use self::overrides::{Facing, Overrides};
 use self::plan::Plan;
-pub use self::reach::Bounds;
 pub use self::report::{LodReport, Origin, Report, RoleReport};
 pub use self::roles::Role;
-use crate::timeline::{Cursor, Timeline};
-use crate::{ImportError, Lod, Model, Texture};
+use crate::timeline::{FrameCursor, Timeline};
+use crate::{Bounds, ImportError, Lod, Model, Texture};
 
 /// A clip that holds one pose is given this length, so that callers can divide by it.
 const STILL_SECONDS: f32 = 1.0;
 
-/// One loop of a clip, played at its own pace.
+/// One loop of a clip, played at normal speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cycle {
@@ -29,8 +28,9 @@ pub struct Cycle {
     pub speed_mps: f32,
 }
 
+/// Maps a phase to the resampled frames of one clip.
 #[derive(Clone, Debug)]
-struct Playable {
+struct BakedClip {
     cycle: Cycle,
     timeline: Timeline,
     first_frame: u32,
@@ -39,15 +39,16 @@ struct Playable {
     span_seconds: f32,
 }
 
-/// A model made ready for the kernels: in metres, +Y up, facing +Z, with its feet at y = 0.
+/// A model in the form that the kernels read. It is in metres, with +Y up, facing +Z, and with its
+/// feet at y = 0.
 ///
-/// Its gait clips run on the spot, and start as the left hind foot lands, so two of them blend
+/// Its gait clips play in place and start as the left hind foot lands, so two of them blend
 /// well at the same phase. It never changes, and any number of threads may share it.
 #[derive(Clone, Debug)]
 pub struct BakedModel {
     lods: Vec<Lod>,
     /// The model's clips, the rest pose, and then copies that differ only in speed.
-    clips: Vec<Playable>,
+    clips: Vec<BakedClip>,
     roles: [u32; Role::ALL.len()],
     bounds: Bounds,
     textures: Vec<Texture>,
@@ -65,7 +66,7 @@ impl BakedModel {
             bounds,
             timelines,
         } = build::build(model, &plan)?;
-        let mut clips = playables(model, &plan, timelines);
+        let mut clips = baked_clips(model, &plan, timelines);
 
         let mut role_reports = Vec::new();
         let roles = Role::ALL.map(|role| {
@@ -96,7 +97,7 @@ impl BakedModel {
                 return source as u32;
             }
             // Other roles may play the same clip at its own speed.
-            clips.push(Playable {
+            clips.push(BakedClip {
                 cycle,
                 ..clips[source].clone()
             });
@@ -123,10 +124,10 @@ impl BakedModel {
         self.roles[role as usize]
     }
 
-    /// A clip's length and speed. An index that the creature lacks means its first clip.
+    /// A clip's length and speed. An index out of range means the first clip.
     #[inline]
     pub fn cycle(&self, clip: u32) -> Cycle {
-        self.playable(clip).cycle
+        self.clip(clip).cycle
     }
 
     /// From the ground to the standing animal's highest point.
@@ -149,7 +150,7 @@ impl BakedModel {
         self.has_coats
     }
 
-    /// From the full mesh to the coarsest: at least one, and at most
+    /// The levels of detail, from the full mesh to the coarsest. There are from 1 to
     /// [`MAX_LODS`](crate::MAX_LODS).
     #[inline]
     pub fn lods(&self) -> &[Lod] {
@@ -167,7 +168,7 @@ impl BakedModel {
         self.joint_names.iter().position(|joint| joint == name)
     }
 
-    /// The metres in one step of the packed form, at every level.
+    /// The metres in one step of the packed output, at every LOD.
     pub fn unpack_scale(&self) -> f32 {
         self.lods[0].unpack_scale
     }
@@ -178,13 +179,13 @@ impl BakedModel {
     }
 
     #[inline]
-    fn playable(&self, clip: u32) -> &Playable {
+    fn clip(&self, clip: u32) -> &BakedClip {
         self.clips.get(clip as usize).unwrap_or(&self.clips[0])
     }
 
     #[inline]
-    pub(crate) fn cursor(&self, clip: u32, phase: f32) -> Cursor {
-        let clip = self.playable(clip);
+    pub(crate) fn cursor(&self, clip: u32, phase: f32) -> FrameCursor {
+        let clip = self.clip(clip);
         // `max` turns NaN into 0.
         let phase = if (0.0..=1.0).contains(&phase) {
             phase
@@ -196,7 +197,7 @@ impl BakedModel {
         let cursor = clip
             .timeline
             .cursor(clip.start_seconds + phase * clip.span_seconds);
-        Cursor {
+        FrameCursor {
             from: clip.first_frame + cursor.from,
             to: clip.first_frame + cursor.to,
             ..cursor
@@ -204,7 +205,7 @@ impl BakedModel {
     }
 }
 
-fn playables(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Playable> {
+fn baked_clips(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<BakedClip> {
     let spans = model
         .clips
         .iter()
@@ -219,7 +220,7 @@ fn playables(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Playab
             };
             let first_frame = frames;
             frames += timeline.frame_count() as u32;
-            Playable {
+            BakedClip {
                 cycle: Cycle {
                     seconds,
                     speed_mps: planned.speed_mps,

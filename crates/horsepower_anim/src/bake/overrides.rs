@@ -9,7 +9,7 @@ use std::str::FromStr;
 use glam::{Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::error::choose;
+use crate::error::parse_name;
 use crate::{ImportError, Role, UnknownName};
 
 const HEIGHTS_M: RangeInclusive<f32> = 0.01..=100.0;
@@ -26,9 +26,9 @@ pub struct Overrides {
     pub facing: Option<Facing>,
     /// The clip for a role, as [`Model::find_clip`](crate::Model::find_clip) takes it.
     pub clips: BTreeMap<Role, String>,
-    /// The ground speed that a role's clip shows at its own pace, from 0.01 to 1,000.
+    /// The ground speed that a role's clip shows at normal speed, from 0.01 to 1,000.
     pub speeds_mps: BTreeMap<Role, f32>,
-    /// Leaves travel in the gait clips instead of making them run on the spot.
+    /// Keeps root motion in the gait clips. By default they play in place.
     pub keep_root_motion: bool,
 }
 
@@ -52,7 +52,7 @@ impl Overrides {
     }
 }
 
-/// A level axis of a glTF file, written `+z`, `-z`, `+x` or `-x`.
+/// A horizontal axis of a glTF file, written `+z`, `-z`, `+x` or `-x`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Facing {
     /// The front of a model by glTF's convention.
@@ -62,10 +62,10 @@ pub enum Facing {
     /// Forward in Bevy, Godot and three.js cameras.
     #[serde(rename = "-z")]
     NegativeZ,
-    /// To the left of the convention.
+    /// The left side of a model that faces +z.
     #[serde(rename = "+x")]
     PositiveX,
-    /// To the right of the convention.
+    /// The right side of a model that faces +z.
     #[serde(rename = "-x")]
     NegativeX,
 }
@@ -82,7 +82,7 @@ impl Facing {
         ["+z", "-z", "+x", "-x"][self as usize]
     }
 
-    /// The turn that takes this direction to +Z.
+    /// The rotation that takes this direction to +Z.
     pub(super) fn correction(self) -> Quat {
         Quat::from_rotation_y([0.0, PI, -FRAC_PI_2, FRAC_PI_2][self as usize])
     }
@@ -107,7 +107,7 @@ impl FromStr for Facing {
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
         let named = Self::ALL.into_iter().map(|facing| (facing.name(), facing));
-        choose(
+        parse_name(
             word,
             "a facing",
             named.chain([("z", Self::PositiveZ), ("x", Self::PositiveX)]),

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::measure::{Stance, Stride};
+use super::estimate::{GaitMotion, StandingPose};
 use crate::clip::Clip;
 use crate::{Facing, ImportError, Model, Origin, Overrides, Role};
 
-/// glTF is in metres, so a height in this range is believed.
+/// glTF is in metres, so a height in this range is kept.
 const PLAUSIBLE_HEIGHTS_M: RangeInclusive<f32> = 0.25..=3.0;
 /// Any other model is made as tall as a horse to the tips of its ears.
 const HORSE_HEIGHT_M: f32 = 2.1;
@@ -30,8 +30,8 @@ pub(super) struct Plan {
     pub facing: Facing,
     pub facing_from: Origin,
     pub scale: f32,
-    pub turn: Quat,
-    pub shift_m: Vec3,
+    pub rotation: Quat,
+    pub translation_m: Vec3,
     /// For each role. The index after the model's clips is the rest pose.
     pub roles: [(usize, Origin); Role::ALL.len()],
     /// For each of the model's clips, and then the rest pose.
@@ -43,9 +43,9 @@ impl Plan {
         overrides.check()?;
         let rest = Clip::default();
         let clips: Vec<&Clip> = model.clips.iter().chain([&rest]).collect();
-        let roles = cast(model, overrides)?;
-        let stance = Stance::new(model, clips[roles[Role::Idle as usize].0]);
-        let height = stance.height();
+        let roles = assign_roles(model, overrides)?;
+        let standing_pose = StandingPose::new(model, clips[roles[Role::Idle as usize].0]);
+        let height = standing_pose.height();
         if !(height.is_normal() && (HORSE_HEIGHT_M / height).powi(3).is_normal()) {
             return Err(ImportError::Malformed(format!(
                 "the model's height is {height:e}"
@@ -57,19 +57,26 @@ impl Plan {
             None => (HORSE_HEIGHT_M, Origin::Fallback),
         };
 
-        let gaits: Vec<Option<(Role, Stride)>> = (0..clips.len())
-            .map(|clip| Some((gait_of(model, &roles, clip)?, stance.stride(clips[clip]))))
+        let gaits: Vec<Option<(Role, GaitMotion)>> = (0..clips.len())
+            .map(|clip| {
+                Some((
+                    gait_of(model, &roles, clip)?,
+                    standing_pose.gait_motion(clips[clip]),
+                ))
+            })
             .collect();
         let moving = roles.iter().find_map(|&(clip, _)| gaits[clip]?.1.velocity);
         let (facing, facing_from) = (overrides.facing.map(|facing| (facing, Origin::Override)))
             .or(moving.map(|(velocity, from)| (Facing::nearest(velocity), from)))
-            .or(stance.facing_of_head().map(|facing| (facing, Origin::Name)))
+            .or(standing_pose
+                .facing_of_head()
+                .map(|facing| (facing, Origin::Name)))
             .unwrap_or((Facing::PositiveZ, Origin::Fallback));
 
-        let (scale, turn) = (height_m / height, facing.correction());
-        let plan_clip = |(clip, gait): (&Clip, Option<(Role, Stride)>)| {
+        let (scale, rotation) = (height_m / height, facing.correction());
+        let plan_clip = |(clip, gait): (&Clip, Option<(Role, GaitMotion)>)| {
             let stated = clip.stated_speed.map(|speed| (speed * scale, Origin::File));
-            let Some((role, stride)) = gait else {
+            let Some((role, gait_motion)) = gait else {
                 let (speed_mps, speed_from) = stated.unwrap_or((0.0, Origin::Fallback));
                 return ClipPlan {
                     speed_mps,
@@ -79,20 +86,22 @@ impl Plan {
                 };
             };
             let (speed_mps, speed_from) = (stated.filter(|&(speed, _)| speed > 0.0))
-                .or(stride
+                .or(gait_motion
                     .velocity
                     .map(|(velocity, from)| (velocity.length() * scale, from)))
                 .unwrap_or((
                     role.typical_heights_per_second() * height_m,
                     Origin::Fallback,
                 ));
-            let travel = stride.travel.filter(|_| !overrides.keep_root_motion);
-            // A clip that states its speed was made for this, and one that travels cannot wrap.
-            let aligns = stated.is_none() && stride.velocity.is_some() && travel == stride.travel;
+            let travel = gait_motion.travel.filter(|_| !overrides.keep_root_motion);
+            // A clip that states its speed is taken to start at touchdown already. One that keeps
+            // its root motion would jump if it started anywhere else.
+            let aligns =
+                stated.is_none() && gait_motion.velocity.is_some() && travel == gait_motion.travel;
             let touchdown = aligns
-                .then(|| stance.touchdown(clip, stride, facing))
+                .then(|| standing_pose.touchdown(clip, gait_motion, facing))
                 .flatten();
-            let travel_m = travel.map(|travel| turn * travel * scale);
+            let travel_m = travel.map(|travel| rotation * travel * scale);
             ClipPlan {
                 speed_mps,
                 speed_from,
@@ -106,28 +115,32 @@ impl Plan {
             facing,
             facing_from,
             scale,
-            turn,
-            shift_m: -(turn * footing(&stance) * scale),
+            rotation,
+            translation_m: -(rotation * ground_origin(&standing_pose) * scale),
             roles,
             clips: clips.iter().copied().zip(gaits).map(plan_clip).collect(),
         })
     }
 
-    /// From the file's space to the creature's.
+    /// From the file's space to model space.
     pub fn correction(&self) -> Affine3A {
-        Affine3A::from_scale_rotation_translation(Vec3::splat(self.scale), self.turn, self.shift_m)
+        Affine3A::from_scale_rotation_translation(
+            Vec3::splat(self.scale),
+            self.rotation,
+            self.translation_m,
+        )
     }
 }
 
-/// The point of the file that becomes the origin: the author's own, if it is under the animal.
-fn footing(stance: &Stance) -> Vec3 {
-    let (centre, size) = (stance.bounds.centre(), stance.bounds.size());
+/// The point that becomes the origin. The file's own origin is kept if it is under the animal.
+fn ground_origin(standing_pose: &StandingPose) -> Vec3 {
+    let (centre, size) = (standing_pose.bounds.centre(), standing_pose.bounds.size());
     let is_under = centre.abs().cmple(size / 4.0);
-    Vec3::select(is_under, Vec3::ZERO, centre).with_y(stance.bounds.min.y)
+    Vec3::select(is_under, Vec3::ZERO, centre).with_y(standing_pose.bounds.min.y)
 }
 
 /// Gives every role a clip.
-fn cast(
+fn assign_roles(
     model: &Model,
     overrides: &Overrides,
 ) -> Result<[(usize, Origin); Role::ALL.len()], ImportError> {
@@ -137,7 +150,7 @@ fn cast(
         own[role as usize] = Some((model.find_clip(clip)?, Origin::Override));
     }
     let rest = model.clips.len();
-    // With no gait by name, the first clip that is not a way of standing is the best guess.
+    // With no gait by name, the first clip that has no other role is the best guess.
     let is_taken = |clip| own.iter().flatten().any(|&(taken, _)| taken == clip);
     let is_spare =
         |&clip: &usize| !is_taken(clip) && !super::roles::is_one_off(&model.clip_infos[clip].name);
@@ -146,13 +159,13 @@ fn cast(
         .or(own[Role::Idle as usize].map(|(clip, _)| clip));
     Ok(Role::ALL.map(|role| {
         own[role as usize].unwrap_or_else(|| {
-            let stand_in = role
-                .stand_ins()
+            let fallback = role
+                .fallbacks()
                 .iter()
                 .find_map(|&other| own[other as usize]);
             let last_resort = last_gait.filter(|_| role.is_gait()).unwrap_or(rest);
             (
-                stand_in.map_or(last_resort, |(clip, _)| clip),
+                fallback.map_or(last_resort, |(clip, _)| clip),
                 Origin::Fallback,
             )
         })

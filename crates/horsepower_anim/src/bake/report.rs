@@ -21,7 +21,7 @@ pub enum Origin {
     RootMotion,
     /// How the feet move while they are on the ground.
     Feet,
-    /// Nothing in the file shows it, so a default or a stand-in was taken.
+    /// Nothing in the file shows it, so a default or a substitute was used.
     Fallback,
 }
 
@@ -33,15 +33,15 @@ pub struct RoleReport {
     pub role: Role,
     /// The clip's name, or `None` for the rest pose.
     pub clip: Option<String>,
-    /// Why that clip.
+    /// How the clip was chosen.
     pub clip_from: Origin,
     /// The length of one loop.
     pub seconds: f32,
     /// The ground speed that the clip shows.
     pub speed_mps: f32,
-    /// Why that speed.
+    /// Where the speed came from.
     pub speed_from: Origin,
-    /// Whether travel was taken out of the clip.
+    /// Whether root motion was removed from the clip.
     pub root_motion_removed: bool,
 }
 
@@ -59,7 +59,7 @@ pub struct LodReport {
     pub error_m: f32,
 }
 
-/// What was found in a model and what was chosen for it. It prints as a page for people.
+/// What was found in a model and what was chosen for it. `Display` prints it as text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -79,17 +79,17 @@ pub struct Report {
     pub clips: Vec<ClipInfo>,
     /// The standing animal's height.
     pub height_m: f32,
-    /// Why that height.
+    /// Where the height came from.
     pub height_from: Origin,
     /// The scale that gives that height.
     pub metres_per_unit: f32,
     /// The way that the animal faces in the file.
     pub facing: Facing,
-    /// Why that facing.
+    /// Where the facing came from.
     pub facing_from: Origin,
     /// One for each of [`Role::ALL`].
     pub roles: Vec<RoleReport>,
-    /// From the full mesh to the coarsest.
+    /// The LODs, from the full mesh to the coarsest.
     pub levels: Vec<LodReport>,
     /// What was repaired or left out.
     pub notes: Vec<String>,

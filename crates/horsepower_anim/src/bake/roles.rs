@@ -1,4 +1,4 @@
-//! What a clip is for, and how that is told from its name.
+//! The roles that clips play, and matching a clip to a role by its name.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,7 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::UnknownName;
-use crate::error::choose;
+use crate::error::parse_name;
 
 /// Something that an animal in a herd does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -72,7 +72,7 @@ impl Role {
         self >= Self::Walk
     }
 
-    /// The best first.
+    /// The words that name this role, best first.
     fn keywords(self) -> &'static [&'static str] {
         match self {
             Self::Idle => &[
@@ -94,9 +94,9 @@ impl Role {
         }
     }
 
-    /// The roles whose clips may stand in for this one's, the best first. A slowed run looks
+    /// The roles whose clips may replace this one's, best first. A slowed run looks
     /// better than a hurried walk.
-    pub(super) fn stand_ins(self) -> &'static [Self] {
+    pub(super) fn fallbacks(self) -> &'static [Self] {
         match self {
             Self::Idle => &[Self::Alert, Self::Graze],
             Self::Graze => &[Self::Idle, Self::Alert],
@@ -127,7 +127,7 @@ impl Role {
         ranked.min().map(|(_, index)| index)
     }
 
-    /// How well a name suits this role. Less is better: a whole word beats part of one, and then
+    /// How well a name suits this role. Lower is better: a whole word beats part of one, and then
     /// the name with the fewest other words wins.
     pub(super) fn rank(self, name: &str) -> Option<(bool, usize, usize)> {
         let keywords = self.keywords();
@@ -136,7 +136,7 @@ impl Role {
             let whole = keywords
                 .iter()
                 .position(|keyword| words.iter().any(|word| word == keyword));
-            // Short keywords hide in other words, as `eat` does in `defeat`.
+            // Short keywords also occur inside other words, as `eat` does in `defeat`.
             let is_inside = |word: &String, keyword: &str| {
                 (keyword == self.name() || keyword == "run")
                     && (word.ends_with(keyword) || word.starts_with(keyword) && keyword.len() > 3)
@@ -200,6 +200,6 @@ impl FromStr for Role {
     type Err = UnknownName;
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
-        choose(word, "a role", Self::ALL.map(|role| (role.name(), role)))
+        parse_name(word, "a role", Self::ALL.map(|role| (role.name(), role)))
     }
 }

@@ -4,17 +4,21 @@ use std::ops::RangeInclusive;
 
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::buffer::View;
+use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::validation::USize64;
 use gltf::json::{Accessor, Index, Root};
 
-use super::container::{Buffers, malformed};
-use super::lookup;
+use super::document::{Buffers, lookup, malformed};
 use crate::ImportError;
 
 pub(super) struct Accessors<'a> {
     pub root: &'a Root,
     pub buffers: &'a Buffers<'a>,
+}
+
+pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
+    primitive.attributes.get(&Valid(semantic)).copied()
 }
 
 pub(super) fn count(root: &Root, index: Index<Accessor>) -> Result<usize, ImportError> {
@@ -142,18 +146,18 @@ impl Accessors<'_> {
             None => vec![decode(None); count],
         };
         if let Some(sparse) = &accessor.sparse {
-            let (places, values, len) = (&sparse.indices, &sparse.values, size(sparse.count));
-            let Valid(IndexComponentType(place_kind)) = places.component_type else {
+            let (indices, values, len) = (&sparse.indices, &sparse.values, size(sparse.count));
+            let Valid(IndexComponentType(index_kind)) = indices.component_type else {
                 return Err(malformed(format!(
                     "{what} has an unknown type of sparse index"
                 )));
             };
-            let place_bytes = place_kind.size();
-            let places = self.items(
+            let index_size = index_kind.size();
+            let indices = self.items(
                 what,
-                places.buffer_view,
-                places.byte_offset,
-                place_bytes,
+                indices.buffer_view,
+                indices.byte_offset,
+                index_size,
                 len,
             )?;
             let values = self.items(
@@ -163,8 +167,8 @@ impl Accessors<'_> {
                 item_bytes,
                 len,
             )?;
-            for (place, value) in places.zip(values) {
-                let index = number(place_kind, place) as usize;
+            for (index_bytes, value) in indices.zip(values) {
+                let index = number(index_kind, index_bytes) as usize;
                 if index >= found {
                     return Err(ImportError::OutOfRange {
                         what: "sparse",

@@ -7,18 +7,18 @@ use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{Animation, animation};
 
 use super::accessor::{self, Accessors};
-use super::container::malformed;
-use super::lookup;
+use super::document::{lookup, malformed};
 use super::nodes::NodeOrder;
 use super::notes::Notes;
-use crate::clip::{Channel, Clip, Interpolation};
-use crate::skeleton::{Property, Skeleton, largest_scale};
+use crate::clip::{Channel, Clip, Interpolation, Property};
+use crate::error::check_limit;
+use crate::skeleton::{Skeleton, largest_scale};
 use crate::{ClipInfo, ImportError, limits};
 
-/// The error that resampling may add at one joint, as a share of the model's size.
+/// The error that resampling may add at one joint, as a fraction of the model's size.
 const TOLERANCE: f32 = 1e-4;
-/// A channel that stays within this share of its tolerance of the rest pose is exporter noise.
-const STILL_SHARE: f32 = 0.02;
+/// A channel that stays within this fraction of its tolerance of the rest pose is exporter noise.
+const STILL_FRACTION: f32 = 0.02;
 
 pub(super) fn read(
     accessors: &Accessors,
@@ -55,7 +55,7 @@ pub(super) fn read(
 }
 
 fn check_counts(&Accessors { root, .. }: &Accessors) -> Result<(), ImportError> {
-    limits::check("clips", root.animations.len(), limits::CLIPS)?;
+    check_limit("clips", root.animations.len(), limits::CLIPS)?;
     let mut keys = 0_usize;
     for animation in &root.animations {
         for channel in &animation.channels {
@@ -63,7 +63,7 @@ fn check_counts(&Accessors { root, .. }: &Accessors) -> Result<(), ImportError> 
             keys = keys.saturating_add(accessor::count(root, sampler.input)?);
         }
     }
-    limits::check("keys", keys, limits::KEYS)
+    check_limit("keys", keys, limits::KEYS)
 }
 
 struct Reader<'a> {
@@ -82,7 +82,7 @@ impl Reader<'_> {
         let mut channels = BTreeMap::new();
         for channel in &animation.channels {
             let sampler = lookup("sampler", &animation.samplers, channel.sampler)?;
-            let node = self.order.place(channel.target.node)?;
+            let node = self.order.skeleton_index(channel.target.node)?;
             let Some(interpolation) = self.interpolation(sampler)? else {
                 continue;
             };
@@ -175,14 +175,14 @@ impl Reader<'_> {
         property: Property,
         times: Vec<f32>,
     ) -> Result<Channel, ImportError> {
-        let values_a_key = if interpolation == Interpolation::Cubic {
+        let values_per_key = if interpolation == Interpolation::Cubic {
             3
         } else {
             1
         };
         let (what, count) = (
             &format!("the keys of clip `{clip}`"),
-            times.len() * values_a_key,
+            times.len() * values_per_key,
         );
         let mut values: Vec<Vec4> = if property == Property::Rotation {
             let values = self
@@ -199,16 +199,14 @@ impl Reader<'_> {
         if property == Property::Rotation {
             for key in values
                 .iter_mut()
-                .skip(values_a_key / 2)
-                .step_by(values_a_key)
+                .skip(values_per_key / 2)
+                .step_by(values_per_key)
             {
                 *key = key.normalize_or(Vec4::W);
             }
         }
 
-        let parent = self.skeleton.nodes[node]
-            .parent
-            .unwrap_or(Skeleton::PLACEMENT);
+        let parent = self.skeleton.nodes[node].parent.unwrap_or(Skeleton::ROOT);
         let unit = match property {
             // A parent that is scaled to nothing at rest may grow in a clip.
             Property::Translation => Some(self.model_size / largest_scale(&self.rest[parent]))
@@ -216,7 +214,7 @@ impl Reader<'_> {
                 .unwrap_or(self.model_size),
             // A quaternion moves half as far as its angle.
             Property::Rotation => 0.5,
-            Property::Scale => values[values_a_key / 2].abs().max_element(),
+            Property::Scale => values[values_per_key / 2].abs().max_element(),
         };
         Ok(Channel {
             node,
@@ -230,7 +228,7 @@ impl Reader<'_> {
 
     fn holds_rest(&self, channel: &Channel) -> bool {
         let rest = self.skeleton.nodes[channel.node].rest[channel.property as usize];
-        let is_still = |value| channel.distance(value, rest) <= STILL_SHARE * channel.tolerance;
+        let is_still = |value| channel.distance(value, rest) <= STILL_FRACTION * channel.tolerance;
         let stays_between = |key| {
             [0.25, 0.75]
                 .into_iter()

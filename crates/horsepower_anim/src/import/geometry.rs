@@ -6,17 +6,18 @@ use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
 use gltf::json::{Accessor, Index, Root, Skin};
 
-use super::accessor::{self, Accessors};
-use super::lookup;
+use super::accessor::{self, Accessors, attribute};
+use super::document::lookup;
 use super::material::Material;
 use super::nodes::NodeOrder;
 use super::notes::Notes;
 use super::skins::{Joints, read_influences};
+use crate::error::check_limit;
 use crate::skeleton::{Node, Skeleton};
 use crate::vertex::Mesh;
 use crate::{ImportError, Vertex, limits};
 
-/// Morph targets past this many that are on at rest are left out.
+/// The most morph targets with a non-zero default weight that are applied.
 const MAX_MORPHS: usize = 64;
 
 /// One primitive on one node.
@@ -36,10 +37,6 @@ struct Shape {
     index_count: usize,
 }
 
-pub(super) fn attribute(primitive: &Primitive, semantic: Semantic) -> Option<Index<Accessor>> {
-    primitive.attributes.get(&Valid(semantic)).copied()
-}
-
 /// The parts of the default scene or, if that has no skin, of the whole file.
 pub(super) fn parts<'a>(
     root: &'a Root,
@@ -56,7 +53,7 @@ pub(super) fn parts<'a>(
         .iter()
         .flat_map(|scene| &scene.nodes)
     {
-        shown[order.place(node)?] = true;
+        shown[order.skeleton_index(node)?] = true;
     }
     for (index, node) in nodes.iter().enumerate() {
         shown[index] |= node.parent.is_some_and(|parent| shown[parent]);
@@ -80,8 +77,8 @@ fn parts_of<'a>(
 ) -> Result<Vec<Part<'a>>, ImportError> {
     let mut parts = Vec::new();
     let (mut vertices, mut triangles) = (0_usize, 0_usize);
-    for (node, &place) in root.nodes.iter().zip(order.places()) {
-        let Some(mesh) = node.mesh.filter(|_| shown[place]) else {
+    for (node, &skeleton_index) in root.nodes.iter().zip(order.skeleton_indices()) {
+        let Some(mesh) = node.mesh.filter(|_| shown[skeleton_index]) else {
             continue;
         };
         let mesh = lookup("mesh", &root.meshes, mesh)?;
@@ -97,13 +94,13 @@ fn parts_of<'a>(
                 let corners_each = if mode == Mode::Triangles { 3 } else { 1 };
                 vertices = vertices.saturating_add(vertex_count);
                 triangles = triangles.saturating_add(index_count / corners_each);
-                limits::check("vertices", vertices, limits::VERTICES)?;
-                limits::check("triangles", triangles, limits::TRIANGLES)?;
+                check_limit("vertices", vertices, limits::VERTICES)?;
+                check_limit("triangles", triangles, limits::TRIANGLES)?;
             }
-            limits::check("primitives", parts.len(), limits::NODES)?;
+            check_limit("primitives", parts.len(), limits::NODES)?;
             parts.push(Part {
                 primitive,
-                node: place,
+                node: skeleton_index,
                 skin: node
                     .skin
                     .filter(|_| attribute(primitive, Semantic::Joints(0)).is_some()),
@@ -192,7 +189,7 @@ impl<'a> Builder<'a> {
             return Ok(());
         };
         let mut mesh = self.read_shape(part, shape)?;
-        self.read_paint(part.primitive, material, &mut mesh.vertices)?;
+        self.read_colors(part.primitive, material, &mut mesh.vertices)?;
 
         let set = match part.skin {
             Some(skin) => {
@@ -271,7 +268,7 @@ impl<'a> Builder<'a> {
         })
     }
 
-    /// Triangles, positions and normals, with the morph targets that are on at rest.
+    /// Triangles, positions and normals, with morph targets at their default weights.
     fn read_shape(&mut self, part: &Part, shape: &Shape) -> Result<Mesh, ImportError> {
         let normals = self.optional_attribute(part.primitive, Semantic::Normals);
         let read = |what, index| {
@@ -327,7 +324,7 @@ impl<'a> Builder<'a> {
         Ok(mesh)
     }
 
-    fn read_paint(
+    fn read_colors(
         &mut self,
         primitive: &Primitive,
         material: &Material,
@@ -353,8 +350,8 @@ impl<'a> Builder<'a> {
             let own = colors
                 .as_ref()
                 .map_or(Vec4::ONE, |colors| colors[index].into());
-            let openness = if coats.is_some() { own.w } else { 1.0 };
-            let color = (own.truncate() * material.color).extend(openness);
+            let ambient_occlusion = if coats.is_some() { own.w } else { 1.0 };
+            let color = (own.truncate() * material.color).extend(ambient_occlusion);
             vertex.color = color.clamp(Vec4::ZERO, Vec4::ONE).into();
             vertex.coat = coats.as_ref().map_or([0.0; 4], |coats| coats[index]);
             vertex.layer = Vertex::NO_LAYER;

@@ -10,9 +10,8 @@ use image::{ImageReader, RgbaImage};
 use serde_json::Value;
 
 use super::accessor::Accessors;
-use super::container::{Document, fetch};
+use super::document::{Document, ReadExternal, fetch, item};
 use super::notes::Notes;
-use super::{ReadExternal, item};
 use crate::{ImportError, Texture, Vertex};
 
 /// An animal in a crowd never covers more of the screen than this.
@@ -29,7 +28,7 @@ pub(super) struct Material {
 
 pub(super) struct Materials<'a> {
     document: &'a Document<'a>,
-    /// The image of each layer given out.
+    /// The image of each texture layer so far.
     images: Vec<usize>,
 }
 

@@ -1,29 +1,29 @@
-//! Puts the nodes in order, parents first.
+//! Checks the node hierarchy, and sorts it in depth-first order.
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
 use gltf::json::{self, Index, Root};
 
-use super::container::malformed;
-use super::{item, lookup};
+use super::document::{item, lookup, malformed};
+use crate::error::check_limit;
 use crate::skeleton::{Node, Skeleton};
 use crate::{ImportError, limits};
 
-/// Where each of the file's nodes went in the skeleton.
+/// The skeleton's index for each of the file's nodes.
 pub(super) struct NodeOrder(Vec<usize>);
 
 impl NodeOrder {
-    pub fn place(&self, node: Index<json::Node>) -> Result<usize, ImportError> {
+    pub fn skeleton_index(&self, node: Index<json::Node>) -> Result<usize, ImportError> {
         item("node", &self.0, node.value()).copied()
     }
 
     /// In the file's order.
-    pub fn places(&self) -> &[usize] {
+    pub fn skeleton_indices(&self) -> &[usize] {
         &self.0
     }
 }
 
 pub(super) fn read(root: &Root) -> Result<(Vec<Node>, NodeOrder), ImportError> {
-    limits::check("nodes", root.nodes.len(), limits::NODES)?;
+    check_limit("nodes", root.nodes.len(), limits::NODES)?;
     let children = |node: usize| root.nodes[node].children.iter().flatten();
     let mut parents = vec![Vec::new(); root.nodes.len()];
     for node in 0..root.nodes.len() {
@@ -39,7 +39,7 @@ pub(super) fn read(root: &Root) -> Result<(Vec<Node>, NodeOrder), ImportError> {
         .rev()
         .filter(|&n| waiting[n] == 0)
         .collect();
-    let mut places = vec![Skeleton::PLACEMENT; root.nodes.len()];
+    let mut skeleton_indices = vec![Skeleton::ROOT; root.nodes.len()];
     let rest = Node::rest_from(Vec3::ZERO, Quat::IDENTITY, Vec3::ONE);
     let mut nodes = vec![Node {
         name: String::new(),
@@ -50,8 +50,8 @@ pub(super) fn read(root: &Root) -> Result<(Vec<Node>, NodeOrder), ImportError> {
     while let Some(node) = ready.pop() {
         let parent = parents[node]
             .first()
-            .map_or(Skeleton::PLACEMENT, |&parent| places[parent]);
-        places[node] = nodes.len();
+            .map_or(Skeleton::ROOT, |&parent| skeleton_indices[parent]);
+        skeleton_indices[node] = nodes.len();
         nodes.push(convert(&root.nodes[node], node, parent)?);
         for child in children(node).rev().map(Index::value) {
             waiting[child] -= 1;
@@ -77,7 +77,7 @@ pub(super) fn read(root: &Root) -> Result<(Vec<Node>, NodeOrder), ImportError> {
     {
         return Err(malformed(format!("node {node} has more than one parent")));
     }
-    Ok((nodes, NodeOrder(places)))
+    Ok((nodes, NodeOrder(skeleton_indices)))
 }
 
 fn convert(node: &json::Node, index: usize, parent: usize) -> Result<Node, ImportError> {

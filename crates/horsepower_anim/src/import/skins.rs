@@ -6,13 +6,12 @@ use glam::{Affine3A, Mat4};
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::{Index, Skin};
 
-use super::accessor::Accessors;
-use super::container::malformed;
-use super::geometry::attribute;
-use super::lookup;
+use super::accessor::{Accessors, attribute};
+use super::document::{lookup, malformed};
 use super::nodes::NodeOrder;
 use super::notes::Notes;
 use crate::clip::Clip;
+use crate::error::check_limit;
 use crate::skeleton::{Joint, Skeleton, largest_scale};
 use crate::{ImportError, Vertex, limits};
 
@@ -20,8 +19,8 @@ use crate::{ImportError, Vertex, limits};
 const MAX_WEIGHT_SETS: u32 = 16;
 /// Rounding to bytes moves a sum of weights by less than this.
 const WEIGHT_SUM_TOLERANCE: f32 = 0.01;
-/// A transform that flattens a cube to less than this share is not safe to invert in `f32`.
-const MIN_VOLUME_SHARE: f32 = 1e-3;
+/// A transform that flattens a cube to less than this fraction is not safe to invert in `f32`.
+const MIN_VOLUME_FRACTION: f32 = 1e-3;
 
 /// Some consecutive joints: one skin's, or the single joint of a rigid part.
 #[derive(Clone, Copy)]
@@ -84,7 +83,7 @@ impl<'a> Joints<'a> {
         if count == 0 {
             return Err(malformed(format!("skin {index} has no joints")));
         }
-        limits::check("joints", count, limits::JOINTS)?;
+        check_limit("joints", count, limits::JOINTS)?;
         let matrices = match skin.inverse_bind_matrices {
             Some(matrices) => {
                 accessors.floats("inverse bind matrices", matrices, count, 16..=16)?
@@ -94,7 +93,7 @@ impl<'a> Joints<'a> {
         let joints = skin.joints.iter().zip(&matrices).map(|(&node, matrix)| {
             let inverse_bind = Affine3A::from_mat4(Mat4::from_cols_array(matrix));
             Ok(Joint {
-                node: order.place(node)?,
+                node: order.skeleton_index(node)?,
                 inverse_bind,
             })
         });
@@ -108,13 +107,13 @@ impl<'a> Joints<'a> {
 
     fn add(&mut self, joints: &[Joint]) -> Result<JointSet, ImportError> {
         let first = self.skeleton.joints.len();
-        limits::check("joints", first + joints.len(), limits::JOINTS)?;
+        check_limit("joints", first + joints.len(), limits::JOINTS)?;
         let to_common_space = joints
             .iter()
             .map(|joint| self.rest[joint.node] * joint.inverse_bind)
             .find(|matrix| {
                 let unit = matrix.matrix3 * largest_scale(matrix).recip();
-                unit.determinant().abs() > MIN_VOLUME_SHARE && matrix.inverse().is_finite()
+                unit.determinant().abs() > MIN_VOLUME_FRACTION && matrix.inverse().is_finite()
             })
             .unwrap_or(Affine3A::IDENTITY);
         let undo = to_common_space.inverse();
@@ -157,14 +156,14 @@ pub(super) fn read_influences(
         }
     }
 
-    let (mut unweighted, mut unnormalised, mut crowded) = (false, false, false);
-    let mut offered = Vec::new();
+    let (mut unweighted, mut unnormalised, mut over_four) = (false, false, false);
+    let mut candidates = Vec::new();
     for (index, vertex) in vertices.iter_mut().enumerate() {
         let influences = || {
             sets.iter()
                 .flat_map(|(joints, weights)| joints[index].into_iter().zip(weights[index]))
         };
-        offered.clear();
+        candidates.clear();
         let mut total = 0.0;
         for (joint, weight) in influences().filter(|&(_, weight)| weight > 0.0) {
             let index = joint as usize;
@@ -175,22 +174,22 @@ pub(super) fn read_influences(
                     count: set.len,
                 });
             }
-            offered.push((set.first + joint as u16, weight));
+            candidates.push((set.first + joint as u16, weight));
             total += weight;
         }
         if total > f32::MAX / 2.0 {
             return Err(ImportError::NotFinite("a sum of WEIGHTS".to_owned()));
         }
-        if offered.is_empty() {
+        if candidates.is_empty() {
             let listed = influences()
                 .next()
                 .filter(|&(joint, _)| (joint as usize) < set.len);
-            offered.push((set.first + listed.map_or(0, |(joint, _)| joint as u16), 1.0));
+            candidates.push((set.first + listed.map_or(0, |(joint, _)| joint as u16), 1.0));
             unweighted = true;
         } else {
             unnormalised |= (total - 1.0).abs() > WEIGHT_SUM_TOLERANCE;
         }
-        crowded |= vertex.set_influences(&mut offered, 4) > 4;
+        over_four |= vertex.set_influences(&mut candidates, 4) > 4;
     }
 
     for (happened, note) in [
@@ -203,7 +202,7 @@ pub(super) fn read_influences(
             "Some vertices' weights do not sum to one: they were normalised.",
         ),
         (
-            crowded,
+            over_four,
             "Some vertices have more than four influences: the four largest were kept.",
         ),
     ] {

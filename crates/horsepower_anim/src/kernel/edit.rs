@@ -33,8 +33,8 @@ pub(super) fn apply<S: Lanes<N>, const N: usize>(
     for joint in rig.bindings_on(&edit.nodes) {
         let matrix = &mut matrices[joint];
         let before = Affine3A::from_cols_array(&std::array::from_fn(|i| matrix[i][edit.lane]));
-        let after = (edit.transform * before).to_cols_array();
-        for (lanes, value) in matrix.iter_mut().zip(after) {
+        let compose = (edit.transform * before).to_cols_array();
+        for (lanes, value) in matrix.iter_mut().zip(compose) {
             lanes[edit.lane] = value;
         }
         // The other lanes are quantised from the same floats as before, so they keep their bits.

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
 
-/// An instruction set, with the proof that this CPU has it.
+/// An instruction set, with the token that proves that this CPU has it.
 #[derive(Clone, Copy)]
 pub(super) enum Isa {
     #[cfg(target_arch = "x86_64")]
@@ -92,7 +92,7 @@ pub(super) use dispatch;
 
 /// An instruction set whose registers hold `N` lanes of 32 bits.
 pub(super) trait Lanes<const N: usize>: Simd {
-    /// `a * b / 32768`, rounded, in each 16-bit half. The portable library lacks this one.
+    /// `a * b / 32768`, rounded, in each 16-bit half. The portable library has no such operation.
     fn mul_q15(self, a: Self::i16s, b: Self::i16s) -> Self::i16s;
 }
 

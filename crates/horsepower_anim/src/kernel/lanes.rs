@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use glam::Affine3A;
 
 /// A [`Transform`] in memory: four columns of three components of `N` lanes.
-pub(super) type Stored<const N: usize> = [[f32; N]; 12];
+pub(super) type StoredTransform<const N: usize> = [[f32; N]; 12];
 
 /// Splits `values` into groups of `M` registers of `N` lanes.
 #[inline(always)]
@@ -46,19 +46,19 @@ impl<S: Simd> Vector<S> {
     }
 
     #[inline(always)]
-    pub fn minus(self, other: Self) -> Self {
+    pub fn sub(self, other: Self) -> Self {
         let ([x, y, z], [u, v, w]) = (self.0, other.0);
         Self([x - u, y - v, z - w])
     }
 
     #[inline(always)]
-    pub fn times(self, factor: S::f32s) -> Self {
+    pub fn mul(self, factor: S::f32s) -> Self {
         let [x, y, z] = self.0;
         Self([x * factor, y * factor, z * factor])
     }
 
     #[inline(always)]
-    pub fn times_plus(self, factor: S::f32s, addend: Self) -> Self {
+    pub fn mul_add(self, factor: S::f32s, addend: Self) -> Self {
         let ([x, y, z], [u, v, w]) = (self.0, addend.0);
         Self([
             x.mul_add(factor, u),
@@ -85,7 +85,7 @@ impl<S: Simd> Transform<S> {
     }
 
     #[inline(always)]
-    pub fn load<const N: usize>(simd: S, from: &Stored<N>) -> Self {
+    pub fn load<const N: usize>(simd: S, from: &StoredTransform<N>) -> Self {
         Self([
             Vector::load(simd, &from[0..]),
             Vector::load(simd, &from[3..]),
@@ -95,33 +95,33 @@ impl<S: Simd> Transform<S> {
     }
 
     #[inline(always)]
-    pub fn store<const N: usize>(&self, to: &mut Stored<N>) {
+    pub fn store<const N: usize>(&self, to: &mut StoredTransform<N>) {
         for column in 0..4 {
             self.0[column].store(&mut to[3 * column..]);
         }
     }
 
     #[inline(always)]
-    pub fn vector(&self, Vector([x, y, z]): Vector<S>) -> Vector<S> {
+    pub fn transform_vector(&self, Vector([x, y, z]): Vector<S>) -> Vector<S> {
         let [x_axis, y_axis, z_axis, _] = self.0;
-        z_axis.times_plus(z, y_axis.times_plus(y, x_axis.times(x)))
+        z_axis.mul_add(z, y_axis.mul_add(y, x_axis.mul(x)))
     }
 
     #[inline(always)]
-    pub fn point(&self, Vector([x, y, z]): Vector<S>) -> Vector<S> {
+    pub fn transform_point(&self, Vector([x, y, z]): Vector<S>) -> Vector<S> {
         let [x_axis, y_axis, z_axis, origin] = self.0;
-        z_axis.times_plus(z, y_axis.times_plus(y, x_axis.times_plus(x, origin)))
+        z_axis.mul_add(z, y_axis.mul_add(y, x_axis.mul_add(x, origin)))
     }
 
     /// The transform that applies `inner` and then this one.
     #[inline(always)]
-    pub fn after(&self, inner: &Self) -> Self {
+    pub fn compose(&self, inner: &Self) -> Self {
         let [x, y, z, origin] = inner.0;
         Self([
-            self.vector(x),
-            self.vector(y),
-            self.vector(z),
-            self.point(origin),
+            self.transform_vector(x),
+            self.transform_vector(y),
+            self.transform_vector(z),
+            self.transform_point(origin),
         ])
     }
 }

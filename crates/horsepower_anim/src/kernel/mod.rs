@@ -3,7 +3,6 @@
 mod edit;
 mod isa;
 mod lanes;
-mod packed;
 mod palette;
 mod pose;
 pub(crate) mod reference;
@@ -14,24 +13,15 @@ use std::fmt;
 use std::str::FromStr;
 
 use self::isa::{Isa, dispatch};
-pub(crate) use self::packed::{JOINT_WORDS, LINEAR_STEPS, RANGE_STEPS, VERTEX_WORDS};
-pub use self::packed::{UNPACK_WGSL, unpack_joint, unpack_vertex};
 pub(crate) use self::palette::{JointEdit, Palette, PoseScratch};
 use self::palette::{ReferencePalette, SimdPalette};
-pub(crate) use self::skin_fixed::fixed_operands;
-use crate::error::choose;
-use crate::timeline::Cursor;
+use crate::error::parse_name;
+use crate::packed::{JOINT_WORDS, VERTEX_WORDS};
+use crate::timeline::BlendSample;
 use crate::{Lod, UnknownName, WriteOnlyWords};
 
 /// The most animals that any kernel takes in a block.
 pub const MAX_LANES: usize = 16;
-
-/// A [`Playback`](crate::Playback) that has been checked and looked up.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Sample {
-    pub cursors: [Cursor; 2],
-    pub blend: f32,
-}
 
 /// An implementation of posing and skinning that this CPU can run.
 #[derive(Clone, Copy)]
@@ -65,7 +55,7 @@ impl Kernel {
     pub(crate) fn pose<'a>(
         self,
         lod: &Lod,
-        samples: &[Sample],
+        samples: &[BlendSample],
         scratch: &'a mut PoseScratch,
     ) -> Palette<'a> {
         let PoseScratch {
@@ -125,6 +115,23 @@ impl Kernel {
     }
 }
 
+impl Lod {
+    /// The words that [`Posed::skin`](crate::Posed::skin) writes for a block.
+    pub fn block_words(&self, kernel: Kernel) -> usize {
+        self.skin_vertices.len() * VERTEX_WORDS * kernel.lanes()
+    }
+
+    /// The floats that [`Posed::skin_f32`](crate::Posed::skin_f32) writes for a block.
+    pub fn block_floats(&self, kernel: Kernel) -> usize {
+        self.skin_vertices.len() * 6 * kernel.lanes()
+    }
+
+    /// The words that [`Posed::matrices`](crate::Posed::matrices) writes for a block.
+    pub fn palette_words(&self, kernel: Kernel) -> usize {
+        self.joint_count() * JOINT_WORDS * kernel.lanes()
+    }
+}
+
 impl Default for Kernel {
     fn default() -> Self {
         Self::best()
@@ -157,7 +164,7 @@ impl FromStr for Kernel {
 
     fn from_str(word: &str) -> Result<Self, UnknownName> {
         let named = Self::available().map(|kernel| (kernel.name(), kernel));
-        choose(
+        parse_name(
             word,
             "a kernel that this CPU runs",
             [("auto", Self::best())].into_iter().chain(named),

@@ -3,23 +3,23 @@
 use fearless_simd::prelude::*;
 use glam::Affine3A;
 
-use super::Sample;
 use super::isa::Lanes;
-use super::lanes::{Stored, Transform, Vector, groups_mut};
+use super::lanes::{StoredTransform, Transform, Vector, groups_mut};
 use super::palette::SimdPalette;
 use super::skin_fixed::{MATRIX_WORDS, quantise};
 use crate::rig::{Binding, Bone, Rig, Track, stride};
+use crate::timeline::BlendSample;
 use crate::{Lod, Scratch};
 
 #[inline(always)]
 pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
     simd: S,
     lod: &Lod,
-    given: &[Sample],
+    given: &[BlendSample],
     scratch: &'a mut Scratch,
 ) -> SimdPalette<'a> {
     let rig = &lod.rig;
-    let mut samples = [Sample::default(); N];
+    let mut samples = [BlendSample::default(); N];
     for (sample, given) in samples.iter_mut().zip(given) {
         *sample = *given;
     }
@@ -49,11 +49,11 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
     Transform::splat(simd, &Affine3A::IDENTITY).store(&mut slots[0]);
     for (index, bone) in rig.bones.iter().enumerate() {
         let mut local = clips.local(bone);
-        if let Some(lead_in) = &bone.lead_in {
-            local = Transform::splat(simd, lead_in).after(&local);
+        if let Some(pre_transform) = &bone.pre_transform {
+            local = Transform::splat(simd, pre_transform).compose(&local);
         }
         Transform::load(simd, &slots[bone.parent])
-            .after(&local)
+            .compose(&local)
             .store(&mut slots[index + 1]);
     }
 
@@ -72,36 +72,31 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
 pub(super) fn joint_matrix<S: Lanes<N>, const N: usize>(
     simd: S,
     binding: &Binding,
-    slots: &[Stored<N>],
+    slots: &[StoredTransform<N>],
 ) -> Transform<S> {
     let bone = Transform::load(simd, &slots[binding.slot]);
     if !binding.is_aligned {
-        return bone.after(&Transform::splat(simd, &binding.offset));
+        return bone.compose(&Transform::splat(simd, &binding.offset));
     }
     let Vector([x, y, z]) = Vector::splat(simd, binding.offset.matrix3.diagonal().into());
-    let origin = bone.point(Vector::splat(simd, binding.offset.translation.into()));
-    Transform([
-        bone.0[0].times(x),
-        bone.0[1].times(y),
-        bone.0[2].times(z),
-        origin,
-    ])
+    let origin = bone.transform_point(Vector::splat(simd, binding.offset.translation.into()));
+    Transform([bone.0[0].mul(x), bone.0[1].mul(y), bone.0[2].mul(z), origin])
 }
 
-/// Interpolates each animal's own frames, and turns them so that a register holds one column of
-/// every animal. Whole-register loads and a transpose cost far less than gathers.
+/// Interpolates each animal's own frames, and transposes them so that a register holds one column
+/// of every animal. Whole-register loads and a transpose cost far less than gathers.
 #[inline(always)]
 fn sample_clip<S: Lanes<N>, const N: usize>(
     simd: S,
     rig: &Rig,
-    samples: &[Sample; N],
+    samples: &[BlendSample; N],
     clip: usize,
     tiles: &mut [[[f32; N]; N]],
 ) {
     let tiles = &mut tiles[..rig.columns.div_ceil(N)];
     for (lane, sample) in samples.iter().enumerate() {
         let cursor = sample.cursors[clip];
-        let share = S::f32s::splat(simd, cursor.share);
+        let fraction = S::f32s::splat(simd, cursor.fraction);
         let from = rig.frame(cursor.from).as_chunks::<N>().0;
         let to = rig.frame(cursor.to).as_chunks::<N>().0;
         for ((tile, from), to) in tiles.iter_mut().zip(from).zip(to) {
@@ -110,7 +105,7 @@ fn sample_clip<S: Lanes<N>, const N: usize>(
                 S::f32s::from_slice(simd, to),
             );
             (to - from)
-                .mul_add(share, from)
+                .mul_add(fraction, from)
                 .store_slice(&mut tile[lane]);
         }
     }
@@ -149,7 +144,7 @@ impl<S: Simd, const N: usize> Clips<'_, S, N> {
         let mut axes = axes_of::<S>(self.simd, self.rotation(bone.rotation));
         if let Some(scale) = bone.scale {
             let Vector([x, y, z]) = self.vector(scale);
-            axes = [axes[0].times(x), axes[1].times(y), axes[2].times(z)];
+            axes = [axes[0].mul(x), axes[1].mul(y), axes[2].mul(z)];
         }
         Transform([axes[0], axes[1], axes[2], self.vector(bone.translation)])
     }
@@ -161,7 +156,7 @@ impl<S: Simd, const N: usize> Clips<'_, S, N> {
             Track::Column(column) => {
                 let first = Vector::load(self.simd, &self.columns[0][column..column + 3]);
                 let second = Vector::load(self.simd, &self.columns[1][column..column + 3]);
-                second.minus(first).times_plus(self.blend, first)
+                second.sub(first).mul_add(self.blend, first)
             }
         }
     }
@@ -182,11 +177,11 @@ impl<S: Simd, const N: usize> Clips<'_, S, N> {
                 // Both are a little short from interpolation. Only the ratio of their lengths
                 // affects the blend, and (1 + x²) / 2 is x to within 1e-5 this close to 1, so each
                 // is weighted by the other's length without a square root.
-                let first_share = (-self.blend + 1.0) * (dot::<S>(second, second) + 1.0);
-                let second_share = self.blend * (dot::<S>(first, first) + 1.0);
-                let second_share = second_share.copysign(dot::<S>(first, second));
+                let first_weight = (-self.blend + 1.0) * (dot::<S>(second, second) + 1.0);
+                let second_weight = self.blend * (dot::<S>(first, first) + 1.0);
+                let second_weight = second_weight.copysign(dot::<S>(first, second));
                 for part in 0..4 {
-                    blended[part] = second[part].mul_add(second_share, first[part] * first_share);
+                    blended[part] = second[part].mul_add(second_weight, first[part] * first_weight);
                 }
             }
         }

@@ -5,23 +5,32 @@
 
 use glam::{Affine3A, Mat4, Quat, Vec3, Vec3A};
 
-use super::Sample;
-use super::packed::{pack_joint, pack_vertex};
 use super::palette::JointEdit;
-use crate::lod::BoundVertex;
+use crate::lod::SkinVertex;
+use crate::packed::{pack_joint, pack_vertex};
 use crate::rig::{Rig, Track};
+use crate::timeline::BlendSample;
 use crate::write_only::Item;
 use crate::{Lod, WriteOnlyWords};
 
-pub(crate) fn pose(rig: &Rig, sample: &Sample, slots: &mut Vec<Affine3A>, joints: &mut Vec<Mat4>) {
-    let [first, second] = sample
-        .cursors
-        .map(|cursor| (rig.frame(cursor.from), rig.frame(cursor.to), cursor.share));
+pub(crate) fn pose(
+    rig: &Rig,
+    sample: &BlendSample,
+    slots: &mut Vec<Affine3A>,
+    joints: &mut Vec<Mat4>,
+) {
+    let [first, second] = sample.cursors.map(|cursor| {
+        (
+            rig.frame(cursor.from),
+            rig.frame(cursor.to),
+            cursor.fraction,
+        )
+    });
     let vector = |track| match track {
         Track::Fixed(value) => value.truncate(),
         Track::Column(column) => {
-            let sampled = |(from, to, share): (&[f32], &[f32], f32)| {
-                Vec3::from_slice(&from[column..]).lerp(Vec3::from_slice(&to[column..]), share)
+            let sampled = |(from, to, fraction): (&[f32], &[f32], f32)| {
+                Vec3::from_slice(&from[column..]).lerp(Vec3::from_slice(&to[column..]), fraction)
             };
             sampled(first).lerp(sampled(second), sample.blend)
         }
@@ -29,8 +38,8 @@ pub(crate) fn pose(rig: &Rig, sample: &Sample, slots: &mut Vec<Affine3A>, joints
     let rotation = |track| match track {
         Track::Fixed(value) => Quat::from_vec4(value),
         Track::Column(column) => {
-            let sampled = |(from, to, share): (&[f32], &[f32], f32)| {
-                Quat::from_slice(&from[column..]).lerp(Quat::from_slice(&to[column..]), share)
+            let sampled = |(from, to, fraction): (&[f32], &[f32], f32)| {
+                Quat::from_slice(&from[column..]).lerp(Quat::from_slice(&to[column..]), fraction)
             };
             sampled(first).lerp(sampled(second), sample.blend)
         }
@@ -44,8 +53,8 @@ pub(crate) fn pose(rig: &Rig, sample: &Sample, slots: &mut Vec<Affine3A>, joints
             rotation(bone.rotation),
             vector(bone.translation),
         );
-        if let Some(lead_in) = bone.lead_in {
-            local = lead_in * local;
+        if let Some(pre_transform) = bone.pre_transform {
+            local = pre_transform * local;
         }
         slots.push(slots[bone.parent] * local);
     }
@@ -64,7 +73,7 @@ pub(super) fn edit(rig: &Rig, edit: &JointEdit, joints: &mut [Mat4]) {
 }
 
 #[inline]
-fn skin_vertex(vertex: &BoundVertex, joints: &[Mat4]) -> (Vec3, Vec3) {
+fn skin_vertex(vertex: &SkinVertex, joints: &[Mat4]) -> (Vec3, Vec3) {
     let weighted = |slot: usize| joints[usize::from(vertex.joints[slot])] * vertex.weights[slot];
     let matrix = weighted(0) + weighted(1) + weighted(2) + weighted(3);
     let position = matrix.transform_point3a(Vec3A::from(vertex.position));
@@ -73,7 +82,7 @@ fn skin_vertex(vertex: &BoundVertex, joints: &[Mat4]) -> (Vec3, Vec3) {
 }
 
 pub(super) fn skin_f32(lod: &Lod, joints: &[Mat4], out: &mut [f32]) {
-    for (vertex, out) in lod.bound.iter().zip(out.as_chunks_mut::<6>().0) {
+    for (vertex, out) in lod.skin_vertices.iter().zip(out.as_chunks_mut::<6>().0) {
         let (position, normal) = skin_vertex(vertex, joints);
         position.write_to_slice(&mut out[..3]);
         normal.write_to_slice(&mut out[3..]);
@@ -81,7 +90,11 @@ pub(super) fn skin_f32(lod: &Lod, joints: &[Mat4], out: &mut [f32]) {
 }
 
 pub(super) fn skin(lod: &Lod, joints: &[Mat4], out: WriteOnlyWords) {
-    for (vertex, out) in lod.bound.iter().zip(out.items(lod.bound.len()).all()) {
+    for (vertex, out) in lod
+        .skin_vertices
+        .iter()
+        .zip(out.items(lod.skin_vertices.len()).all())
+    {
         let (position, normal) = skin_vertex(vertex, joints);
         store(pack_vertex(position, normal, lod.unpack_scale), out);
     }

@@ -1,4 +1,4 @@
-//! Skins in 16-bit fixed point, straight into the packed form, with one animal in each lane.
+//! Skins in 16-bit fixed point, straight into the packed output, with one animal in each lane.
 //!
 //! A lane holds two numbers, so each instruction does twice the work of an `f32` one, and the
 //! results need no conversion. With `m` a matrix by row and column, `t` its translation, `p` the
@@ -10,52 +10,25 @@
 //! (z, nz)  = (m20, m20)(px, nx) + (m21, m21)(py, ny) + (m22, m22)(pz, nz) + (tz, 0)
 //! ```
 //!
-//! Matrices count steps of the creature's `unpack_scale`. Positions, normals and weights are
+//! Matrices count steps of the model's `unpack_scale`. Positions, normals and weights are
 //! fractions of 32768. Sums may wrap on the way, since only the total has to fit.
 
 use fearless_simd::prelude::*;
-use glam::Vec3;
 
 use super::isa::Lanes;
 use super::lanes::{Transform, groups};
-use super::packed::{JOINT_WORDS, VERTEX_WORDS, pair};
-use crate::lod::Run;
+use crate::lod::{GEOMETRY_WORDS, VertexRun};
+use crate::packed::{JOINT_WORDS, VERTEX_WORDS};
 use crate::write_only::Items;
-use crate::{Lod, Vertex, WriteOnlyWords};
+use crate::{Lod, WriteOnlyWords};
 
 /// The four pairs of the first line above, then the four of the last.
 pub(super) const MATRIX_WORDS: usize = 8;
-/// A vertex's operands are its nine pairs above, then each weight but the first, doubled.
-const GEOMETRY_WORDS: usize = 9;
-const ONE: f32 = 32768.0;
 /// Adding this leaves a float's nearest integer in its low bits.
-const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
+const ROUNDING_BIAS: f32 = 1.5 * (1 << 23) as f32;
 
 type Matrix<S> = [<S as Simd>::i16s; MATRIX_WORDS];
 type StoredMatrix<const N: usize> = [[u32; N]; MATRIX_WORDS];
-
-/// The words that [`skin`] reads for these vertices.
-pub(crate) fn fixed_operands(vertices: &[Vertex]) -> Vec<u32> {
-    let mut words = Vec::new();
-    for vertex in vertices {
-        let position = (Vec3::from(vertex.position) * ONE).to_array();
-        let normal = (Vec3::from(vertex.normal).normalize_or_zero() * ONE).to_array();
-        words.extend(
-            position
-                .into_iter()
-                .chain(normal)
-                .map(|value| pair(value, value)),
-        );
-        words.extend(position.into_iter().zip(normal).map(|(p, n)| pair(p, n)));
-        words.extend(
-            vertex
-                .influences()
-                .skip(1)
-                .map(|(_, share)| pair(share * ONE, share * ONE)),
-        );
-    }
-    words
-}
 
 #[inline(always)]
 pub(super) fn quantise<S: Lanes<N>, const N: usize>(
@@ -67,9 +40,9 @@ pub(super) fn quantise<S: Lanes<N>, const N: usize>(
     let steps = S::f32s::splat(simd, steps_per_metre);
     for column in 0..4 {
         let [x, y, z] = matrix.0[column].0;
-        let x = x.mul_add(steps, ROUNDER).to_bits() & 0xffff;
-        let y = y.mul_add(steps, ROUNDER).to_bits() << 16;
-        let z = z.mul_add(steps, ROUNDER).to_bits() & 0xffff;
+        let x = x.mul_add(steps, ROUNDING_BIAS).to_bits() & 0xffff;
+        let y = y.mul_add(steps, ROUNDING_BIAS).to_bits() << 16;
+        let z = z.mul_add(steps, ROUNDING_BIAS).to_bits() & 0xffff;
         (x | y).store_slice(&mut out[column]);
         (if column < 3 { z | (z << 16) } else { z }).store_slice(&mut out[4 + column]);
     }
@@ -80,11 +53,8 @@ pub(super) fn matrices<S: Lanes<N>, const N: usize>(simd: S, palette: &[u32], ou
     let joints = groups::<_, N, MATRIX_WORDS>(palette);
     let mut out = out.items::<N, JOINT_WORDS>(joints.len());
     for (matrix, mut out) in joints.iter().zip(out.all()) {
-        for word in 0..4 {
-            out.write(
-                word,
-                to_array::<S, N>(S::u32s::from_slice(simd, &matrix[word])),
-            );
+        for (word, lanes) in matrix[..4].iter().enumerate() {
+            out.write(word, to_array::<S, N>(S::u32s::from_slice(simd, lanes)));
         }
         for word in 0..2 {
             let low = S::u32s::from_slice(simd, &matrix[4 + 2 * word]) & 0xffff;
@@ -101,7 +71,7 @@ pub(super) fn skin<S: Lanes<N>, const N: usize>(
     palette: &[u32],
     out: WriteOnlyWords,
 ) {
-    let (palette, out) = (groups(palette), &mut out.items(lod.bound.len()));
+    let (palette, out) = (groups(palette), &mut out.items(lod.skin_vertices.len()));
     let [ones, twos, threes, fours] = &lod.runs;
     let operands = &mut lod.fixed_operands.as_slice();
     skin_runs::<S, N, 0>(simd, ones, operands, palette, out);
@@ -110,11 +80,11 @@ pub(super) fn skin<S: Lanes<N>, const N: usize>(
     skin_runs::<S, N, 3>(simd, fours, operands, palette, out);
 }
 
-/// Skins vertices that have one joint and `MORE` others, and takes their operands off the front.
+/// Skins vertices that have one joint and `EXTRA` others, and advances `operands` past them.
 #[inline(always)]
-fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
+fn skin_runs<S: Lanes<N>, const N: usize, const EXTRA: usize>(
     simd: S,
-    runs: &[Run],
+    runs: &[VertexRun],
     operands: &mut &[u32],
     palette: &[StoredMatrix<N>],
     out: &mut Items<N, VERTEX_WORDS>,
@@ -122,7 +92,7 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
     for run in runs {
         // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
         let first = load(simd, &palette[usize::from(run.joints[0])]);
-        let mut differences = [first; MORE];
+        let mut differences = [first; EXTRA];
         for (difference, &joint) in differences.iter_mut().zip(&run.joints[1..]) {
             let other = load(simd, &palette[usize::from(joint)]);
             for word in 0..MATRIX_WORDS {
@@ -131,8 +101,8 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
         }
         let out = out.range(run.vertices());
         let vertices;
-        (vertices, *operands) = operands.split_at(out.len() * (GEOMETRY_WORDS + MORE));
-        for (vertex, mut out) in vertices.chunks_exact(GEOMETRY_WORDS + MORE).zip(out) {
+        (vertices, *operands) = operands.split_at(out.len() * (GEOMETRY_WORDS + EXTRA));
+        for (vertex, mut out) in vertices.chunks_exact(GEOMETRY_WORDS + EXTRA).zip(out) {
             let mut matrix = first;
             for (difference, &weight) in differences.iter().zip(&vertex[GEOMETRY_WORDS..]) {
                 let weight = splat(simd, weight);

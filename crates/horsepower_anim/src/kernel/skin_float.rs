@@ -3,10 +3,10 @@
 use fearless_simd::prelude::*;
 
 use super::isa::Lanes;
-use super::lanes::{Stored, Vector, groups, groups_mut};
+use super::lanes::{StoredTransform, Vector, groups, groups_mut};
 use super::pose::joint_matrix;
 use crate::Lod;
-use crate::lod::Run;
+use crate::lod::VertexRun;
 use crate::rig::Binding;
 
 #[inline(always)]
@@ -25,25 +25,25 @@ pub(super) fn skin<S: Lanes<N>, const N: usize>(
     skin_runs::<S, N, 3>(simd, fours, lod, bindings, slots, out);
 }
 
-/// Skins vertices that have one joint and `MORE` others.
+/// Skins vertices that have one joint and `EXTRA` others.
 #[inline(always)]
-fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
+fn skin_runs<S: Lanes<N>, const N: usize, const EXTRA: usize>(
     simd: S,
-    runs: &[Run],
+    runs: &[VertexRun],
     lod: &Lod,
     bindings: &[Binding],
-    slots: &[Stored<N>],
+    slots: &[StoredTransform<N>],
     out: &mut [[[f32; N]; 6]],
 ) {
-    let vertices = &lod.bound;
+    let vertices = &lod.skin_vertices;
     for run in runs {
         // Weights sum to 1, so a blend is the first matrix plus weighted differences from it.
         let first = joint_matrix(simd, &bindings[usize::from(run.joints[0])], slots);
-        let mut differences = [first; MORE];
+        let mut differences = [first; EXTRA];
         for (difference, &joint) in differences.iter_mut().zip(&run.joints[1..]) {
             let other = joint_matrix(simd, &bindings[usize::from(joint)], slots);
             for column in 0..4 {
-                difference.0[column] = other.0[column].minus(first.0[column]);
+                difference.0[column] = other.0[column].sub(first.0[column]);
             }
         }
         for (vertex, out) in vertices[run.vertices()]
@@ -54,14 +54,14 @@ fn skin_runs<S: Lanes<N>, const N: usize, const MORE: usize>(
             for (difference, &weight) in differences.iter().zip(&vertex.weights[1..]) {
                 let weight = S::f32s::splat(simd, weight);
                 for column in 0..4 {
-                    matrix.0[column] = difference.0[column].times_plus(weight, matrix.0[column]);
+                    matrix.0[column] = difference.0[column].mul_add(weight, matrix.0[column]);
                 }
             }
             matrix
-                .point(Vector::splat(simd, vertex.position))
+                .transform_point(Vector::splat(simd, vertex.position))
                 .store(&mut out[..3]);
             matrix
-                .vector(Vector::splat(simd, vertex.normal))
+                .transform_vector(Vector::splat(simd, vertex.normal))
                 .store(&mut out[3..]);
         }
     }

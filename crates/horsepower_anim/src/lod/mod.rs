@@ -1,25 +1,25 @@
-//! Levels of detail: a mesh laid out for the kernels, with the part of the rig that moves it.
+//! Levels of detail (LODs). Each is a mesh sorted for the kernels, and the rig that moves it.
 
-mod joints;
-mod paint;
+mod fixed_operands;
+mod merge_joints;
 mod simplify;
+mod transfer_colors;
 
 use std::ops::Range;
 
-pub(crate) use self::joints::JointMerger;
+pub(crate) use self::fixed_operands::GEOMETRY_WORDS;
+use self::fixed_operands::fixed_operands;
+pub(crate) use self::merge_joints::JointMerger;
+pub use self::simplify::MAX_LODS;
 pub(crate) use self::simplify::coarser_meshes;
-use crate::kernel::{JOINT_WORDS, VERTEX_WORDS, fixed_operands};
 use crate::rig::{Resampling, Rig};
 use crate::skeleton::Skeleton;
 use crate::vertex::Mesh;
-use crate::{ImportError, Kernel, Vertex};
-
-/// The most levels that a creature has, the full mesh included.
-pub const MAX_LODS: usize = 8;
+use crate::{ImportError, Vertex};
 
 /// The part of a [`Vertex`] that skinning reads.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct BoundVertex {
+pub(crate) struct SkinVertex {
     pub position: [f32; 3],
     pub normal: [f32; 3],
     pub joints: [u16; 4],
@@ -28,13 +28,13 @@ pub(crate) struct BoundVertex {
 
 /// Consecutive vertices with the same joints, whose matrices can stay in registers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Run {
+pub(crate) struct VertexRun {
     pub joints: [u16; 4],
     start: u32,
     len: u32,
 }
 
-impl Run {
+impl VertexRun {
     #[inline(always)]
     pub fn vertices(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
@@ -49,9 +49,9 @@ impl SortedMesh {
     pub fn new(mesh: &Mesh) -> (Self, Vec<u32>) {
         let mut sources: Vec<u32> = (0..mesh.vertices.len() as u32).collect();
         sources.sort_by_cached_key(|&source| run_key(&mesh.vertices[source as usize]));
-        let mut places = vec![0; sources.len()];
-        for (place, &source) in (0..).zip(&sources) {
-            places[source as usize] = place;
+        let mut new_indices = vec![0; sources.len()];
+        for (new_index, &source) in (0..).zip(&sources) {
+            new_indices[source as usize] = new_index;
         }
         let vertices = sources
             .iter()
@@ -60,7 +60,7 @@ impl SortedMesh {
         let indices = mesh
             .indices
             .iter()
-            .map(|&source| places[source as usize])
+            .map(|&source| new_indices[source as usize])
             .collect();
         (Self(Mesh { vertices, indices }), sources)
     }
@@ -77,8 +77,8 @@ pub struct Lod {
     error_m: f32,
     pub(crate) rig: Rig,
     /// The runs with one, two, three and four joints.
-    pub(crate) runs: [Vec<Run>; 4],
-    pub(crate) bound: Vec<BoundVertex>,
+    pub(crate) runs: [Vec<VertexRun>; 4],
+    pub(crate) skin_vertices: Vec<SkinVertex>,
     pub(crate) fixed_operands: Vec<u32>,
     pub(crate) unpack_scale: f32,
 }
@@ -92,14 +92,14 @@ impl Lod {
         error_m: f32,
     ) -> Result<Self, ImportError> {
         let joints = keep_used_joints(&mut mesh.vertices, skeleton.joints.len());
-        let mut runs: [Vec<Run>; 4] = Default::default();
+        let mut runs: [Vec<VertexRun>; 4] = Default::default();
         let mut start = 0;
         for run in mesh.vertices.chunk_by(|a, b| run_key(a) == run_key(b)) {
             let ((influences, joints), len) = (run_key(&run[0]), run.len() as u32);
-            runs[influences - 1].push(Run { joints, start, len });
+            runs[influences - 1].push(VertexRun { joints, start, len });
             start += len;
         }
-        let bound = mesh.vertices.iter().map(
+        let skin_vertices = mesh.vertices.iter().map(
             |&Vertex {
                  position,
                  normal,
@@ -107,7 +107,7 @@ impl Lod {
                  weights,
                  ..
              }| {
-                BoundVertex {
+                SkinVertex {
                     position,
                     normal,
                     joints,
@@ -117,7 +117,7 @@ impl Lod {
         );
         Ok(Self {
             rig: Rig::new(skeleton, &joints, clips)?,
-            bound: bound.collect(),
+            skin_vertices: skin_vertices.collect(),
             fixed_operands: fixed_operands(&mesh.vertices),
             runs,
             mesh,
@@ -136,30 +136,15 @@ impl Lod {
         &self.mesh.vertices
     }
 
-    /// The joint matrices that this level's vertices use.
+    /// The number of joint matrices that this LOD's vertices use.
     pub fn joint_count(&self) -> usize {
         self.rig.bindings.len()
     }
 
-    /// Roughly how far this level's surface lies from the full mesh, in metres. It is 0 for the
-    /// full mesh and grows with each level.
+    /// Roughly how far this LOD's surface lies from the full mesh, in metres. It is 0 for the
+    /// full mesh and grows with each LOD.
     pub fn error_m(&self) -> f32 {
         self.error_m
-    }
-
-    /// The words that [`Posed::skin`](crate::Posed::skin) writes for a block.
-    pub fn block_words(&self, kernel: Kernel) -> usize {
-        self.bound.len() * VERTEX_WORDS * kernel.lanes()
-    }
-
-    /// The floats that [`Posed::skin_f32`](crate::Posed::skin_f32) writes for a block.
-    pub fn block_floats(&self, kernel: Kernel) -> usize {
-        self.bound.len() * 6 * kernel.lanes()
-    }
-
-    /// The words that [`Posed::matrices`](crate::Posed::matrices) writes for a block.
-    pub fn palette_words(&self, kernel: Kernel) -> usize {
-        self.joint_count() * JOINT_WORDS * kernel.lanes()
     }
 }
 

@@ -5,23 +5,24 @@ use std::collections::HashMap;
 use glam::Vec3;
 use meshopt::SimplifyOptions;
 
-use super::MAX_LODS;
-use super::paint::Surface;
+use super::transfer_colors::ColorSamples;
 use crate::vertex::Mesh;
 use crate::{Bounds, Texture};
 
+/// The most LODs that a model has, counting the full mesh.
+pub const MAX_LODS: usize = 8;
 /// About the fewest that leave an animal its legs, neck and head.
 const COARSEST_TRIANGLES: f32 = 40.0;
-/// A mesh that ends this share of the height above the ground has lost more than its hooves.
-const FLOATING: f32 = 0.1;
-/// Vertices nearer than this are one.
+/// A mesh whose lowest point rises by this fraction of the height has lost its legs.
+const MAX_GROUND_GAP: f32 = 0.1;
+/// Vertices nearer than this are welded.
 const WELD_M: f32 = 1e-4;
 
-/// Ever coarser meshes, each with about half the triangles of the last, and the error of each.
+/// Simplified meshes and their errors. Each has about half the triangles of the one before.
 pub(crate) fn coarser_meshes(full: &Mesh, textures: &[Texture]) -> Vec<(Mesh, f32)> {
     let span = full.triangles().len() as f32 / COARSEST_TRIANGLES;
     let steps = (span.log2().round() as usize).min(MAX_LODS - 1);
-    let (surface, welded) = (Surface::new(full, textures), weld(full));
+    let (surface, welded) = (ColorSamples::new(full, textures), weld(full));
     let positions: Vec<_> = welded
         .vertices
         .iter()
@@ -43,14 +44,14 @@ pub(crate) fn coarser_meshes(full: &Mesh, textures: &[Texture]) -> Vec<(Mesh, f3
         vertices.truncate(used);
         let mut mesh = Mesh { vertices, indices };
         mesh.compute_normals();
-        surface.paint(&mut mesh.vertices, textures);
+        surface.transfer_to(&mut mesh.vertices, textures);
         (mesh, error)
     };
     let whole = rest_bounds(full);
     // Separate parts, such as eyes, can use up the last few triangles and leave none for the legs.
     let stands = |mesh: &Mesh| {
         !mesh.indices.is_empty()
-            && rest_bounds(mesh).min.y <= whole.min.y + FLOATING * whole.size().y
+            && rest_bounds(mesh).min.y <= whole.min.y + MAX_GROUND_GAP * whole.size().y
     };
     (1..=steps)
         .map(|step| simplify(COARSEST_TRIANGLES * span.powf(1.0 - step as f32 / steps as f32)))
@@ -62,8 +63,8 @@ fn rest_bounds(mesh: &Mesh) -> Bounds {
     Bounds::around(mesh.vertices.iter().map(|vertex| vertex.rest.into()))
 }
 
-/// The mesh with one vertex at each place. `meshopt` keeps seams, and a flat-shaded model is all
-/// seams. It finds them among unused vertices too, so those must go.
+/// Merges vertices at the same position. `meshopt` keeps seams, and a flat-shaded model is all
+/// seams. It finds seams among unused vertices too, so those are removed.
 fn weld(mesh: &Mesh) -> Mesh {
     let (mut index_at, mut vertices) = (HashMap::new(), Vec::new());
     let indices = mesh.indices.iter().map(|&index| {

@@ -7,7 +7,7 @@ use horsepower_anim::{BakedModel, Facing, Origin, Overrides, Role};
 use serde_json::json;
 
 use crate::HORSE;
-use crate::file::File;
+use crate::file::TestFile;
 use crate::posing::{extent, playing, reference};
 
 #[track_caller]
@@ -15,8 +15,8 @@ fn assert_near(found: f32, expected: f32) {
     assert!((found - expected).abs() < 0.01, "{found} is not {expected}");
 }
 
-fn with_clips(names: &[&str]) -> File {
-    let mut file = File::triangle();
+fn with_clips(names: &[&str]) -> TestFile {
+    let mut file = TestFile::triangle();
     let clip = file.json["animations"][0].take();
     file.json["animations"] = vec![clip; names.len()].into();
     for (index, &name) in names.iter().enumerate() {
@@ -25,7 +25,7 @@ fn with_clips(names: &[&str]) -> File {
     file
 }
 
-fn with(file: &File, overrides: serde_json::Value) -> Result<BakedModel, String> {
+fn bake_with(file: &TestFile, overrides: serde_json::Value) -> Result<BakedModel, String> {
     let overrides: Overrides = serde_json::from_value(overrides).unwrap();
     BakedModel::new(&file.model(), &overrides).map_err(|error| error.to_string())
 }
@@ -146,14 +146,14 @@ fn speeds_measured_from_the_horses_feet_match_the_stated_ones() {
 
 #[test]
 fn any_size_place_and_facing_is_brought_to_the_same_animal() {
-    let expected = with(&File::walker(0.0), json!({"height_m": 2.1})).unwrap();
+    let expected = bake_with(&TestFile::walker(0.0), json!({"height_m": 2.1})).unwrap();
     for (angle, facing, scale) in [
         (0.0, Facing::PositiveZ, 100.0),
         (PI, Facing::NegativeZ, 0.01),
         (FRAC_PI_2, Facing::PositiveX, 5.0),
         (-FRAC_PI_2, Facing::NegativeX, 5.0),
     ] {
-        let mut file = File::walker(0.0);
+        let mut file = TestFile::walker(0.0);
         file.json["nodes"][0]["rotation"] = json!(Quat::from_rotation_y(angle).to_array());
         file.json["nodes"][0]["scale"] = json!([scale, scale, scale]);
         file.json["nodes"][0]["translation"] = json!([0, 7.0 * scale, 0]);
@@ -185,7 +185,7 @@ fn a_head_shows_the_facing_when_no_clip_does() {
 #[test]
 fn gaits_start_as_the_left_hind_foot_lands() {
     for travel in [0.0, 0.8] {
-        let baked = File::walker(travel).baked();
+        let baked = TestFile::walker(travel).baked();
         let is_left_hind =
             |v: &horsepower_anim::Vertex| v.rest[0] > 0.0 && v.rest[1] < 0.1 && v.rest[2] < 0.0;
         let foot = baked.lods()[0]
@@ -200,7 +200,7 @@ fn gaits_start_as_the_left_hind_foot_lands() {
 
 #[test]
 fn root_motion_is_taken_out_unless_it_is_kept() {
-    let file = File::walker(0.8);
+    let file = TestFile::walker(0.8);
     let back_z = |baked: &BakedModel, phase| reference(baked, 0, playing(0, phase))[0].0.z;
     let removed = file.baked();
     let walk = &removed.report().roles[Role::Walk as usize];
@@ -212,13 +212,13 @@ fn root_motion_is_taken_out_unless_it_is_kept() {
     for phase in [0.3, 0.74, 0.76, 1.0] {
         assert_near(back_z(&removed, phase), back_z(&removed, 0.0));
     }
-    let kept = with(&file, json!({"keep_root_motion": true})).unwrap();
+    let kept = bake_with(&file, json!({"keep_root_motion": true})).unwrap();
     assert_near(back_z(&kept, 1.0) - back_z(&kept, 0.0), 0.8);
 }
 
 #[test]
 fn a_loop_starts_at_its_first_key() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let clip = file.clip("late");
     file.channel(
         clip,
@@ -234,10 +234,10 @@ fn a_loop_starts_at_its_first_key() {
 
 #[test]
 fn overrides_replace_each_estimate() {
-    let mut file = File::walker(0.0);
+    let mut file = TestFile::walker(0.0);
     file.clip("Nap");
     let settings = json!({"height_m": 0.5, "facing": "-x", "clips": {"graze": "nap"}, "speeds_mps": {"trot": 3}});
-    let baked = with(&file, settings).unwrap();
+    let baked = bake_with(&file, settings).unwrap();
     assert_eq!(
         (baked.height_m(), baked.report().facing),
         (0.5, Facing::NegativeX)
@@ -256,7 +256,7 @@ fn overrides_replace_each_estimate() {
         (json!({"speeds_mps": {"walk": -1}}), "walk speed"),
         (json!({"clips": {"walk": "Fly"}}), "no clip `Fly`"),
     ] {
-        assert!(with(&file, settings).unwrap_err().contains(words));
+        assert!(bake_with(&file, settings).unwrap_err().contains(words));
     }
     assert_eq!(
         ("Trot".parse(), "-Z".parse()),

@@ -33,12 +33,12 @@ components!(
 );
 
 #[derive(Clone)]
-pub struct File {
+pub struct TestFile {
     pub json: Value,
     pub bytes: Vec<u8>,
 }
 
-impl File {
+impl TestFile {
     fn empty() -> Self {
         Self {
             json: json!({"asset": {"version": "2.0"}}),

@@ -8,7 +8,7 @@ use horsepower_anim::{Kernel, Model, Vertex};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::file::{File, HORSE, import};
+use crate::file::{HORSE, TestFile, import};
 use crate::oracle::{Oracle, obj_positions};
 use crate::seeded;
 
@@ -41,8 +41,8 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn any_rig_is_posed_by_the_rules(seed: u64, clip in 0..3_usize, seconds in -0.1..2.1_f32) {
-        let file = File::random(seed);
+    fn any_rig_matches_the_oracle(seed: u64, clip in 0..3_usize, seconds in -0.1..2.1_f32) {
+        let file = TestFile::random(seed);
         let (oracle, model) = (Oracle::new(&file.glb(), Path::new("")), file.model());
         for kernel in Kernel::available() {
             let error = oracle.error(&model, kernel, (clip < 2).then_some(clip), seconds);
@@ -52,7 +52,7 @@ proptest! {
 }
 
 #[test]
-fn the_horse_is_posed_by_the_rules() {
+fn the_horse_matches_the_oracle() {
     let oracle = Oracle::new(&std::fs::read(HORSE).unwrap(), Path::new(""));
     let model = Model::open(HORSE).unwrap();
     assert_eq!((model.name(), model.notes()), ("horse", &[][..]));
@@ -63,7 +63,7 @@ fn the_horse_is_posed_by_the_rules() {
 
 #[test]
 fn counts_are_the_files_own() {
-    let model = File::triangle().model();
+    let model = TestFile::triangle().model();
     assert_eq!(
         (
             model.vertex_count(),
@@ -98,7 +98,7 @@ fn counts_are_the_files_own() {
 #[test]
 fn steps_and_fast_keys_are_not_smeared() {
     let height = |interpolation, times: &[f32], heights: &[f32], seconds| {
-        let mut file = File::triangle();
+        let mut file = TestFile::triangle();
         let values: Vec<_> = heights.iter().map(|&y| [0.0, y, 0.0]).collect();
         file.channel(0, (0, "translation"), interpolation, times, &values);
         obj_positions(&file.model(), Kernel::best(), Some(0), seconds)[0].y
@@ -125,17 +125,17 @@ fn steps_and_fast_keys_are_not_smeared() {
 
 #[test]
 fn text_may_have_a_byte_order_mark_and_any_line_ends() {
-    let text = String::from_utf8(File::triangle().gltf()).unwrap();
+    let text = String::from_utf8(TestFile::triangle().gltf()).unwrap();
     let saved = format!("\u{feff}{}\r\n\r\n", text.replace('\n', "\r\n"));
     assert_posed(&import(saved.as_bytes()).unwrap(), 1.0, &LIFTED);
-    let padded = [File::triangle().glb(), b"\r\n".to_vec()].concat();
+    let padded = [TestFile::triangle().glb(), b"\r\n".to_vec()].concat();
     assert_posed(&import(&padded).unwrap(), 1.0, &LIFTED);
 }
 
 #[test]
 fn external_buffers_may_have_any_name() {
     let folder = tempfile::tempdir().unwrap();
-    let file = File::triangle();
+    let file = TestFile::triangle();
     for (uri, name) in [
         ("my%20pony%20%C3%A9.bin", "my pony é.bin"),
         ("马 #1.data", "马 #1.data"),
@@ -160,7 +160,7 @@ fn external_buffers_may_have_any_name() {
 
 #[test]
 fn weights_are_repaired() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.set_attribute(
         "WEIGHTS_0",
         &[[255_u8, 0, 0, 0], [40, 40, 0, 0], [0, 0, 0, 0]],
@@ -178,7 +178,7 @@ fn weights_are_repaired() {
 
 #[test]
 fn the_four_largest_influences_are_kept() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let extra = [0; 3].map(|_| file.push("nodes", json!({})));
     file.json["skins"][0] = json!({"joints": [0, extra[0], extra[1], extra[2], 1]});
     file.set_attribute("JOINTS_0", &[[0_u8, 1, 2, 3]; 3]);
@@ -200,7 +200,7 @@ fn the_four_largest_influences_are_kept() {
 
 #[test]
 fn sparse_accessors_replace_items_with_or_without_a_base() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let values = file.view(bytemuck::cast_slice(&[4.0_f32, 2.0, 0.0]));
     let places = json!({"bufferView": file.view(&[2]), "componentType": 5121});
     file.json["accessors"][0]["sparse"] =
@@ -220,7 +220,7 @@ fn sparse_accessors_replace_items_with_or_without_a_base() {
 
 #[test]
 fn attributes_may_be_interleaved_and_quantised() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let view = file.view(bytemuck::cast_slice(&[
         9_i16, 0, 0, 0, 9, 1, 1, 0, 9, 0, 2, 0,
     ]));
@@ -238,7 +238,7 @@ fn attributes_may_be_interleaved_and_quantised() {
 #[test]
 fn strips_and_fans_become_triangles_and_lines_are_dropped() {
     for (mode, expected) in [(5, "f 2//2 1//1 3//3"), (6, "f 3//3 1//1 1//1")] {
-        let mut file = File::triangle();
+        let mut file = TestFile::triangle();
         let lines = json!({"attributes": file.primitive()["attributes"], "mode": 1});
         file.json["meshes"][0]["primitives"]
             .as_array_mut()
@@ -261,7 +261,7 @@ fn strips_and_fans_become_triangles_and_lines_are_dropped() {
 
 #[test]
 fn only_the_default_scene_is_taken() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let other = file.push("nodes", json!({"mesh": 0, "skin": 0}));
     file.json["scenes"] = json!([{}, {"nodes": [0, 2]}, {"nodes": [other]}]);
     file.json["scene"] = 1.into();
@@ -270,7 +270,7 @@ fn only_the_default_scene_is_taken() {
 
 #[test]
 fn morph_targets_hold_their_defaults() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.primitive()["targets"] = json!([{"POSITION": file.accessor(&[[0.0_f32, 0.0, 2.0]; 3])}]);
     file.json["meshes"][0]["weights"] = json!([0.5]);
     file.channel(0, (2, "weights"), "LINEAR", &[0.0], &[[1.0_f32]]);
@@ -331,7 +331,7 @@ fn a_channel_that_cannot_be_interpreted_is_left_out_with_its_own_note() {
             "unknown accessor type",
         ),
     ] {
-        let mut file = File::triangle();
+        let mut file = TestFile::triangle();
         // Reading these keys would be an error, because they go backwards.
         file.channel(0, (0, "scale"), "LINEAR", &[9.0, 8.0], &[[2.0_f32; 3]; 2]);
         file.json.pointer_mut(parent).unwrap()[key] = value;
@@ -341,14 +341,14 @@ fn a_channel_that_cannot_be_interpreted_is_left_out_with_its_own_note() {
         assert_noted(&model, words);
         assert_eq!(
             model.notes().len(),
-            File::triangle().model().notes().len() + 1
+            TestFile::triangle().model().notes().len() + 1
         );
     }
 }
 
 #[test]
 fn primitives_and_optional_attributes_of_unknown_kinds_are_left_out() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let unknown = json!({"attributes": file.primitive()["attributes"], "mode": 7});
     file.json["meshes"][0]["primitives"] = json!([file.primitive(), unknown]);
     let doubles = file.push(
@@ -369,7 +369,7 @@ fn primitives_and_optional_attributes_of_unknown_kinds_are_left_out() {
 
 #[test]
 fn unknown_values_that_are_never_read_change_nothing() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.json["bufferViews"][0]["target"] = 1.into();
     file.primitive()["attributes"]["VELOCITY"] = 0.into();
     file.primitive()["material"] = file.push("materials", json!({"alphaMode": "ADD"})).into();
@@ -377,12 +377,12 @@ fn unknown_values_that_are_never_read_change_nothing() {
     file.push("cameras", json!({"type": "fisheye"}));
     file.push("images", json!({"uri": "a.avif", "mimeType": "image/avif"}));
     assert_posed(&file.model(), 1.0, &LIFTED);
-    assert_eq!(file.model().notes(), File::triangle().model().notes());
+    assert_eq!(file.model().notes(), TestFile::triangle().model().notes());
 }
 
 #[test]
 fn a_mirrored_armature_keeps_its_triangles_facing_out() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.json["nodes"][0]["scale"] = json!([-1, 1, 1]);
     let baked = file.baked();
     let lod = &baked.lods()[0];
@@ -393,7 +393,7 @@ fn a_mirrored_armature_keeps_its_triangles_facing_out() {
 
 #[test]
 fn colours_and_textures_reach_the_vertices() {
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.set_attribute("TEXCOORD_1", &[[0.25_f32, 0.5]; 3]);
     file.set_attribute("COLOR_0", &[[255_u8, 51, 255]; 3]);
     let primitive = file.primitive().take();
@@ -447,9 +447,9 @@ fn colours_and_textures_reach_the_vertices() {
 }
 
 #[test]
-fn a_chain_of_2048_joints_is_posed_by_the_rules() {
+fn a_chain_of_2048_joints_matches_the_oracle() {
     const JOINTS: usize = 2048;
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     let link = |n: usize| json!({"translation": [0, 0.01, 0], "children": Vec::from_iter(n + 1..JOINTS.min(n + 2))});
     file.json["nodes"] = (0..JOINTS)
         .map(link)

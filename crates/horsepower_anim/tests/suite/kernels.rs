@@ -8,7 +8,7 @@ use horsepower_anim::{Animator, Kernel, MAX_LANES, Playback, Role, WriteOnlyWord
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::file::File;
+use crate::file::TestFile;
 use crate::posing::{Output, extent, playing, reference, skins, worst_errors};
 use crate::{HORSE, seeded};
 
@@ -33,7 +33,7 @@ proptest! {
     fn the_horse_is_within_a_millimetre_and_a_degree(animals in herd(7)) {
         for lod in 0..HORSE.lods().len() {
             let (metres, degrees) = worst_errors(&HORSE, lod, &animals);
-            prop_assert!(metres < 0.001 && degrees < 1.0, "level {lod}: {metres} m, {degrees}°");
+            prop_assert!(metres < 0.001 && degrees < 1.0, "LOD {lod}: {metres} m, {degrees}°");
         }
     }
 
@@ -49,7 +49,7 @@ proptest! {
 
     #[test]
     fn any_rig_blends_as_the_reference_does(seed: u64, animals in herd(3)) {
-        let baked = File::random(seed).baked();
+        let baked = TestFile::random(seed).baked();
         let size = baked.bounds().size().length();
         let expected = skins(&baked, 0, &animals, Kernel::REFERENCE, Output::Floats).concat();
         for kernel in Kernel::available() {
@@ -62,7 +62,7 @@ proptest! {
 
     #[test]
     fn any_rig_packs_to_within_eight_steps(seed: u64, animals in herd(3)) {
-        let baked = File::random(seed).baked();
+        let baked = TestFile::random(seed).baked();
         let (metres, _) = worst_errors(&baked, 0, &animals);
         prop_assert!(metres < 8.0 * baked.unpack_scale(), "{}", metres / baked.unpack_scale());
     }
@@ -70,7 +70,7 @@ proptest! {
 
 #[test]
 fn two_clips_blend_by_their_shares() {
-    let baked = File::triangle().baked();
+    let baked = TestFile::triangle().baked();
     let top = |blend| {
         let animal = Playback {
             clips: [0, 0],
@@ -103,7 +103,7 @@ fn two_clips_blend_by_their_shares() {
 
 #[test]
 fn odd_phases_wrap_and_unknown_clips_play_the_first() {
-    let baked = File::triangle().baked();
+    let baked = TestFile::triangle().baked();
     let posed = |clip, phase| reference(&baked, 0, playing(clip, phase));
     assert_ne!(posed(0, 0.25), posed(0, 0.0));
     for same in [posed(0, 3.25), posed(0, -0.75), posed(u32::MAX, 0.25)] {

@@ -3,11 +3,11 @@
 use horsepower_anim::Role;
 
 use crate::HORSE;
-use crate::file::File;
+use crate::file::TestFile;
 use crate::posing::{extent, playing, reference, worst_errors};
 
 #[test]
-fn each_level_is_cheaper_and_rougher_down_to_tens_of_triangles() {
+fn each_lod_is_cheaper_and_rougher_down_to_tens_of_triangles() {
     let lods = HORSE.lods();
     for [finer, coarser] in lods.array_windows() {
         assert!(coarser.indices().len() < finer.indices().len());
@@ -19,7 +19,7 @@ fn each_level_is_cheaper_and_rougher_down_to_tens_of_triangles() {
 }
 
 #[test]
-fn every_level_keeps_the_outline_of_a_gallop() {
+fn every_lod_keeps_the_outline_of_a_gallop() {
     for phase in [0.0, 0.25, 0.5, 0.75] {
         let pose = playing(HORSE.clip_for(Role::Gallop), phase);
         let (min, max) = extent(&reference(&HORSE, 0, pose));
@@ -28,20 +28,20 @@ fn every_level_keeps_the_outline_of_a_gallop() {
             let miss_m = (coarse_min - min).abs().max((coarse_max - max).abs());
             assert!(
                 miss_m.max_element() < 0.45,
-                "level {lod} at {phase}: {miss_m}"
+                "LOD {lod} at {phase}: {miss_m}"
             );
         }
     }
 }
 
 #[test]
-fn every_kernel_skins_every_level_alike() {
+fn every_kernel_skins_every_lod_alike() {
     let animals = Role::ALL.map(|role| playing(HORSE.clip_for(role), 0.3));
     for lod in 0..HORSE.lods().len() {
         let (metres, degrees) = worst_errors(&HORSE, lod, &animals);
         assert!(
             metres < 1e-3 && degrees < 1.0,
-            "level {lod}: {metres} m, {degrees}°"
+            "LOD {lod}: {metres} m, {degrees}°"
         );
     }
 }
@@ -54,7 +54,7 @@ fn a_flat_shaded_model_is_simplified_too() {
         .iter()
         .map(|&index| full.vertices()[index as usize].rest)
         .collect();
-    let mut file = File::triangle();
+    let mut file = TestFile::triangle();
     file.primitive().as_object_mut().unwrap().remove("indices");
     file.set_attribute("POSITION", &corners);
     file.set_attribute("JOINTS_0", &vec![[0_u8; 4]; corners.len()]);

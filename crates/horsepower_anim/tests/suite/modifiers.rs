@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::json;
 
-use crate::file::{self, File, import};
+use crate::file::{self, TestFile, import};
 use crate::oracle::Oracle;
 use crate::posing::{Output, modified_skins, playing, reference, skins};
 use crate::{HORSE, seeded};
@@ -100,7 +100,7 @@ proptest! {
     /// These rigs have joints that no clip animates, joints in two skins, and rigid parts.
     #[test]
     fn any_rig_is_modified_as_the_oracle_is(seed: u64, joints: [Index; 2], phase in 0.1..0.9_f32) {
-        let mut file = File::random(seed);
+        let mut file = TestFile::random(seed);
         // A stated speed keeps the clip's phase as the file has it.
         file.json["animations"][0]["extras"] = json!({"speed_mps": 1});
         file.channel(0, (0, "weights"), "LINEAR", &[0.0, 2.0], &[[0.0_f32]; 2]);

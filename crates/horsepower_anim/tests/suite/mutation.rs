@@ -6,12 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
-use crate::file::{File, HORSE, import};
+use crate::file::{HORSE, TestFile, import};
 use crate::posing::playing;
 use crate::seeded;
 
 /// Imports, bakes and skins a file. It is `None` if the file is refused.
-fn exercise(bytes: &[u8]) -> Option<()> {
+fn import_and_skin(bytes: &[u8]) -> Option<()> {
     let model = import(bytes).ok()?;
     let mut obj = Vec::new();
     if model
@@ -44,12 +44,12 @@ fn exercise(bytes: &[u8]) -> Option<()> {
     Some(())
 }
 
-fn valid_file() -> impl Strategy<Value = File> {
+fn valid_file() -> impl Strategy<Value = TestFile> {
     (0..6_u64).prop_map(|seed| match seed {
-        0 => File::triangle(),
-        1 => File::walker(0.0),
-        2 => File::walker(0.8),
-        _ => File::random(seed),
+        0 => TestFile::triangle(),
+        1 => TestFile::walker(0.0),
+        2 => TestFile::walker(0.8),
+        _ => TestFile::random(seed),
     })
 }
 
@@ -108,7 +108,7 @@ fn odd_float() -> impl Strategy<Value = f32> {
     ]
 }
 
-impl std::fmt::Debug for File {
+impl std::fmt::Debug for TestFile {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "a file of {} bytes", self.bytes.len())
     }
@@ -120,7 +120,7 @@ proptest! {
     /// The other tests would check nothing if their files were refused before any damage.
     #[test]
     fn undamaged_files_run(file in valid_file()) {
-        prop_assert!(exercise(&file.glb()).is_some());
+        prop_assert!(import_and_skin(&file.glb()).is_some());
     }
 
     #[test]
@@ -130,7 +130,7 @@ proptest! {
             pointers(&file.json, String::new(), &mut all);
             *file.json.pointer_mut(place.get(&all).as_str()).unwrap() = value;
         }
-        exercise(&file.glb());
+        import_and_skin(&file.glb());
     }
 
     #[test]
@@ -138,7 +138,7 @@ proptest! {
         for (place, value) in changes {
             *place.get_mut(file.bytes.as_chunks_mut().0) = value.to_le_bytes();
         }
-        exercise(&file.glb());
+        import_and_skin(&file.glb());
     }
 
     #[test]
@@ -146,7 +146,7 @@ proptest! {
         let mut bytes = file.glb();
         let len = if in_header { 20 } else { bytes.len() };
         bytes[place.index(len)] = byte;
-        exercise(&bytes);
+        import_and_skin(&bytes);
     }
 }
 
@@ -159,6 +159,6 @@ proptest! {
         for (place, value) in changes {
             *place.get_mut(bytes.as_chunks_mut().0) = value.to_le_bytes();
         }
-        exercise(&bytes);
+        import_and_skin(&bytes);
     }
 }

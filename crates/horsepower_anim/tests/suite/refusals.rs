@@ -3,7 +3,7 @@
 use horsepower_anim::{BakedModel, Model, Overrides};
 use serde_json::{Value, json};
 
-use crate::file::{File, import};
+use crate::file::{TestFile, import};
 
 #[track_caller]
 fn assert_refused(bytes: &[u8], words: &str) {
@@ -125,7 +125,7 @@ fn faults_in_the_json_are_named() {
             "sampler index 7",
         ),
     ] {
-        let mut file = File::triangle();
+        let mut file = TestFile::triangle();
         file.json.pointer_mut(parent).unwrap()[key] = value;
         assert_refused(&file.glb(), words);
     }
@@ -133,12 +133,12 @@ fn faults_in_the_json_are_named() {
 
 #[test]
 fn faults_in_the_data_are_named() {
-    let refuse = |words, damage: fn(&mut File)| {
-        let mut file = File::triangle();
+    let refuse = |words, damage: fn(&mut TestFile)| {
+        let mut file = TestFile::triangle();
         damage(&mut file);
         assert_refused(&file.glb(), words);
     };
-    fn keys(file: &mut File, times: [f32; 2], value: f32) {
+    fn keys(file: &mut TestFile, times: [f32; 2], value: f32) {
         file.channel(0, (0, "scale"), "LINEAR", &times, &[[value; 3]; 2]);
     }
     refuse("NaN or infinite number in POSITION", |f| {
@@ -162,12 +162,12 @@ fn faults_in_the_data_are_named() {
 
 #[test]
 fn a_file_cut_anywhere_is_called_truncated() {
-    for whole in [File::triangle().glb(), File::triangle().gltf()] {
+    for whole in [TestFile::triangle().glb(), TestFile::triangle().gltf()] {
         for len in (0..whole.len()).filter(|len| !(1..4).contains(len)) {
             assert_refused(&whole[..len], "truncated");
         }
     }
-    let file = File::triangle();
+    let file = TestFile::triangle();
     let short = Model::from_bytes("", &file.text(Some("a.bin")), |_| Ok(vec![0; 8]));
     assert!(
         short
@@ -179,7 +179,7 @@ fn a_file_cut_anywhere_is_called_truncated() {
 
 #[test]
 fn other_files_are_named_for_what_they_are() {
-    let text = String::from_utf8(File::triangle().gltf()).unwrap();
+    let text = String::from_utf8(TestFile::triangle().gltf()).unwrap();
     let utf16 = format!("\u{feff}{text}")
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
@@ -190,10 +190,10 @@ fn other_files_are_named_for_what_they_are() {
     assert_refused(br#"{"nodes": [{"scale": [NaN, 1, 1]}]}"#, "NaN");
     assert_refused(br#"{"nodes": [{"scale": [-Infinity, 1, 1]}]}"#, "infinite");
     assert_refused(
-        &File::triangle().text(Some("gone.bin")),
+        &TestFile::triangle().text(Some("gone.bin")),
         "`gone.bin` is missing",
     );
-    assert_refused(&File::triangle().text(None), "is missing");
+    assert_refused(&TestFile::triangle().text(None), "is missing");
     let folder = tempfile::tempdir().unwrap();
     assert!(
         Model::open(folder.path())

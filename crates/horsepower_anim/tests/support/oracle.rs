@@ -22,7 +22,7 @@ impl Oracle {
         Self { document, buffers }
     }
 
-    /// The largest distance between `model`'s OBJ and the specification's answer, as a share of the
+    /// The largest distance between `model`'s OBJ and the specification's answer, as a fraction of the
     /// diagonal at rest.
     pub fn error(&self, model: &Model, kernel: Kernel, clip: Option<usize>, seconds: f32) -> f64 {
         let rest = self.skin(&self.world(None, 0.0));

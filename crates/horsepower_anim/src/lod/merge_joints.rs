@@ -1,12 +1,12 @@
-//! Takes out the joints whose movement a coarse mesh cannot show.
+//! Merges a joint into its parent when a coarse mesh cannot show its movement.
 
 use glam::{Affine3A, Vec3};
 
 use crate::skeleton::Skeleton;
 use crate::vertex::Mesh;
 
-/// The most vertices of one joint that are tried.
-const PROBES: usize = 32;
+/// The most vertices of one joint that are tested.
+const MAX_SAMPLED_VERTICES: usize = 32;
 
 pub(crate) struct JointMerger {
     /// For each joint, the joint on the nearest node above it.
@@ -39,53 +39,59 @@ impl JointMerger {
         }
     }
 
-    /// Drops influences, and hands joints' vertices to their parents, wherever that moves no
+    /// Drops influences, and moves joints' vertices to their parents, wherever that moves no
     /// vertex by more than about `tolerance_m`.
     pub fn merge(&self, mesh: &mut Mesh, tolerance_m: f32) {
         // For each joint: where its vertices are, their weights, and the joints they began with.
-        let mut held = vec![Vec::new(); self.parents.len()];
+        let mut weighted_vertices = vec![Vec::new(); self.parents.len()];
         for vertex in &mesh.vertices {
             for (joint, weight) in vertex.influences() {
-                held[usize::from(joint)].push((Vec3::from(vertex.position), weight, joint));
+                weighted_vertices[usize::from(joint)].push((
+                    Vec3::from(vertex.position),
+                    weight,
+                    joint,
+                ));
             }
         }
-        let mut heirs: Vec<u16> = (0..self.parents.len() as u16).collect();
+        let mut merged_into: Vec<u16> = (0..self.parents.len() as u16).collect();
         for &joint in &self.order {
             let Some(parent) = self.parents[usize::from(joint)] else {
                 continue;
             };
-            let vertices = &held[usize::from(joint)];
-            let mut probes = vertices
+            let vertices = &weighted_vertices[usize::from(joint)];
+            let mut sampled = vertices
                 .iter()
-                .step_by(vertices.len().div_ceil(PROBES).max(1));
-            if probes.all(|&(at, weight, own)| weight * self.gap_m(own, parent, at) <= tolerance_m)
+                .step_by(vertices.len().div_ceil(MAX_SAMPLED_VERTICES).max(1));
+            if sampled
+                .all(|&(at, weight, own)| weight * self.distance_m(own, parent, at) <= tolerance_m)
             {
-                let moved = std::mem::take(&mut held[usize::from(joint)]);
-                held[usize::from(parent)].extend(moved);
-                heirs[usize::from(joint)] = parent;
+                let moved = std::mem::take(&mut weighted_vertices[usize::from(joint)]);
+                weighted_vertices[usize::from(parent)].extend(moved);
+                merged_into[usize::from(joint)] = parent;
             }
         }
         for &joint in self.order.iter().rev() {
-            heirs[usize::from(joint)] = heirs[usize::from(heirs[usize::from(joint)])];
+            merged_into[usize::from(joint)] =
+                merged_into[usize::from(merged_into[usize::from(joint)])];
         }
 
-        let mut offered = Vec::new();
+        let mut candidates = Vec::new();
         for vertex in &mut mesh.vertices {
-            offered.clear();
-            offered.extend(
+            candidates.clear();
+            candidates.extend(
                 vertex
                     .influences()
-                    .map(|(joint, w)| (heirs[usize::from(joint)], w)),
+                    .map(|(joint, w)| (merged_into[usize::from(joint)], w)),
             );
-            vertex.set_influences(&mut offered, 4);
+            vertex.set_influences(&mut candidates, 4);
             let Some((main, _)) = vertex.influences().max_by(|a, b| a.1.total_cmp(&b.1)) else {
                 continue;
             };
-            offered.clear();
-            offered.extend(vertex.influences().map(|(joint, weight)| {
-                let gap_m = self.gap_m(joint, main, vertex.position.into());
+            candidates.clear();
+            candidates.extend(vertex.influences().map(|(joint, weight)| {
+                let distance_m = self.distance_m(joint, main, vertex.position.into());
                 (
-                    if weight * gap_m <= tolerance_m / 2.0 {
+                    if weight * distance_m <= tolerance_m / 2.0 {
                         main
                     } else {
                         joint
@@ -93,12 +99,12 @@ impl JointMerger {
                     weight,
                 )
             }));
-            vertex.set_influences(&mut offered, 4);
+            vertex.set_influences(&mut candidates, 4);
         }
     }
 
     /// The farthest apart that two joints ever put a point.
-    fn gap_m(&self, a: u16, b: u16, point: Vec3) -> f32 {
+    fn distance_m(&self, a: u16, b: u16, point: Vec3) -> f32 {
         let place =
             |pose: &[Affine3A], joint: u16| pose[usize::from(joint)].transform_point3(point);
         self.poses

@@ -1,4 +1,4 @@
-//! The form that the GPU reads: pairs of signed 16-bit numbers, with lanes innermost.
+//! The packed output that the GPU reads: pairs of signed 16-bit numbers, with lanes innermost.
 //!
 //! | Item | Words, low half first |
 //! |---|---|
@@ -24,18 +24,18 @@ pub(crate) const LINEAR_STEPS: f32 = 16380.0;
 /// ```
 ///
 /// `scale` is [`BakedModel::unpack_scale`](crate::BakedModel::unpack_scale). `Unpacked` has a
-/// `position` in metres and a `normal` that has yet to be normalised.
+/// `position` in metres and a `normal` that is not normalised.
 pub const UNPACK_WGSL: &str = include_str!("unpack.wgsl");
 
 /// Rounds and saturates.
 #[inline]
-pub(super) fn pair(low: f32, high: f32) -> u32 {
+pub(crate) fn pair(low: f32, high: f32) -> u32 {
     let half = |value: f32| u32::from(((value + 0.5f32.copysign(value)) as i16).cast_unsigned());
     half(low) | half(high) << 16
 }
 
 #[inline]
-pub(super) fn pack_vertex(position: Vec3, normal: Vec3, scale: f32) -> [u32; VERTEX_WORDS] {
+pub(crate) fn pack_vertex(position: Vec3, normal: Vec3, scale: f32) -> [u32; VERTEX_WORDS] {
     let (position, normal) = (position / scale, normal.normalize_or_zero() * LINEAR_STEPS);
     [
         pair(position.x, position.y),
@@ -44,7 +44,7 @@ pub(super) fn pack_vertex(position: Vec3, normal: Vec3, scale: f32) -> [u32; VER
     ]
 }
 
-pub(super) fn pack_joint(matrix: &Mat4, scale: f32) -> [u32; JOINT_WORDS] {
+pub(crate) fn pack_joint(matrix: &Mat4, scale: f32) -> [u32; JOINT_WORDS] {
     let [a, b, c, d] = [0, 1, 2, 3].map(|column| matrix.col(column) / scale);
     [
         pair(a.x, a.y),

@@ -1,66 +1,30 @@
-//! How far a creature's poses reach, which sets its bounds and the scale of the packed form.
+//! Measures the extent of every pose, which sets the bounds and the scale of the packed output.
 
 use std::collections::BTreeSet;
 
 use glam::{Affine3A, Vec3};
 
-use crate::ImportError;
-use crate::kernel::{LINEAR_STEPS, RANGE_STEPS, Sample, reference};
+use crate::kernel::reference;
+use crate::packed::{LINEAR_STEPS, RANGE_STEPS};
 use crate::rig::{Resampling, Rig};
 use crate::skeleton::{Skeleton, largest_scale};
-use crate::timeline::Cursor;
+use crate::timeline::{BlendSample, FrameCursor};
 use crate::vertex::Mesh;
+use crate::{Bounds, ImportError};
 
-/// Room for poses between frames and between clips, which are not visited.
+/// Room for poses between frames and between clips, which are not measured.
 const RANGE_MARGIN: f32 = 1.2;
 
-/// A box along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    /// The lowest corner.
-    pub min: Vec3,
-    /// The highest corner.
-    pub max: Vec3,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self {
-        min: Vec3::INFINITY,
-        max: Vec3::NEG_INFINITY,
-    };
-
-    pub(crate) fn around(points: impl IntoIterator<Item = Vec3>) -> Self {
-        points.into_iter().fold(Self::EMPTY, Self::including)
-    }
-
-    fn including(self, point: Vec3) -> Self {
-        Self {
-            min: self.min.min(point),
-            max: self.max.max(point),
-        }
-    }
-
-    /// The middle of the box.
-    pub fn centre(&self) -> Vec3 {
-        self.min.midpoint(self.max)
-    }
-
-    /// The lengths of its sides.
-    pub fn size(&self) -> Vec3 {
-        self.max - self.min
-    }
-}
-
-pub(super) struct Reach {
+pub(super) struct PoseRange {
     /// Holds every frame of every clip.
     pub bounds: Bounds,
-    /// The metres in one step of the packed form.
+    /// The metres in one step of the packed output.
     pub step_m: f32,
     /// Bind positions are divided by this, so that the largest matrix axis is [`LINEAR_STEPS`].
     pub bind_unit_m: f32,
 }
 
-impl Reach {
+impl PoseRange {
     /// The `meshes` are in metres and centred on the origin.
     pub fn measure(
         meshes: &[&Mesh],
@@ -83,15 +47,19 @@ impl Reach {
         let rig = Rig::new(skeleton, &all, clips)?;
         let (mut slots, mut matrices) = (Vec::new(), Vec::new());
         let (mut bounds, mut range_m, mut stretch) = (Bounds::EMPTY, 0.0_f32, 0.0_f32);
-        for frame in 0..clips.iter().map(|(_, moments)| moments.len() as u32).sum() {
-            let cursors = [Cursor {
+        for frame in 0..clips
+            .iter()
+            .map(|(_, sample_times)| sample_times.len() as u32)
+            .sum()
+        {
+            let cursors = [FrameCursor {
                 from: frame,
                 to: frame,
-                share: 0.0,
+                fraction: 0.0,
             }; 2];
             reference::pose(
                 &rig,
-                &Sample {
+                &BlendSample {
                     cursors,
                     blend: 0.0,
                 },

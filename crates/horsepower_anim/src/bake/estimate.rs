@@ -1,4 +1,4 @@
-//! Estimates from a model's shape and movement, in the file's own units and axes.
+//! Estimates a model's height, facing and gait speeds, in the file's own units and axes.
 
 use glam::{Vec3, Vec3Swizzles};
 
@@ -6,31 +6,31 @@ use super::roles::words;
 use crate::clip::Clip;
 use crate::{Bounds, Facing, Model, Origin, Vertex};
 
-/// Enough vertices to follow the body, and to follow the feet.
-const MARKERS: usize = 128;
+/// The most vertices that are tracked on the body, and again on the feet.
+const TRACKED_VERTICES: usize = 128;
 const STRIDE_SAMPLES: usize = 96;
-/// The feet are this share of the height.
-const FOOT_SHARE: f32 = 0.06;
-/// A foot is planted while it is within this share of its lift from its lowest point.
-const PLANTED_SHARE: f32 = 0.12;
+/// Vertices in this lowest fraction of the height are feet.
+const FOOT_FRACTION: f32 = 0.06;
+/// A foot is planted while it is within this fraction of its lift from its lowest point.
+const PLANTED_FRACTION: f32 = 0.12;
 /// A clip that ends this many heights from where it began has root motion.
 const ROOT_MOTION_HEIGHTS: f32 = 0.1;
-/// Feet that are slower than this, in heights a second, are only shuffling.
-const SHUFFLE_HEIGHTS_PER_SECOND: f32 = 0.1;
-/// A head that is less far than this from the middle, in heights, shows no direction.
+/// Feet that are slower than this, in heights a second, do not show a gait.
+const MIN_HEIGHTS_PER_SECOND: f32 = 0.1;
+/// A head must be this many heights from the centre to show the facing.
 const HEAD_LEAD_HEIGHTS: f32 = 0.15;
 
 /// How a gait clip moves.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Stride {
+pub(super) struct GaitMotion {
     /// Where the clip ends relative to where it began, if it travels.
     pub travel: Option<Vec3>,
     /// The body's velocity over the ground.
     pub velocity: Option<(Vec3, Origin)>,
 }
 
-/// A model standing.
-pub(super) struct Stance<'a> {
+/// A model's first idle pose, from which the estimates are measured.
+pub(super) struct StandingPose<'a> {
     model: &'a Model,
     pub bounds: Bounds,
     body: Vec<&'a Vertex>,
@@ -39,7 +39,7 @@ pub(super) struct Stance<'a> {
     head: Option<Vec3>,
 }
 
-impl<'a> Stance<'a> {
+impl<'a> StandingPose<'a> {
     pub fn new(model: &'a Model, standing: &Clip) -> Self {
         let skeleton = &model.skeleton;
         let matrices = skeleton.joint_matrices(standing, standing.start_seconds);
@@ -50,7 +50,7 @@ impl<'a> Stance<'a> {
             .map(|v| (v, v.skinned(&matrices)))
             .collect();
         let bounds = Bounds::around(placed.iter().map(|&(_, position)| position));
-        let ankle = bounds.min.y + FOOT_SHARE * bounds.size().y;
+        let ankle = bounds.min.y + FOOT_FRACTION * bounds.size().y;
         let feet: Vec<_> = placed
             .into_iter()
             .filter(|(_, position)| position.y <= ankle)
@@ -63,13 +63,13 @@ impl<'a> Stance<'a> {
         Self {
             model,
             bounds,
-            body: spread(&model.mesh.vertices).collect(),
-            feet: spread(&feet).copied().collect(),
+            body: subsample(&model.mesh.vertices).collect(),
+            feet: subsample(&feet).copied().collect(),
             head: head.map(|node| world[node].translation.into()),
         }
     }
 
-    /// The height or, for something that lies flat, a share of its length.
+    /// The height or, for something that lies flat, a tenth of its length.
     pub fn height(&self) -> f32 {
         let size = self.bounds.size();
         size.y.max(size.max_element() / 10.0)
@@ -80,10 +80,10 @@ impl<'a> Stance<'a> {
         (lead.length() > HEAD_LEAD_HEIGHTS * self.height()).then(|| Facing::nearest(lead))
     }
 
-    pub fn stride(&self, clip: &Clip) -> Stride {
+    pub fn gait_motion(&self, clip: &Clip) -> GaitMotion {
         let seconds = clip.seconds();
         if seconds <= 0.0 {
-            return Stride {
+            return GaitMotion {
                 travel: None,
                 velocity: None,
             };
@@ -94,10 +94,10 @@ impl<'a> Stance<'a> {
             .body
             .iter()
             .map(|vertex| vertex.skinned(&end) - vertex.skinned(&start));
-        let travel = level_median(moves.collect());
+        let travel = horizontal_median(moves.collect());
         if travel.length() > ROOT_MOTION_HEIGHTS * self.height() {
             let velocity = Some((travel / seconds, Origin::RootMotion));
-            return Stride {
+            return GaitMotion {
                 travel: Some(travel),
                 velocity,
             };
@@ -106,26 +106,26 @@ impl<'a> Stance<'a> {
         let mut slides = Vec::new();
         for path in self.paths(clip, self.feet.iter().map(|&(foot, _)| foot)) {
             let reach = Bounds::around(path.iter().copied());
-            let ground = reach.min.y + PLANTED_SHARE * reach.size().y;
+            let ground = reach.min.y + PLANTED_FRACTION * reach.size().y;
             let planted = path
                 .array_windows()
                 .filter(|[from, to]| from.y.max(to.y) <= ground);
             slides.extend(planted.map(|&[from, to]| to - from));
         }
-        let velocity = -level_median(slides) * STRIDE_SAMPLES as f32 / seconds;
-        let is_moving = velocity.length() > SHUFFLE_HEIGHTS_PER_SECOND * self.height();
-        Stride {
+        let velocity = -horizontal_median(slides) * STRIDE_SAMPLES as f32 / seconds;
+        let is_moving = velocity.length() > MIN_HEIGHTS_PER_SECOND * self.height();
+        GaitMotion {
             travel: None,
             velocity: is_moving.then_some((velocity, Origin::Feet)),
         }
     }
 
     /// The phase at which the left hind foot is farthest forward, which is about when it lands.
-    pub fn touchdown(&self, clip: &Clip, stride: Stride, facing: Facing) -> Option<f32> {
-        let turn = facing.correction();
-        let middle = Bounds::around(self.feet.iter().map(|&(_, at)| turn * at));
+    pub fn touchdown(&self, clip: &Clip, gait_motion: GaitMotion, facing: Facing) -> Option<f32> {
+        let rotation = facing.correction();
+        let middle = Bounds::around(self.feet.iter().map(|&(_, at)| rotation * at));
         let left_and_behind = |at: Vec3| {
-            let place = (turn * at - middle.centre()).xz()
+            let place = (rotation * at - middle.centre()).xz()
                 / middle.size().xz().max(glam::Vec2::splat(f32::MIN_POSITIVE));
             place.x - place.y
         };
@@ -133,8 +133,8 @@ impl<'a> Stance<'a> {
             .max_by(|a, b| left_and_behind(a.1).total_cmp(&left_and_behind(b.1)))?;
         let path = self.paths(clip, [foot].into_iter()).pop()?;
         let phase = |sample: usize| sample as f32 / STRIDE_SAMPLES as f32;
-        let travel = stride.travel.unwrap_or_default();
-        let lead = |sample: usize| (turn * (path[sample] - travel * phase(sample))).z;
+        let travel = gait_motion.travel.unwrap_or_default();
+        let lead = |sample: usize| (rotation * (path[sample] - travel * phase(sample))).z;
         (0..STRIDE_SAMPLES)
             .max_by(|&a, &b| lead(a).total_cmp(&lead(b)))
             .map(phase)
@@ -158,12 +158,14 @@ impl<'a> Stance<'a> {
     }
 }
 
-fn spread<T>(items: &[T]) -> impl Iterator<Item = &T> {
-    items.iter().step_by(items.len().div_ceil(MARKERS).max(1))
+fn subsample<T>(items: &[T]) -> impl Iterator<Item = &T> {
+    items
+        .iter()
+        .step_by(items.len().div_ceil(TRACKED_VERTICES).max(1))
 }
 
-/// The median along each level axis, or zero if there is none.
-fn level_median(mut vectors: Vec<Vec3>) -> Vec3 {
+/// The median along each horizontal axis, or zero if there is none.
+fn horizontal_median(mut vectors: Vec<Vec3>) -> Vec3 {
     let mut median = Vec3::ZERO;
     for axis in [0, 2] {
         vectors.sort_by(|a, b| a[axis].total_cmp(&b[axis]));

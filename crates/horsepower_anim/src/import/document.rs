@@ -6,12 +6,12 @@ use std::io;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
-use gltf::json::Root;
 use gltf::json::animation::VALID_PROPERTIES;
+use gltf::json::{Index, Root};
 use serde_json::Value;
 
-use super::ReadExternal;
 use super::notes::Notes;
+use crate::error::check_limit;
 use crate::{ImportError, limits};
 
 const GLB_HEADER_BYTES: usize = 12;
@@ -20,6 +20,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
 );
+
+/// Reads a file that the model names, given its relative path.
+pub(super) type ReadExternal<'a> = &'a mut dyn FnMut(&str) -> io::Result<Vec<u8>>;
 
 pub(super) struct Document<'a> {
     pub root: Root,
@@ -34,7 +37,7 @@ pub(super) struct Document<'a> {
 
 impl<'a> Document<'a> {
     pub fn parse(bytes: &'a [u8]) -> Result<Self, ImportError> {
-        limits::check("bytes", bytes.len(), limits::FILE_BYTES)?;
+        check_limit("bytes", bytes.len(), limits::FILE_BYTES)?;
         let (text, binary_chunk) = if bytes.starts_with(b"glTF") {
             split_glb(bytes)?
         } else {
@@ -65,13 +68,13 @@ impl<'a> Document<'a> {
     pub fn buffers(&self, read: ReadExternal) -> Result<Buffers<'_>, ImportError> {
         let mut buffers = Buffers {
             contents: Vec::new(),
-            places: Vec::new(),
+            content_indices: Vec::new(),
         };
-        let mut places = BTreeMap::new();
+        let mut content_indices = BTreeMap::new();
         for (index, buffer) in self.root.buffers.iter().enumerate() {
             let uri = buffer.uri.as_deref();
-            let place = *places.entry(uri).or_insert(buffers.contents.len());
-            if place == buffers.contents.len() {
+            let content_index = *content_indices.entry(uri).or_insert(buffers.contents.len());
+            if content_index == buffers.contents.len() {
                 let bytes = self.buffer(uri, read).map_err(|cause| {
                     let name = uri
                         .and_then(external_path)
@@ -80,13 +83,13 @@ impl<'a> Document<'a> {
                 })?;
                 buffers.contents.push(bytes);
             }
-            let (stated, found) = (buffer.byte_length.0, buffers.contents[place].len());
+            let (stated, found) = (buffer.byte_length.0, buffers.contents[content_index].len());
             if stated > found as u64 && uri.is_some() {
                 return Err(ImportError::Truncated(format!(
                     "buffer {index} should have {stated} bytes and has {found}"
                 )));
             }
-            buffers.places.push(place);
+            buffers.content_indices.push(content_index);
         }
         Ok(buffers)
     }
@@ -94,7 +97,7 @@ impl<'a> Document<'a> {
     fn buffer(&self, uri: Option<&str>, read: ReadExternal) -> io::Result<Cow<'_, [u8]>> {
         match uri {
             Some(uri) => fetch(uri, read).map(Cow::Owned),
-            // A buffer with no data at all is a fault only if something reads it.
+            // A buffer with no data at all is an error only if something reads it.
             None => Ok(self.binary_chunk.as_deref().unwrap_or_default().into()),
         }
     }
@@ -103,12 +106,12 @@ impl<'a> Document<'a> {
 /// The buffers' bytes. A file that several buffers name is held once.
 pub(super) struct Buffers<'a> {
     contents: Vec<Cow<'a, [u8]>>,
-    places: Vec<usize>,
+    content_indices: Vec<usize>,
 }
 
 impl Buffers<'_> {
     pub fn get(&self, index: usize) -> Result<&[u8], ImportError> {
-        Ok(&self.contents[*super::item("buffer", &self.places, index)?])
+        Ok(&self.contents[*item("buffer", &self.content_indices, index)?])
     }
 }
 
@@ -273,4 +276,24 @@ fn list_mut<'a>(json: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut 
 
 pub(super) fn malformed(problem: impl ToString) -> ImportError {
     ImportError::Malformed(problem.to_string())
+}
+
+pub(super) fn lookup<'a, T>(
+    what: &'static str,
+    list: &'a [T],
+    index: Index<T>,
+) -> Result<&'a T, ImportError> {
+    item(what, list, index.value())
+}
+
+pub(super) fn item<'a, T>(
+    what: &'static str,
+    list: &'a [T],
+    index: usize,
+) -> Result<&'a T, ImportError> {
+    list.get(index).ok_or(ImportError::OutOfRange {
+        what,
+        index,
+        count: list.len(),
+    })
 }
