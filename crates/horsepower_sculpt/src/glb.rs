@@ -1,4 +1,4 @@
-//! Writes the skin, the skeleton and the clips as binary glTF.
+//! Writes the mesh, the skeleton and the clips as binary glTF.
 
 use std::borrow::Cow;
 
@@ -7,9 +7,9 @@ use glam::{Mat4, Vec3};
 use gltf::binary::{Glb, Header};
 use serde_json::{Value, json};
 
-use crate::motion::Clip;
+use crate::animation::Clip;
+use crate::meshing::{SkinnedMesh, Vertex};
 use crate::skeleton::{self, BODY, JOINT_COUNT};
-use crate::skin::{Skin, Vertex};
 
 const VERTEX_BUFFER: u32 = 34962;
 const INDEX_BUFFER: u32 = 34963;
@@ -77,11 +77,11 @@ impl Buffer {
 
     fn attribute<T: Component, const N: usize>(
         &mut self,
-        skin: &Skin,
+        mesh: &SkinnedMesh,
         value: impl Fn(&Vertex) -> [T; N],
     ) -> usize {
         self.begin_view(Some(VERTEX_BUFFER))
-            .push(skin.vertices.iter().map(value))
+            .push(mesh.vertices.iter().map(value))
     }
 
     fn set_bounds(&mut self, accessor: usize, min: &[f32], max: &[f32]) {
@@ -89,35 +89,40 @@ impl Buffer {
         self.accessors[accessor]["max"] = max.into();
     }
 
-    fn primitive(&mut self, skin: &Skin) -> Value {
-        let positions = self.attribute(skin, |v| v.position.as_vec3().to_array());
-        let points = || skin.vertices.iter().map(|v| v.position.as_vec3());
+    fn primitive(&mut self, mesh: &SkinnedMesh) -> Value {
+        let positions = self.attribute(mesh, |v| v.position.as_vec3().to_array());
+        let points = || mesh.vertices.iter().map(|v| v.position.as_vec3());
         self.set_bounds(
             positions,
             &points().fold(Vec3::MAX, Vec3::min).to_array(),
             &points().fold(Vec3::MIN, Vec3::max).to_array(),
         );
-        let normals = self.attribute(skin, |v| v.normal.as_vec3().to_array());
+        let normals = self.attribute(mesh, |v| v.normal.as_vec3().to_array());
         // Eight bits of linear colour would be too coarse for the dark points.
-        let colours = self.attribute(skin, |v| {
-            v.paint
+        let colours = self.attribute(mesh, |v| {
+            v.coloring
                 .colour
-                .extend(v.openness)
+                .extend(v.ambient_occlusion)
                 .to_array()
                 .map(|x| (x * 65535.0).round() as u16)
         });
-        let coat = self.attribute(skin, |Vertex { paint, .. }| {
-            [paint.points, paint.hair, paint.marking, paint.fixed]
-                .map(|x| (x * 255.0).round() as u8)
+        let coat = self.attribute(mesh, |Vertex { coloring, .. }| {
+            [
+                coloring.points,
+                coloring.hair,
+                coloring.marking,
+                coloring.fixed,
+            ]
+            .map(|x| (x * 255.0).round() as u8)
         });
-        let joints = self.attribute(skin, |v| v.influences.joints.map(|joint| joint as u8));
-        let weights = self.attribute(skin, |v| v.influences.weights);
+        let joints = self.attribute(mesh, |v| v.influences.joints.map(|joint| joint as u8));
+        let weights = self.attribute(mesh, |v| v.influences.weights);
         for accessor in [colours, coat, weights] {
             self.accessors[accessor]["normalized"] = true.into();
         }
         let indices = self
             .begin_view(Some(INDEX_BUFFER))
-            .push(skin.triangles.as_flattened().iter().map(|&v| [v as u16]));
+            .push(mesh.triangles.as_flattened().iter().map(|&v| [v as u16]));
         json!({
             "attributes": {
                 "POSITION": positions,
@@ -138,12 +143,13 @@ impl Buffer {
             .begin_view(None)
             .push((0..=last).map(|key| [(key as f64 / last as f64 * clip.seconds) as f32]));
         self.set_bounds(times, &[0.0], &[clip.seconds as f32]);
-        let root = clip
-            .keys
-            .iter()
-            .map(|pose| (skeleton::offset(BODY) + pose.shift).as_vec3().to_array());
+        let root = clip.keys.iter().map(|pose| {
+            (skeleton::offset(BODY) + pose.root_offset)
+                .as_vec3()
+                .to_array()
+        });
         let mut tracks = vec![(BODY, "translation", self.push(root))];
-        // Still joints get a track too, so that a player that changes clips leaves none behind.
+        // Still joints get a track too, or a viewer would keep the previous clip's rotation.
         for joint in 0..JOINT_COUNT {
             let rotations = clip
                 .keys
@@ -176,9 +182,9 @@ fn joint_node(joint: usize) -> Value {
     node
 }
 
-pub fn encode(skin: &Skin, clips: &[Clip]) -> anyhow::Result<Vec<u8>> {
+pub fn encode(mesh: &SkinnedMesh, clips: &[Clip]) -> anyhow::Result<Vec<u8>> {
     let mut buffer = Buffer::default();
-    let primitive = buffer.primitive(skin);
+    let primitive = buffer.primitive(mesh);
     let inverse_binds = (0..JOINT_COUNT).map(|joint| {
         Mat4::from_translation(-skeleton::rest_position(joint).as_vec3()).to_cols_array()
     });

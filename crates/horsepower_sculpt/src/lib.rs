@@ -1,4 +1,4 @@
-//! Generates Horsepower's horse: its shape, coat, skeleton and clips, as one glTF file.
+//! Generates Horsepower's horse as one glTF file, with its mesh, coat, skeleton and clips.
 //!
 //! ```no_run
 //! let glb = horsepower_sculpt::generate()?;
@@ -7,15 +7,19 @@
 //! # anyhow::Ok(())
 //! ```
 
-mod form;
+mod animation;
 mod glb;
+mod head_space;
 mod math;
-mod motion;
+mod meshing;
 pub mod preview;
+mod sdf;
 mod skeleton;
-mod skin;
 
 /// The bytes of `horse.glb`. They depend on nothing but this crate's source.
 pub fn generate() -> anyhow::Result<Vec<u8>> {
-    glb::encode(&skin::Skin::new(&form::Form::new()), &motion::clips())
+    glb::encode(
+        &meshing::SkinnedMesh::new(&sdf::HorseSdf::new()),
+        &animation::clips(),
+    )
 }

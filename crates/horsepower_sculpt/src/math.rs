@@ -7,19 +7,19 @@ use std::f64::consts::{PI, TAU};
 
 use glam::{DQuat, DVec3};
 
-/// Eases from 0 at `from` to 1 at `to`, which may lie on either side.
-pub fn ramp(from: f64, to: f64, x: f64) -> f64 {
+/// Smoothstep from 0 at `from` to 1 at `to`, which may lie on either side.
+pub fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
 
 /// A cosine of period 1 that is highest at `peak`.
-pub fn wave(phase: f64, peak: f64) -> f64 {
+pub fn cosine(phase: f64, peak: f64) -> f64 {
     libm::cos(TAU * (phase - peak))
 }
 
 /// Rises from 0 at `x = 0` to 1 at `peak`, and is back to 0 at `x = 1`.
-pub fn hump(peak: f64, x: f64) -> f64 {
+pub fn bump(peak: f64, x: f64) -> f64 {
     let x = x.clamp(0.0, 1.0);
     let skewed = x * (1.0 - peak) / (x * (1.0 - peak) + (1.0 - x) * peak);
     let sine = libm::sin(PI * skewed);

@@ -1,8 +1,8 @@
-//! The joints. None is rotated at rest, so every joint's axes are the horse's own.
+//! The joints. None is rotated at rest, so every joint has the horse's axes.
 
 use glam::DVec3;
 
-use crate::form::on_head;
+use crate::head_space::on_head;
 use crate::math::mirrored;
 
 /// An index into [`JOINTS`]. Parents come before their children.
@@ -135,7 +135,7 @@ pub fn rest_position(joint: JointId) -> DVec3 {
     }
 }
 
-/// The rest position as seen from the parent.
+/// The rest position relative to the parent.
 pub fn offset(joint: JointId) -> DVec3 {
     rest_position(joint) - parent(joint).map_or(DVec3::ZERO, rest_position)
 }

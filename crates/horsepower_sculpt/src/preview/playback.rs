@@ -30,7 +30,7 @@ struct Joint {
     inverse_bind: Mat4,
 }
 
-/// One animation. It relies on what the generator promises: even keys, and a track for every joint.
+/// One animation. It relies on the generator's layout: even keys, and a track for every joint.
 struct Animation {
     name: String,
     root_positions: Vec<Vec3>,

@@ -7,7 +7,7 @@ use super::playback::Vertex;
 
 /// Samples a pixel along each axis.
 const SUPERSAMPLING: u32 = 3;
-const PAPER: Vec3 = Vec3::new(0.86, 0.84, 0.78);
+const BACKGROUND: Vec3 = Vec3::new(0.86, 0.84, 0.78);
 const SHADOW: Vec3 = Vec3::new(0.62, 0.61, 0.56);
 /// In the camera's space, so that every view is lit alike.
 const TO_SUN: Vec3 = Vec3::new(0.42, 0.68, 0.6);
@@ -19,7 +19,7 @@ pub struct Camera {
     pub azimuth_degrees: f32,
     pub elevation_degrees: f32,
     pub target: Vec3,
-    /// How much the picture takes in from top to bottom.
+    /// The height of the view.
     pub height_m: f32,
 }
 
@@ -30,7 +30,7 @@ struct Canvas {
 }
 
 impl Canvas {
-    /// Fills a front-facing triangle, given in pixels, asking `shade` about barycentric weights.
+    /// Fills a front-facing triangle, given in pixels, calling `shade` with barycentric weights.
     fn fill(&mut self, [a, b, c]: [Vec3; 3], shade: impl Fn(Vec3) -> Vec3) {
         let area = (c - a).xy().perp_dot((b - a).xy());
         if area <= 0.0 {
@@ -76,11 +76,11 @@ impl Canvas {
     }
 }
 
-fn light(albedo: Vec3, openness: f32, normal: Vec3) -> Vec3 {
+fn light(albedo: Vec3, ambient_occlusion: f32, normal: Vec3) -> Vec3 {
     let sun = Vec3::new(1.15, 1.05, 0.9) * normal.dot(TO_SUN).max(0.0);
     let sky = Vec3::new(0.42, 0.46, 0.55) * (0.75 + 0.35 * normal.y);
     let sheen = 0.05 * normal.dot((TO_SUN + Vec3::Z).normalize()).max(0.0).powi(18);
-    (albedo * (sun + sky) + sheen) * openness
+    (albedo * (sun + sky) + sheen) * ambient_occlusion
 }
 
 pub fn render(
@@ -93,7 +93,7 @@ pub fn render(
     let samples = size.element_product() as usize;
     let mut canvas = Canvas {
         size,
-        colours: vec![PAPER; samples],
+        colours: vec![BACKGROUND; samples],
         nearness: vec![f32::MIN; samples],
     };
     let view = Quat::from_rotation_x(camera.elevation_degrees.to_radians())

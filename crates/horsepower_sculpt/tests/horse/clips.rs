@@ -13,7 +13,7 @@ const HOOVES: [&str; 4] = [
     "right_hind_hoof",
     "right_fore_hoof",
 ];
-/// Each gait's speed, when each of [`HOOVES`] lands, and the share of the stride that it is down.
+/// Each gait's speed, when each of [`HOOVES`] lands, and its duty factor.
 const GAITS: [(&str, f32, [f32; 4], f32); 4] = [
     ("walk", 1.5, [0.0, 0.25, 0.5, 0.75], 0.62),
     ("trot", 3.6, [0.0, 0.5, 0.5, 0.0], 0.38),
@@ -208,7 +208,7 @@ fn every_track_ends_on_its_first_key() {
 /// Equal ends prove little, since a clip could jump just before its last key.
 #[test]
 fn no_clip_jerks_at_its_seam_or_elsewhere() {
-    /// The change in a vertex's step from one key to the next, as a share of the longest step.
+    /// The change in a vertex's step from one key to the next, as a fraction of the longest step.
     const MAX_JERK: f32 = 0.7;
     const KEYS: usize = 40;
     let horse = horse();

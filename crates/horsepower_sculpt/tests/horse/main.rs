@@ -1,7 +1,7 @@
 //! Measures the committed `assets/horse.glb`, and checks that it is what the generator writes.
 
 mod clips;
-mod skin;
+mod mesh;
 
 use horsepower_sculpt::preview::Horse;
 

@@ -1,8 +1,8 @@
-//! The clips: every one in place, and a seamless loop.
+//! The clips. Each plays in place and loops without a seam.
 
 mod gait;
-mod gaits;
-mod leg;
+mod gait_table;
+mod leg_ik;
 mod pose;
 mod standing;
 
@@ -40,7 +40,7 @@ pub fn clips() -> Vec<Clip> {
         Clip::new("graze", 4.0, 0.0, standing::graze),
         Clip::new("alert", 4.0, 0.0, standing::alert),
     ];
-    let moving = gaits::GAITS.map(|gait| {
+    let moving = gait_table::GAITS.map(|gait| {
         Clip::new(gait.name, gait.stride_seconds, gait.speed_mps, |phase| {
             gait.pose(phase)
         })

@@ -1,4 +1,4 @@
-//! Garland and Heckbert's error quadric, over position and what is painted on it.
+//! Garland and Heckbert's error quadric, over position, normal and marking.
 
 use std::array::from_fn;
 use std::ops::AddAssign;

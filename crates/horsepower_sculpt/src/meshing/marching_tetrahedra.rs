@@ -31,7 +31,7 @@ const ROTATIONS: [[usize; 4]; 12] = [
     [3, 2, 1, 0],
 ];
 
-struct Lattice {
+struct Grid {
     origin: DVec3,
     cell_m: f64,
     size: UVec3,
@@ -48,7 +48,7 @@ fn index(size: UVec3, point: UVec3) -> usize {
     ((point.z * size.y + point.y) * size.x + point.x) as usize
 }
 
-impl Lattice {
+impl Grid {
     fn sample(field: impl Fn(DVec3) -> f64, [origin, end]: [DVec3; 2], cell_m: f64) -> Self {
         let block_m = cell_m * f64::from(BLOCK);
         let blocks = ((end - origin) / block_m).ceil().as_uvec3();
@@ -76,7 +76,7 @@ impl Lattice {
 
     fn crossing(&self, inside: UVec3, outside: UVec3) -> DVec3 {
         let (a, b) = (self.distance(inside), self.distance(outside));
-        // Keeping off the lattice points leaves no triangle without area.
+        // A crossing on a grid point would make a triangle with no area.
         let t = (a / (a - b)).clamp(0.02, 0.98);
         self.origin
             + (inside.as_dvec3() + (outside.as_dvec3() - inside.as_dvec3()) * t) * self.cell_m
@@ -84,25 +84,25 @@ impl Lattice {
 }
 
 /// The points and triangles of the surface where `field` is zero, left open at `bounds`.
-pub fn march(
+pub fn triangulate(
     field: impl Fn(DVec3) -> f64,
     bounds: [DVec3; 2],
     cell_m: f64,
 ) -> (Vec<DVec3>, Vec<[usize; 3]>) {
-    let lattice = Lattice::sample(field, bounds, cell_m);
+    let grid = Grid::sample(field, bounds, cell_m);
     let mut positions = Vec::new();
     let mut triangles = Vec::new();
     let mut known = HashMap::new();
     let mut cut = |inside, outside| {
         *known.entry((inside, outside)).or_insert_with(|| {
-            positions.push(lattice.crossing(inside, outside));
+            positions.push(grid.crossing(inside, outside));
             positions.len() - 1
         })
     };
-    for cube in points(lattice.size - 1) {
+    for cube in points(grid.size - 1) {
         let corner = |bits: u32| cube + UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2);
         let inside: [bool; 8] =
-            std::array::from_fn(|bits| lattice.distance(corner(bits as u32)) < 0.0);
+            std::array::from_fn(|bits| grid.distance(corner(bits as u32)) < 0.0);
         if inside == [inside[0]; 8] {
             continue;
         }

@@ -1,4 +1,4 @@
-//! The mesh at rest: its size as a workload, its topology, and its paint.
+//! The mesh at rest: its size as a workload, its topology, and its coat masks.
 
 use std::collections::HashSet;
 
@@ -32,7 +32,11 @@ fn the_workload_has_its_stated_size() {
     );
     assert!((2.0..=2.2).contains(&mean), "{mean} influences a vertex");
 
-    let used: HashSet<_> = vertices.iter().flat_map(|v| v.joints).collect();
+    let used: HashSet<_> = vertices
+        .iter()
+        .flat_map(|v| v.joints.into_iter().zip(v.weights))
+        .filter_map(|(joint, weight)| (weight > 0.0).then_some(joint))
+        .collect();
     assert_eq!(used.len(), joints, "a joint moves no vertex");
 }
 

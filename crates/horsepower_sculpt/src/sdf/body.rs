@@ -1,12 +1,12 @@
-//! The trunk, the neck and the left legs, as anatomical masses.
+//! The trunk, the neck and the left legs.
 
 use glam::DVec3;
 
-use super::stroke::Mass;
+use super::primitives::SmoothUnion;
 use crate::skeleton::{FORELEG, HIND_LEG, rest_position};
 
-pub fn trunk() -> Mass {
-    Mass::default()
+pub fn trunk() -> SmoothUnion {
+    SmoothUnion::default()
         // The barrel: deepest at the girth, tucked up at the flank.
         .with(
             0.01,
@@ -40,8 +40,8 @@ pub fn trunk() -> Mass {
         )
 }
 
-pub fn neck() -> Mass {
-    Mass::default()
+pub fn neck() -> SmoothUnion {
+    SmoothUnion::default()
         .with(
             0.01,
             &[
@@ -78,8 +78,8 @@ pub const CREST: [[f64; 2]; 5] = [
     [1.950, 1.12],
 ];
 
-pub fn foreleg() -> Mass {
-    Mass::default()
+pub fn foreleg() -> SmoothUnion {
+    SmoothUnion::default()
         // The shoulder blade, down to the point of the shoulder.
         .with(
             0.01,
@@ -135,8 +135,8 @@ pub fn foreleg() -> Mass {
         )
 }
 
-pub fn hind_leg() -> Mass {
-    Mass::default()
+pub fn hind_leg() -> SmoothUnion {
+    SmoothUnion::default()
         // The quarter and the thigh.
         .with(
             0.01,
@@ -211,14 +211,14 @@ pub fn hind_leg() -> Mass {
 }
 
 /// Both left hooves, as leaning cones that the ground and the coronet then cut.
-pub fn hooves() -> Mass {
+pub fn hooves() -> SmoothUnion {
     let hoof = |x, z| {
         [
             [x, 0.070, z - 0.004, 0.053, 0.051],
             [x, -0.02, z + 0.026, 0.072, 0.067],
         ]
     };
-    Mass::default()
+    SmoothUnion::default()
         .with(0.01, &hoof(0.140, 0.548))
         .with(0.01, &hoof(0.150, -0.662))
 }

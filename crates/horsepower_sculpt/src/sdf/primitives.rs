@@ -1,4 +1,4 @@
-//! The one primitive of the sculpture: an ellipsoid swept along a spline.
+//! Distance-field primitives: an ellipsoid swept along a spline, and smooth unions of them.
 
 use glam::DVec3;
 
@@ -7,80 +7,84 @@ pub type Knot = [f64; 5];
 
 /// Straight pieces between two knots: enough to hide the corners at the mesh's resolution.
 const PIECES_PER_SPAN: usize = 3;
-/// Farther than this no blend reaches, so the distance to the bounding box will do.
-const REACH_M: f64 = 0.16;
+/// No fillet is wider than this, so beyond it the distance to the bounding box is enough.
+const MAX_BLEND_M: f64 = 0.16;
 
 /// The union of two distances, with a fillet about `radius` wide.
-pub fn blend(a: f64, b: f64, radius: f64) -> f64 {
+pub fn smooth_union(a: f64, b: f64, radius: f64) -> f64 {
     let overlap = (radius - (a - b).abs()).max(0.0) / radius;
     a.min(b) - overlap * overlap * radius / 4.0
 }
 
-/// `solid` with `hollow` scooped out of it.
-pub fn carve(solid: f64, hollow: f64, radius: f64) -> f64 {
-    -blend(-solid, hollow, radius)
+/// `solid` minus `hollow`, with a fillet about `radius` wide.
+pub fn smooth_subtract(solid: f64, hollow: f64, radius: f64) -> f64 {
+    -smooth_union(-solid, hollow, radius)
 }
 
-/// A muscle, a bone or a lock of hair.
-pub struct Stroke {
-    beads: Vec<Bead>,
+/// An ellipsoid swept along a spline. It models a muscle, a bone or a lock of hair.
+pub struct Sweep {
+    ellipsoids: Vec<Ellipsoid>,
     min: DVec3,
     max: DVec3,
 }
 
 #[derive(Clone, Copy)]
-struct Bead {
+struct Ellipsoid {
     centre: DVec3,
     radii: DVec3,
 }
 
-impl Stroke {
+impl Sweep {
     /// Sweeps through `knots`. A single knot gives an ellipsoid.
     pub fn new(knots: &[Knot]) -> Self {
         let last = knots.len() - 1;
-        let beads: Vec<_> = (0..=last * PIECES_PER_SPAN)
+        let ellipsoids: Vec<_> = (0..=last * PIECES_PER_SPAN)
             .map(|step| {
                 let [x, y, z, radius, half_width] =
                     spline(knots, step as f64 / PIECES_PER_SPAN as f64);
-                Bead {
+                Ellipsoid {
                     centre: DVec3::new(x, y, z),
                     radii: DVec3::new(half_width, radius, radius),
                 }
             })
             .collect();
-        let min = beads
+        let min = ellipsoids
             .iter()
             .map(|b| b.centre - b.radii)
             .fold(DVec3::MAX, DVec3::min);
-        let max = beads
+        let max = ellipsoids
             .iter()
             .map(|b| b.centre + b.radii)
             .fold(DVec3::MIN, DVec3::max);
-        Self { beads, min, max }
+        Self {
+            ellipsoids,
+            min,
+            max,
+        }
     }
 
     /// The signed distance, exact on the surface and approximate away from it.
     pub fn distance(&self, point: DVec3) -> f64 {
-        self.distance_within(point, REACH_M)
+        self.distance_within(point, MAX_BLEND_M)
     }
 
-    /// The same, but only a lower bound where it exceeds `reach_m`.
-    fn distance_within(&self, point: DVec3, reach_m: f64) -> f64 {
+    /// The same, but only a lower bound where it exceeds `limit_m`.
+    fn distance_within(&self, point: DVec3, limit_m: f64) -> f64 {
         let to_box = point.distance(point.clamp(self.min, self.max));
-        if to_box > reach_m.max(0.0) {
+        if to_box > limit_m.max(0.0) {
             return to_box;
         }
-        if let [only] = self.beads[..] {
+        if let [only] = self.ellipsoids[..] {
             return only.distance(point);
         }
-        self.beads
+        self.ellipsoids
             .windows(2)
             .map(|pair| pair[0].nearest_towards(pair[1], point).distance(point))
             .fold(f64::MAX, f64::min)
     }
 }
 
-impl Bead {
+impl Ellipsoid {
     fn distance(self, point: DVec3) -> f64 {
         let scaled = (point - self.centre) / self.radii;
         let level = scaled.length();
@@ -92,7 +96,7 @@ impl Bead {
         }
     }
 
-    /// The bead between this one and `next` whose surface is nearest to `point`.
+    /// The ellipsoid between this one and `next` whose surface is nearest to `point`.
     fn nearest_towards(self, next: Self, point: DVec3) -> Self {
         let mean = self.radii + next.radii;
         let to_round = DVec3::new(mean.y / mean.x, 1.0, 1.0);
@@ -101,7 +105,7 @@ impl Bead {
         let length = axis.length();
         let along = offset.dot(axis) / length;
         let across = (offset.length_squared() - along * along).max(0.0).sqrt();
-        // On a cone the nearest bead lies towards the thicker end.
+        // On a cone the nearest ellipsoid lies towards the thicker end.
         let taper = ((next.radii.y - self.radii.y) / length).clamp(-0.95, 0.95);
         let t = ((along + across * taper / (1.0 - taper * taper).sqrt()) / length).clamp(0.0, 1.0);
         Self {
@@ -125,23 +129,23 @@ pub fn spline<const N: usize>(knots: &[[f64; N]], at: f64) -> [f64; N] {
     })
 }
 
-/// Strokes blended in order, each with its own fillet.
+/// Sweeps joined in order, each with its own fillet.
 #[derive(Default)]
-pub struct Mass(Vec<(Stroke, f64)>);
+pub struct SmoothUnion(Vec<(Sweep, f64)>);
 
-impl Mass {
-    /// Adds a stroke, joined to the earlier ones by a fillet `fillet_m` wide.
+impl SmoothUnion {
+    /// Adds a sweep, joined to the earlier ones by a fillet `fillet_m` wide.
     pub fn with(mut self, fillet_m: f64, knots: &[Knot]) -> Self {
-        self.0.push((Stroke::new(knots), fillet_m));
+        self.0.push((Sweep::new(knots), fillet_m));
         self
     }
 
     /// The signed distance.
     pub fn distance(&self, point: DVec3) -> f64 {
-        self.0.iter().fold(f64::MAX, |sum, (stroke, fillet)| {
-            blend(
+        self.0.iter().fold(f64::MAX, |sum, (sweep, fillet)| {
+            smooth_union(
                 sum,
-                stroke.distance_within(point, REACH_M.min(sum + fillet)),
+                sweep.distance_within(point, MAX_BLEND_M.min(sum + fillet)),
                 *fillet,
             )
         })

@@ -1,24 +1,24 @@
-//! The left half of the skin, open along its rim on the mirror plane.
+//! The left half of the skin, open along the mirror plane.
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
 
-use crate::form::Cover;
+use crate::sdf::Material;
 
 #[derive(Clone, Copy)]
 pub struct Face {
     /// Counter-clockwise, seen from outside.
     pub corners: [usize; 3],
-    pub cover: Cover,
+    pub material: Material,
 }
 
-pub struct Mesh {
+pub struct HalfMesh {
     pub positions: Vec<DVec3>,
     pub faces: Vec<Face>,
 }
 
-pub fn on_rim(point: DVec3) -> bool {
+pub fn on_mirror_plane(point: DVec3) -> bool {
     point.x == 0.0
 }
 
@@ -41,7 +41,7 @@ impl Face {
     }
 }
 
-impl Mesh {
+impl HalfMesh {
     pub fn points(&self, corners: [usize; 3]) -> [DVec3; 3] {
         corners.map(|vertex| self.positions[vertex])
     }
@@ -71,7 +71,7 @@ impl Mesh {
         for face in &self.faces {
             let normal = area_normal(self.points(face.corners));
             for vertex in face.corners {
-                let across = if on_rim(self.positions[vertex]) {
+                let across = if on_mirror_plane(self.positions[vertex]) {
                     0.0
                 } else {
                     normal.x

@@ -1,11 +1,11 @@
 //! The four gaits. In each the left hind lands at phase 0, and the fast ones lead with the right.
 
-use super::gait::{Action, Gait, Swing};
+use super::gait::{Gait, LegMotion, Oscillation};
 
 pub const GAITS: [Gait; 4] = [WALK, TROT, CANTER, GALLOP];
 
-const fn swing(mean: f64, amplitude: f64, peak: f64) -> Swing {
-    Swing {
+const fn oscillation(mean: f64, amplitude: f64, peak: f64) -> Oscillation {
+    Oscillation {
         mean,
         amplitude,
         peak,
@@ -22,15 +22,15 @@ const WALK: Gait = Gait {
     name: "walk",
     speed_mps: 1.5,
     stride_seconds: 1.04,
-    beats: 2.0,
-    height_m: swing(-0.035, 0.004, 0.3),
-    pitch_degrees: swing(0.0, 1.9, 0.31),
-    pelvis_degrees: swing(-1.0, 1.0, 0.3),
-    neck_degrees: swing(19.0, 5.5, 0.03),
-    head_degrees: swing(-14.0, 1.5, 0.3),
+    cycles_per_stride: 2.0,
+    height_m: oscillation(-0.035, 0.004, 0.3),
+    pitch_degrees: oscillation(0.0, 1.9, 0.31),
+    pelvis_degrees: oscillation(-1.0, 1.0, 0.3),
+    neck_degrees: oscillation(19.0, 5.5, 0.03),
+    head_degrees: oscillation(-14.0, 1.5, 0.3),
     sway_degrees: 3.0,
     wind: 0.03,
-    fore: Action {
+    fore: LegMotion {
         touchdown: [0.25, 0.75],
         duty: 0.61,
         centre_m: [-0.06; 2],
@@ -41,7 +41,7 @@ const WALK: Gait = Gait {
         stretch_span: REACHING,
         splay_degrees: -1.5,
     },
-    hind: Action {
+    hind: LegMotion {
         touchdown: [0.0, 0.5],
         duty: 0.61,
         centre_m: [0.04; 2],
@@ -58,15 +58,15 @@ const TROT: Gait = Gait {
     name: "trot",
     speed_mps: 3.6,
     stride_seconds: 0.7,
-    beats: 2.0,
-    height_m: swing(-0.04, 0.032, 0.44),
-    pitch_degrees: swing(0.0, 0.5, 0.1),
-    pelvis_degrees: swing(-1.0, 1.0, 0.2),
-    neck_degrees: swing(7.0, 2.0, 0.3),
-    head_degrees: swing(-5.0, 1.5, 0.05),
+    cycles_per_stride: 2.0,
+    height_m: oscillation(-0.04, 0.032, 0.44),
+    pitch_degrees: oscillation(0.0, 0.5, 0.1),
+    pelvis_degrees: oscillation(-1.0, 1.0, 0.2),
+    neck_degrees: oscillation(7.0, 2.0, 0.3),
+    head_degrees: oscillation(-5.0, 1.5, 0.05),
     sway_degrees: 1.5,
     wind: 0.4,
-    fore: Action {
+    fore: LegMotion {
         touchdown: [0.5, 0.0],
         duty: 0.37,
         centre_m: [-0.06; 2],
@@ -77,7 +77,7 @@ const TROT: Gait = Gait {
         stretch_span: REACHING,
         splay_degrees: -2.5,
     },
-    hind: Action {
+    hind: LegMotion {
         touchdown: [0.0, 0.5],
         duty: 0.37,
         centre_m: [0.02; 2],
@@ -94,15 +94,15 @@ const CANTER: Gait = Gait {
     name: "canter",
     speed_mps: 5.8,
     stride_seconds: 0.555,
-    beats: 1.0,
-    height_m: swing(-0.05, 0.05, 0.95),
-    pitch_degrees: swing(0.0, 5.5, 0.72),
-    pelvis_degrees: swing(-4.0, 7.0, 0.54),
-    neck_degrees: swing(13.0, 6.0, 0.66),
-    head_degrees: swing(-13.0, 5.0, 0.1),
+    cycles_per_stride: 1.0,
+    height_m: oscillation(-0.05, 0.05, 0.95),
+    pitch_degrees: oscillation(0.0, 5.5, 0.72),
+    pelvis_degrees: oscillation(-4.0, 7.0, 0.54),
+    neck_degrees: oscillation(13.0, 6.0, 0.66),
+    head_degrees: oscillation(-13.0, 5.0, 0.1),
     sway_degrees: 1.5,
     wind: 0.72,
-    fore: Action {
+    fore: LegMotion {
         touchdown: [0.29, 0.58],
         duty: 0.35,
         centre_m: [-0.10, -0.05],
@@ -113,7 +113,7 @@ const CANTER: Gait = Gait {
         stretch_span: REACHING,
         splay_degrees: -2.8,
     },
-    hind: Action {
+    hind: LegMotion {
         touchdown: [0.0, 0.29],
         duty: 0.35,
         centre_m: [0.06, 0.10],
@@ -130,15 +130,15 @@ const GALLOP: Gait = Gait {
     name: "gallop",
     speed_mps: 10.5,
     stride_seconds: 0.45,
-    beats: 1.0,
-    height_m: swing(-0.055, 0.04, 0.92),
-    pitch_degrees: swing(0.5, 4.5, 0.7),
-    pelvis_degrees: swing(-4.0, 10.0, 0.44),
-    neck_degrees: swing(23.0, 7.0, 0.66),
-    head_degrees: swing(-27.0, 5.0, 0.1),
+    cycles_per_stride: 1.0,
+    height_m: oscillation(-0.055, 0.04, 0.92),
+    pitch_degrees: oscillation(0.5, 4.5, 0.7),
+    pelvis_degrees: oscillation(-4.0, 10.0, 0.44),
+    neck_degrees: oscillation(23.0, 7.0, 0.66),
+    head_degrees: oscillation(-27.0, 5.0, 0.1),
     sway_degrees: 1.0,
     wind: 1.0,
-    fore: Action {
+    fore: LegMotion {
         touchdown: [0.44, 0.59],
         duty: 0.23,
         centre_m: [-0.08, -0.08],
@@ -149,7 +149,7 @@ const GALLOP: Gait = Gait {
         stretch_span: REACHING,
         splay_degrees: -3.0,
     },
-    hind: Action {
+    hind: LegMotion {
         touchdown: [0.0, 0.12],
         duty: 0.23,
         centre_m: [0.06, 0.02],

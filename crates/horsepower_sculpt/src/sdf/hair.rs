@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::body::CREST;
 use super::head::head_knots;
-use super::stroke::{Mass, Stroke, spline};
+use super::primitives::{SmoothUnion, Sweep, spline};
 use crate::skeleton::{JointId, rest_position};
 
 /// For each lock: where it starts along the crest (0 to 4), and its length in metres.
@@ -19,7 +19,7 @@ const LOCKS: [(f64, f64); 7] = [
 ];
 
 /// A mane that falls on both sides of `neck`, so that it shows from wherever a horse is seen.
-pub fn mane(neck: &Mass) -> Mass {
+pub fn mane(neck: &SmoothUnion) -> SmoothUnion {
     let ridge = [
         (0.1, 0.022),
         (1.0, 0.042),
@@ -31,7 +31,7 @@ pub fn mane(neck: &Mass) -> Mass {
         let [y, z] = spline(&CREST, at);
         [0.0, y, z, radius, radius * 0.9]
     });
-    let mut mane = Mass::default().with(0.01, &ridge);
+    let mut mane = SmoothUnion::default().with(0.01, &ridge);
     for (at, length) in LOCKS {
         let [y, z] = spline(&CREST, at);
         // `[drop, sweep]` as shares of the length, then the radius and the half width.
@@ -51,36 +51,36 @@ pub fn mane(neck: &Mass) -> Mass {
 }
 
 /// The lock that lies along the crest behind a joint of the mane, for the wind to lift.
-pub fn tuft(joint: JointId) -> Stroke {
+pub fn tuft(joint: JointId) -> Sweep {
     let root = CREST
         .iter()
         .position(|&[_, z]| z >= rest_position(joint).z)
         .unwrap_or_default() as f64;
-    // `[share of the length, height above the crest, radius]`
-    Stroke::new(
+    // `[fraction of the length, height above the crest, radius]`
+    Sweep::new(
         &[
             [0.0, 0.0, 0.034],
             [0.35, 0.030, 0.034],
             [0.7, 0.050, 0.024],
             [1.0, 0.064, 0.009],
         ]
-        .map(|[share, height, radius]| {
-            let [y, z] = spline(&CREST, root - share);
+        .map(|[fraction, height, radius]| {
+            let [y, z] = spline(&CREST, root - fraction);
             [0.0, y + height, z, radius, radius]
         }),
     )
 }
 
-/// How far to the left `mass` reaches at this point of the side view.
-fn side_of(mass: &Mass, y: f64, z: f64) -> f64 {
+/// How far to the left `shape` reaches at this point of the side view.
+fn side_of(shape: &SmoothUnion, y: f64, z: f64) -> f64 {
     (0..300)
         .map(|mm| f64::from(mm) / 1000.0)
-        .find(|&x| mass.distance(DVec3::new(x, y, z)) > 0.0)
+        .find(|&x| shape.distance(DVec3::new(x, y, z)) > 0.0)
         .unwrap_or(0.0)
 }
 
-pub fn forelock() -> Mass {
-    Mass::default().with(
+pub fn forelock() -> SmoothUnion {
+    SmoothUnion::default().with(
         0.01,
         &head_knots([
             [0.0, -0.040, 0.055, 0.036, 0.030],
@@ -91,8 +91,8 @@ pub fn forelock() -> Mass {
     )
 }
 
-pub fn tail() -> Mass {
-    Mass::default()
+pub fn tail() -> SmoothUnion {
+    SmoothUnion::default()
         .with(
             0.01,
             &[

@@ -1,7 +1,8 @@
-//! Collapses edges, cheapest first, keeping the rim on the mirror plane and every border in place.
+//! Collapses edges, cheapest first, while keeping the open edge on the mirror plane and every
+//! material border in place.
 //!
-//! `meshopt` would not do here: C++ compilers fuse multiplications on some processors, so its
-//! result differs between them.
+//! `meshopt` is not used, because its result differs between processors: C++ compilers fuse
+//! multiplications on some of them.
 
 use std::array::from_fn;
 use std::cmp::Reverse;
@@ -10,20 +11,20 @@ use std::collections::BinaryHeap;
 use glam::DVec3;
 
 use super::borders;
-use super::mesh::{Face, Mesh, area_normal, on_rim, quality};
+use super::half_mesh::{Face, HalfMesh, area_normal, on_mirror_plane, quality};
 use super::quadric::{Point, Quadric, normal, position};
 
 /// A triangle may lean about 70° from the surface; more would fold it.
 const MIN_TILT_COSINE: f64 = 0.35;
 /// A triangle thinner than this is a sliver. An equilateral one has 1.
 const MIN_QUALITY: f64 = 0.15;
-/// How much small, even triangles are worth, whatever the shape. Flat skin still has to bend.
+/// The weight of small, even triangles. Flat skin needs them too, because it bends in a clip.
 const EVENNESS: f64 = 0.004;
-/// A border holds its course as firmly as a strip of surface this wide holds its shape.
+/// A border's error is weighted as a strip of surface this wide.
 const BORDER_WEIGHT_M: f64 = 0.03;
 
-/// What decimation should know about one vertex.
-pub struct Sample {
+/// One vertex's attributes and weight.
+pub struct DecimationVertex {
     pub point: Point,
     /// How much an error here counts.
     pub importance: f64,
@@ -39,7 +40,7 @@ struct Decimator {
 }
 
 /// Reduces `half` until, mirrored and with its borders widened, it has at most `vertices`.
-pub fn decimate(half: Mesh, samples: &[Sample], vertices: usize) -> Mesh {
+pub fn decimate(half: HalfMesh, samples: &[DecimationVertex], vertices: usize) -> HalfMesh {
     let mut mesh = Decimator::new(half, samples);
     let mut left: usize = (0..samples.len()).map(|vertex| mesh.copies(vertex)).sum();
     while left > vertices {
@@ -67,7 +68,7 @@ pub fn decimate(half: Mesh, samples: &[Sample], vertices: usize) -> Mesh {
 }
 
 impl Decimator {
-    fn new(mesh: Mesh, samples: &[Sample]) -> Self {
+    fn new(mesh: HalfMesh, samples: &[DecimationVertex]) -> Self {
         let mut quadrics = vec![Quadric::default(); samples.len()];
         for &Face { corners, .. } in &mesh.faces {
             let weight =
@@ -100,18 +101,18 @@ impl Decimator {
         }
     }
 
-    fn on_rim(&self, vertex: usize) -> bool {
-        on_rim(position(&self.points[vertex]))
+    fn on_mirror_plane(&self, vertex: usize) -> bool {
+        on_mirror_plane(position(&self.points[vertex]))
     }
 
-    /// How many vertices of the finished horse this one stands for.
+    /// How many vertices of the finished horse this one becomes.
     fn copies(&self, vertex: usize) -> usize {
-        (2 - usize::from(self.on_rim(vertex))) * (1 + usize::from(self.on_border[vertex]))
+        (2 - usize::from(self.on_mirror_plane(vertex))) * (1 + usize::from(self.on_border[vertex]))
     }
 
-    /// Whether `vertex` can move to `other` without leaving the rim or a border.
+    /// Whether `vertex` can move to `other` without leaving the mirror plane or a border.
     fn may_join(&self, vertex: usize, other: usize) -> bool {
-        (!self.on_rim(vertex) || self.on_rim(other))
+        (!self.on_mirror_plane(vertex) || self.on_mirror_plane(other))
             && (!self.on_border[vertex] || self.on_border[other])
     }
 
@@ -158,17 +159,17 @@ impl Decimator {
         let faces = self.fans[a]
             .iter()
             .filter(|face| self.fans[b].contains(face));
-        let covers: Vec<_> = faces.map(|&face| self.faces[face].cover).collect();
+        let covers: Vec<_> = faces.map(|&face| self.faces[face].material).collect();
         let (around_a, around_b) = (self.neighbours(a), self.neighbours(b));
         let shared = around_a.iter().filter(|v| around_b.contains(v)).count();
         let pinches = self.on_border[a] && self.on_border[b] && covers.first() == covers.last();
-        // An inner edge between two rim vertices would be shared with the mirror image.
+        // An inner edge between two mirror-plane vertices would be shared by both halves.
         let bridges = |rim: usize, around_rim: &[usize], inner: usize, around_inner: &[usize]| {
-            self.on_rim(rim)
-                && !self.on_rim(inner)
+            self.on_mirror_plane(rim)
+                && !self.on_mirror_plane(inner)
                 && around_inner
                     .iter()
-                    .any(|&v| v != rim && self.on_rim(v) && !around_rim.contains(&v))
+                    .any(|&v| v != rim && self.on_mirror_plane(v) && !around_rim.contains(&v))
         };
         shared == covers.len()
             && !pinches
@@ -185,7 +186,7 @@ impl Decimator {
                 .map(|&face| self.faces[face].corners)
         };
         let before = |corners: [usize; 3]| corners.map(|v| position(&self.points[v]));
-        // Among slivers some must get thinner before any can go, or a knot of them stays for good.
+        // In a cluster of slivers, some must get thinner before any can be removed.
         let thinnest = around()
             .map(|corners| quality(before(corners)) / 2.0)
             .fold(MIN_QUALITY, f64::min);
@@ -224,7 +225,7 @@ impl Decimator {
         self.quadrics[kept] += &quadric;
     }
 
-    fn finish(self) -> Mesh {
+    fn finish(self) -> HalfMesh {
         let live: Vec<_> = (0..self.points.len())
             .filter(|&v| !self.fans[v].is_empty())
             .collect();
@@ -237,7 +238,7 @@ impl Decimator {
         let mut faces = self.fans.concat();
         faces.sort_unstable();
         faces.dedup();
-        Mesh {
+        HalfMesh {
             positions: live.iter().map(|&v| position(&self.points[v])).collect(),
             faces: faces
                 .into_iter()
