@@ -10,6 +10,7 @@ use crate::{BakedModel, Kernel, Lod, MAX_LANES, WriteOnlyWords};
 
 /// What one animal is playing: two clips and the blend between them. No value can panic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[repr(C)]
 pub struct Playback {
     /// From [`BakedModel::clip_for`], or indices into [`Model::clips`](crate::Model::clips).

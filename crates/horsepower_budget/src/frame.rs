@@ -6,6 +6,7 @@ use std::time::Duration;
 ///
 /// `crowd`, `spawning` and `render_wait` are separate parts of `total`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Frame {
     /// The horses that the frame simulated.
     pub count: u32,

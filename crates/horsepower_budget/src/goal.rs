@@ -8,6 +8,7 @@ const MAX_BUDGET_S: f64 = 3600.0;
 
 /// The time that the crowd may fill.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
 pub enum Budget {
     /// Whole frames run at this many a second, whatever else the program does in them.
@@ -37,6 +38,7 @@ impl Budget {
 
 /// A budget, and the range that the count stays in.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Goal {
     /// The time to fill.
     pub budget: Budget,

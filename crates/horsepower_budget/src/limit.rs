@@ -11,6 +11,7 @@ const WAITING_SHARE: f64 = 0.15;
 
 /// What stops the herd from growing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Limit {
@@ -71,6 +72,7 @@ impl fmt::Display for Limit {
 
 /// Why no count can meet the budget. It displays as a sentence for the user.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[non_exhaustive]
 pub struct Shortfall {
     /// The count that is kept anyway.

@@ -6,6 +6,7 @@ use crate::{obstacle_cache::ObstacleCache, rng::AgentRng};
 
 /// The animation clip that an animal should play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub enum Gait {
     /// Standing at ease.
     #[default]
@@ -26,6 +27,7 @@ pub enum Gait {
 
 /// Where an animal is and how it moves: all that is needed to draw it.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Motion {
     /// The middle of the body on the ground plane, (x, z) in metres.
     pub position: Vec2,

@@ -1,7 +1,7 @@
 //! The second part of a step: each animal perceives, decides and moves. It sees others only through
 //! the grid, so the order of animals does not matter.
 //!
-//! A block of animals goes through one stage at a time. One animal's work is a long chain of
+//! A block of animals goes through one pass at a time. One animal's work is a long chain of
 //! dependent operations, and short loops let the processor overlap several animals' chains.
 
 use std::hint::black_box;
@@ -26,7 +26,7 @@ use crate::{
 
 /// The longest time step, and the longest time between two of an animal's decisions.
 pub(crate) const MAX_STEP_S: f32 = 0.25;
-/// How many animals go through the stages together.
+/// How many animals go through the passes together.
 const BLOCK: usize = 64;
 /// Every animal queries the land at least once in this many steps, in case it has changed.
 const OBSTACLE_REFRESH_STEPS: u32 = 32;

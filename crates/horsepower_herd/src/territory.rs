@@ -20,12 +20,14 @@ const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
 /// animal: low ids live near its origin and arrivals appear at the rim, so nobody moves when the
 /// count changes. A [`rect`](Self::rect) is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Territory {
     shape: Shape,
     pasture_side_m: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 enum Shape {
     Rings(Rings),
     Rect { min: Vec2, max: Vec2 },
@@ -160,6 +162,7 @@ impl Territory {
 
 /// Concentric rings of pastures. Lengths are in pasture sides; ring 0 is a single pasture.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 struct Rings {
     apex: Vec2,
     forward: Vec2,

@@ -149,6 +149,7 @@ fn explain(limit: Limit) -> (Color32, &'static str) {
             "The display refreshes more slowly than the target.",
         ),
         Limit::Cap => (theme::ACCENT, "The herd is as large as it may be."),
+        Limit::Memory => (theme::ACCENT, "Free memory holds no more horses."),
         _ => (
             theme::ACCENT,
             "The processor is not the limit, so more threads will not add horses.",

@@ -50,7 +50,6 @@ mod atomic_write;
 mod compare;
 mod compat;
 mod data_dir;
-mod distinct;
 mod error;
 mod format;
 mod history;
@@ -58,6 +57,7 @@ mod jsonl;
 mod output;
 mod read;
 mod result;
+mod same_file;
 mod spreadsheet;
 mod sweep;
 mod text;
@@ -66,7 +66,6 @@ pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
 #[expect(deprecated, reason = "the old names stay public")]
 pub use compat::Home;
 pub use data_dir::{BestTimes, DataDir};
-pub use distinct::check_distinct;
 pub use error::Error;
 pub use history::History;
 pub use jsonl::Skipped;
@@ -75,5 +74,6 @@ pub use result::{
     Adapter, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Rendered, RunResult,
     Settings, Setup, StageMs, Workload,
 };
+pub use same_file::check_distinct;
 pub use spreadsheet::frames_csv;
 pub use sweep::Sweep;

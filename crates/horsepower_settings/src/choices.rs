@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 /// Where vertices are skinned.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 pub enum Skinning {
     /// On the pool.
@@ -18,6 +19,7 @@ pub enum Skinning {
 
 /// A graphics preset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 #[serde(rename_all = "lowercase")]
 pub enum Quality {
     /// The one that suits the adapter.

@@ -30,7 +30,7 @@ settings! {
     threads: Option<usize> = None => {
         flag: Flag::value("threads", "N", or_none("auto", within(1, MAX_THREADS)))
             .help("Threads that run jobs, the calling thread included, or auto \
-                   [default: one for each CPU]"),
+                   [default: one for each CPU that the placement allows]"),
         can_load: |threads| threads.is_none_or(|threads| pool_allows(|pool| pool.threads = threads)),
         describe: |threads| threads.map_or("auto threads".into(), |n| plural(n, "thread")),
         record: Record::Never, // A result has its own field for it.

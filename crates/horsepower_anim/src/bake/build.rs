@@ -16,14 +16,14 @@ use crate::{Bounds, ImportError, Lod, Model, limits};
 /// Poses of each role's clip in which joints are compared before they are merged.
 const MERGE_POSES: usize = 12;
 
-pub(super) struct Built {
+pub(super) struct BakedParts {
     pub lods: Vec<Lod>,
     pub bounds: Bounds,
     /// For each of the model's clips, and then the rest pose.
     pub timelines: Vec<Timeline>,
 }
 
-pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
+pub(super) fn build(model: &Model, plan: &Plan) -> Result<BakedParts, ImportError> {
     let clips = clips_in_place(model, plan);
     let mut timelines = Vec::new();
     let mut frames = 0;
@@ -71,7 +71,7 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<Built, ImportError> {
             error_m,
         )
     });
-    Ok(Built {
+    Ok(BakedParts {
         lods: lods.collect::<Result<_, _>>()?,
         bounds,
         timelines,

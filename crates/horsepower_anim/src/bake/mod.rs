@@ -61,7 +61,7 @@ impl BakedModel {
     /// Matches clips to roles, estimates size, facing and speeds, and builds the levels of detail.
     pub fn new(model: &Model, overrides: &Overrides) -> Result<Self, ImportError> {
         let plan = Plan::new(model, overrides)?;
-        let build::Built {
+        let build::BakedParts {
             lods,
             bounds,
             timelines,

@@ -137,7 +137,7 @@ fn shape_of(root: &Root, primitive: &Primitive) -> Result<Option<Shape>, ImportE
     }))
 }
 
-pub(super) struct Built {
+pub(super) struct MeshParts {
     pub mesh: Mesh,
     pub joint_count: usize,
     pub has_coats: bool,
@@ -170,8 +170,8 @@ impl<'a> Builder<'a> {
         }
     }
 
-    pub fn finish(self) -> Built {
-        Built {
+    pub fn finish(self) -> MeshParts {
+        MeshParts {
             mesh: self.mesh,
             joint_count: self.joints.count(),
             has_coats: self.has_coats,

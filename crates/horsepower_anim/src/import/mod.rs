@@ -87,7 +87,7 @@ fn read_model(name: &str, bytes: &[u8], read: ReadExternal) -> Result<Model, Imp
     for part in &parts {
         builder.add(part, &materials.get(part.primitive.material)?)?;
     }
-    let geometry::Built {
+    let geometry::MeshParts {
         mut mesh,
         joint_count,
         has_coats,

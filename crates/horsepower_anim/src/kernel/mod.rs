@@ -12,6 +12,10 @@ mod skin_float;
 use std::fmt;
 use std::str::FromStr;
 
+#[cfg(feature = "reflect")]
+use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
 use self::isa::{Isa, dispatch};
 pub(crate) use self::palette::{JointEdit, Palette, PoseScratch};
 use self::palette::{ReferencePalette, SimdPalette};
@@ -25,6 +29,11 @@ pub const MAX_LANES: usize = 16;
 
 /// An implementation of posing and skinning that this CPU can run.
 #[derive(Clone, Copy)]
+#[cfg_attr(
+    feature = "reflect",
+    derive(bevy_reflect::Reflect),
+    reflect(opaque, Debug, PartialEq, Serialize, Deserialize)
+)]
 pub struct Kernel(Isa);
 
 impl Kernel {
@@ -159,6 +168,20 @@ impl fmt::Display for Kernel {
 }
 
 /// Takes `auto` or the name of an available kernel.
+impl Serialize for Kernel {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A saved scene moves between machines, so a kernel that this one lacks reads as its best.
+impl<'de> Deserialize<'de> for Kernel {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let name = String::deserialize(deserializer)?;
+        Ok(name.parse().unwrap_or_default())
+    }
+}
+
 impl FromStr for Kernel {
     type Err = UnknownName;
 

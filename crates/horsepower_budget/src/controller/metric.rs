@@ -4,7 +4,7 @@ use super::{
     cost::Reading,
     frame_window::{Span, busy_s},
     noise::Noise,
-    vsync::Slot,
+    vsync::VsyncInterval,
 };
 use crate::Frame;
 
@@ -31,7 +31,7 @@ pub(super) enum Metric {
     /// The whole frame, with a budget in seconds.
     Frame(f64),
     /// The main thread's work, which must fit the display's slot.
-    Busy(Slot),
+    Busy(VsyncInterval),
 }
 
 impl Metric {

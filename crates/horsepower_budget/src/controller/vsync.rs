@@ -39,7 +39,7 @@ enum LastSeen {
 
 /// The time that vsync gives a frame. Any frame whose work fits takes exactly this long.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Slot {
+pub(super) struct VsyncInterval {
     pub time_s: f64,
     pub period_s: f64,
 }
@@ -64,19 +64,21 @@ impl Vsync {
     }
 
     /// The slot that frames must fit, if the display hides how much of `budget_s` they use.
-    pub fn slot(&self, budget_s: f64) -> Option<Slot> {
+    pub fn slot(&self, budget_s: f64) -> Option<VsyncInterval> {
         match self.pacing {
             Pacing::Quantised { period_s } => {
                 let periods = (budget_s * RATE_TOLERANCE / period_s).floor().max(1.0);
-                Some(Slot {
+                Some(VsyncInterval {
                     time_s: periods * period_s,
                     period_s,
                 })
             }
-            Pacing::Floored { period_s } if budget_s < period_s * RATE_TOLERANCE => Some(Slot {
-                time_s: period_s,
-                period_s,
-            }),
+            Pacing::Floored { period_s } if budget_s < period_s * RATE_TOLERANCE => {
+                Some(VsyncInterval {
+                    time_s: period_s,
+                    period_s,
+                })
+            }
             Pacing::Floored { .. } | Pacing::Free => None,
         }
     }

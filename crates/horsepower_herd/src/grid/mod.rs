@@ -201,7 +201,7 @@ impl Grid {
                 total.store(sum, Relaxed);
             }
         });
-        // At most `MOST_BUCKETS` additions, whatever the count.
+        // At most `MAX_BUCKETS` additions, whatever the count.
         for bucket in 0..buckets {
             starts[bucket + 1] += starts[bucket];
         }

@@ -38,7 +38,7 @@ const MAX_LIVE_FRAME_RATIO: f64 = 30.0 / 28.0;
 #[non_exhaustive]
 pub struct RunResult {
     format: u64,
-    /// How far `horses` can be is_ok.
+    /// How far `horses` can be trusted.
     pub outcome: Outcome,
     /// The count, if the outcome has one.
     pub horses: Option<u32>,

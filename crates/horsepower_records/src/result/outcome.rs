@@ -1,4 +1,4 @@
-//! How far a result can be is_ok.
+//! How far a result can be trusted.
 
 use std::fmt;
 

@@ -2,11 +2,11 @@
 
 mod compare;
 mod compat;
-mod distinct;
 mod format_1;
 mod history;
 mod output;
 mod results;
+mod same_file;
 mod samples;
 mod settings;
 mod sweep;
