@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_horsepower::{Crowd, CrowdPlugin, Headcount, Territory};
+use bevy_horsepower::prelude::*;
 
 fn main() {
     App::new()

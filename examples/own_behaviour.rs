@@ -3,9 +3,7 @@
 //! To choose clips too, remove an animal's `GaitBlend` and write its `Clips`.
 
 use bevy::prelude::*;
-use bevy_horsepower::{
-    Animal, Crowd, CrowdPlugin, CrowdSystems, Gait, Headcount, Movement, Territory,
-};
+use bevy_horsepower::prelude::*;
 
 /// Each ring's radius, gait and speed.
 const RINGS: [(f32, Gait, f32); 4] = [

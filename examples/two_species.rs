@@ -3,10 +3,8 @@
 //! The second species is a pony made from the horse, or the glTF file that is given as an argument.
 
 use bevy::prelude::*;
-use bevy_horsepower::{
-    Creature, Crowd, CrowdModel, CrowdPlugin, FearSource, Headcount, Model, Overrides, Terrain,
-    Territory,
-};
+use bevy_horsepower::prelude::*;
+use bevy_horsepower::{BakedModel, Model};
 
 const HALF_FIELD_M: f32 = 40.0;
 
@@ -29,7 +27,7 @@ fn set_up_crowd(mut commands: Commands, assets: Res<AssetServer>) -> Result {
     let file = std::env::args_os().nth(1).unwrap_or(horse_file.into());
     let mut small = Overrides::default();
     small.height_m = Some(1.2);
-    let second = CrowdModel::from(Creature::new(&Model::open(file)?, &small)?);
+    let second = CrowdModel::from(BakedModel::new(&Model::open(file)?, &small)?);
 
     let field = Territory::rect(Vec2::splat(-HALF_FIELD_M), Vec2::splat(HALF_FIELD_M));
     // Two bands of the second for each band of horses.

@@ -1,18 +1,26 @@
 //! Horsepower: a demo and CPU benchmark in which a faster processor means more horses.
 
-mod camera;
-mod cli;
-mod commands;
-mod graphics;
-mod live;
-mod play;
+// Each layer imports only from those listed before it.
+mod terminal;
+
+mod config;
+
 mod run;
+
+mod graphics;
+
 mod scene;
-mod steed;
+
+mod bench;
+
+mod play;
+
+mod demo;
+
+mod cli;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use horsepower_profile::CountingAllocator;
 
 /// For the overlay's count of allocations.
@@ -20,13 +28,6 @@ use horsepower_profile::CountingAllocator;
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn main() -> ExitCode {
-    commands::dispatch(cli::Cli::parse()).unwrap_or_else(|error| {
-        match error.downcast::<clap::Error>() {
-            Ok(bad_usage) => bad_usage.exit(),
-            Err(error) => {
-                commands::say(format_args!("error: {error:#}"));
-                ExitCode::FAILURE
-            }
-        }
-    })
+    terminal::catch_ctrl_c();
+    cli::run().into()
 }

@@ -4,11 +4,9 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::light::CascadeShadowConfigBuilder;
 use bevy::prelude::*;
 use bevy_horsepower::{CrowdSettings, CrowdTuning, Shading};
-use horsepower_overlay::Quality;
+use horsepower_settings::Quality;
 use horsepower_valley::Detail;
 use wgpu::DeviceType;
-
-use super::Canvas;
 
 /// The quality in force, with `auto` resolved.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +22,7 @@ struct Shadows {
 }
 
 impl Preset {
-    pub fn choose(quality: Quality, adapter: DeviceType) -> Self {
+    fn choose(quality: Quality, adapter: DeviceType) -> Self {
         match (quality, adapter) {
             (Quality::Low, _) | (Quality::Auto, DeviceType::Cpu) => Self::Low,
             (Quality::High, _) | (Quality::Auto, DeviceType::DiscreteGpu) => Self::High,
@@ -32,7 +30,7 @@ impl Preset {
         }
     }
 
-    pub fn quality(self) -> Quality {
+    fn quality(self) -> Quality {
         match self {
             Self::Low => Quality::Low,
             Self::Medium => Quality::Medium,
@@ -72,17 +70,21 @@ impl Preset {
     }
 }
 
-pub fn plugin(app: &mut App) {
-    let follow = follow_tuning.run_if(resource_changed::<CrowdTuning>);
-    app.add_systems(
-        PreUpdate,
-        (follow, apply_preset.run_if(resource_changed::<Preset>)).chain(),
-    );
-}
-
-fn follow_tuning(mut preset: ResMut<Preset>, mut tuning: ResMut<CrowdTuning>, canvas: Res<Canvas>) {
-    preset.set_if_neq(Preset::choose(tuning.quality, canvas.device_type));
-    tuning.quality_in_force = preset.quality();
+pub fn add_to(app: &mut App, adapter: DeviceType) {
+    let quality = app.world().resource::<CrowdTuning>().quality;
+    let follow_tuning = move |mut preset: ResMut<Preset>, mut tuning: ResMut<CrowdTuning>| {
+        preset.set_if_neq(Preset::choose(tuning.quality, adapter));
+        tuning.quality_in_force = preset.quality();
+    };
+    app.insert_resource(Preset::choose(quality, adapter))
+        .add_systems(
+            PreUpdate,
+            (
+                follow_tuning.run_if(resource_changed::<CrowdTuning>),
+                apply_preset.run_if(resource_changed::<Preset>),
+            )
+                .chain(),
+        );
 }
 
 fn apply_preset(

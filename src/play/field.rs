@@ -8,9 +8,8 @@ use bevy_horsepower::Clips;
 use horsepower_game::Level;
 use horsepower_valley::{Valley, marker, paddock, ponds, rider};
 
-use super::OfRound;
-use super::round::Round;
-use crate::camera::Rig;
+use super::round::{InRound, Round};
+use crate::scene::camera::OrbitCamera;
 use crate::scene::{Landscape, Materials, to_bevy};
 
 /// The ambient herd keeps out of this, which holds every level with room to spare.
@@ -33,19 +32,19 @@ pub struct Marker {
     penned: bool,
 }
 
-pub fn lay_out(world: &mut World, level: &Level) {
+pub fn spawn(world: &mut World, level: &Level) {
     let valley = Valley::with_field(FIELD_HALF_SIZE_M);
     if world.resource::<Landscape>().0 != valley {
         world.insert_resource(Landscape(valley));
     }
     let Materials {
         land,
-        figure,
+        movable,
         water,
         ..
     } = world.resource::<Materials>();
-    let (land, figure, water) = (land.clone(), figure.clone(), water.clone());
-    let mut shape = |mesh| (Mesh3d(world.add_asset(to_bevy(mesh))), OfRound);
+    let (land, movable, water) = (land.clone(), movable.clone(), water.clone());
+    let mut shape = |mesh| (Mesh3d(world.add_asset(to_bevy(mesh))), InRound);
     let (fences, rider) = (shape(paddock(level)), shape(rider()));
     let markers = [(false, shape(marker(LOOSE))), (true, shape(marker(PENNED)))];
     let ponds = Some(ponds(level))
@@ -54,12 +53,12 @@ pub fn lay_out(world: &mut World, level: &Level) {
 
     world.spawn((fences, land));
     world.spawn_batch(ponds.map(|ponds| (ponds, water, NotShadowCaster)));
-    world.spawn((rider, figure.clone(), Rider));
+    world.spawn((rider, movable.clone(), Rider));
     for horse in 0..level.horse_count() {
         for (penned, mesh) in markers.clone() {
             world.spawn((
                 mesh,
-                figure.clone(),
+                movable.clone(),
                 Marker { horse, penned },
                 NotShadowCaster,
             ));
@@ -67,8 +66,8 @@ pub fn lay_out(world: &mut World, level: &Level) {
     }
 
     let focus = focus_for(world.resource(), world.resource());
-    for mut rig in world.query::<&mut Rig>().iter_mut(world) {
-        *rig = Rig {
+    for mut orbit in world.query::<&mut OrbitCamera>().iter_mut(world) {
+        *orbit = OrbitCamera {
             focus,
             yaw_rad: 0.0,
             pitch_rad: 0.5,
@@ -77,7 +76,7 @@ pub fn lay_out(world: &mut World, level: &Level) {
     }
 }
 
-pub fn move_figures(
+pub fn move_rider_and_markers(
     mut rider: Single<&mut Transform, With<Rider>>,
     mut markers: Query<(&Marker, &mut Transform, &mut Visibility), Without<Rider>>,
     clips: Query<&Clips>,
@@ -113,24 +112,24 @@ pub fn move_figures(
 /// Between the rider and the loose horses, so that both are in view.
 fn focus_for(round: &Round, landscape: &Landscape) -> Vec3 {
     const TOWARD_HORSES: f32 = 0.45;
-    const MOST_LEAD_M: f32 = 11.0;
+    const MAX_LEAD_M: f32 = 11.0;
     let rider = round.game.rider().motion.position;
     let loose = round.game.horses().filter(|horse| !horse.penned);
     let sum: Vec3 = loose
         .map(|horse| (horse.motion.position - rider).extend(1.0))
         .sum();
     landscape
-        .point(rider + (sum.xy() / sum.z.max(1.0) * TOWARD_HORSES).clamp_length_max(MOST_LEAD_M))
+        .point(rider + (sum.xy() / sum.z.max(1.0) * TOWARD_HORSES).clamp_length_max(MAX_LEAD_M))
 }
 
 pub fn follow_rider(
-    mut rig: Single<&mut Rig>,
+    mut orbit: Single<&mut OrbitCamera>,
     round: Res<Round>,
     landscape: Res<Landscape>,
     time: Res<Time<Real>>,
 ) {
     const CATCH_UP_PER_S: f32 = 2.5;
-    rig.focus.smooth_nudge(
+    orbit.focus.smooth_nudge(
         &focus_for(&round, &landscape),
         CATCH_UP_PER_S,
         time.delta_secs(),

@@ -8,10 +8,12 @@ use bevy_horsepower::{
 };
 use horsepower_game::{Game, Input, Level, Pilot};
 
-use super::OfRound;
+/// Marks an entity that is despawned when the round ends.
+#[derive(Component, Clone, Default)]
+pub struct InRound;
 
-/// Who rides.
-pub enum Seat {
+/// What steers the rider.
+pub enum RiderControl {
     /// The player, who has not moved yet. The clock waits.
     Waiting,
     Player(Input),
@@ -21,13 +23,13 @@ pub enum Seat {
 #[derive(Resource)]
 pub struct Round {
     pub game: Game,
-    pub seat: Seat,
+    pub control: RiderControl,
     pub horses: Vec<Entity>,
     pub mount: Entity,
 }
 
 impl Round {
-    pub fn begin(world: &mut World, level: Level, seat: Seat) {
+    pub fn begin(world: &mut World, level: Level, control: RiderControl) {
         use CoatColor::*;
         let game = Game::new(level);
         let coats = [Palomino, Chestnut, Grey, Bay, Pinto, Dun]
@@ -48,7 +50,7 @@ impl Round {
                         Movement(horse.motion),
                         Coat { color, variation },
                         clips,
-                        OfRound,
+                        InRound,
                     ))
                     .id()
             });
@@ -65,12 +67,12 @@ impl Round {
                     variation: 5,
                 },
                 unnoticed,
-                OfRound,
+                InRound,
             ))
             .id();
         world.insert_resource(Self {
             game,
-            seat,
+            control,
             horses,
             mount,
         });
@@ -88,28 +90,28 @@ pub fn plugin(app: &mut App) {
 
 fn advance(
     mut round: ResMut<Round>,
-    mut movements: Query<&mut Movement, With<OfRound>>,
-    mut source: Single<(&mut FearSource, &mut Transform), With<OfRound>>,
+    mut movements: Query<&mut Movement, With<InRound>>,
+    mut source: Single<(&mut FearSource, &mut Transform), With<InRound>>,
     terrain: Res<Terrain>,
     time: Res<Time<Real>>,
 ) -> Result {
     let Round {
         game,
-        seat,
+        control,
         horses,
         mount,
     } = &mut *round;
-    match seat {
-        Seat::Waiting => {}
-        Seat::Player(input) => game.advance(time.delta(), *input),
-        Seat::Script(pilot) => game.advance(time.delta(), &mut **pilot),
+    match control {
+        RiderControl::Waiting => {}
+        RiderControl::Player(input) => game.advance(time.delta(), *input),
+        RiderControl::Script(pilot) => game.advance(time.delta(), &mut **pilot),
     }
-    for (&entity, figure) in horses
+    for (&entity, horse) in horses
         .iter()
         .zip(game.horses())
         .chain([(&*mount, game.rider())])
     {
-        movements.get_mut(entity)?.0 = figure.motion;
+        movements.get_mut(entity)?.0 = horse.motion;
     }
     let [threat] = game.threats();
     *source.0 = FearSource {
@@ -135,9 +137,9 @@ mod tests {
     use horsepower_topology::Topology;
 
     use super::*;
-    use crate::steed::Steed;
+    use crate::config::HerdModel;
 
-    /// The ambient herd is turned out on the field itself, where it would show any influence.
+    /// The ambient herd is spawned on the field itself, where it would show any influence.
     fn replay(
         recording: &'static Recording,
         ambient: u32,
@@ -153,7 +155,7 @@ mod tests {
                 Duration::from_secs(1) / fps,
             ));
         app.world_mut().resource_mut::<CrowdSettings>().gradual = false;
-        Steed::load(None, default()).unwrap().turn_out(
+        HerdModel::load(None, default()).unwrap().spawn_herd(
             app.world_mut(),
             Territory::disc(Vec2::ZERO),
             1,
@@ -161,7 +163,7 @@ mod tests {
         Round::begin(
             app.world_mut(),
             recording.level().unwrap(),
-            Seat::Script(Box::new(recording)),
+            RiderControl::Script(Box::new(recording)),
         );
         while app.world().resource::<Round>().game.outcome().is_none() {
             app.update();
@@ -181,7 +183,7 @@ mod tests {
         assert_eq!(game.outcome(), Some(Outcome::Won));
         let recording = Box::leak(Box::new(game.recording().clone()));
 
-        // Every pair of values of any two of the three meets in one of these.
+        // These cover every pair of values of the three parameters.
         for (ambient, threads, fps) in [(0, 1, 30), (0, 4, 144), (20_000, 1, 144), (20_000, 4, 30)]
         {
             let replayed = replay(recording, ambient, threads, fps);

@@ -1,12 +1,12 @@
-//! What every run of the herd shares, drawn or not: its set-up, its measuring and its end.
+//! What every run of the herd shares, drawn or not: its set-up, its result and its end.
 
-mod ending;
-mod ingredients;
-mod meter;
-pub mod score;
+mod end;
+mod result;
+mod setup;
+mod threads;
+pub mod workload_names;
 
-pub use self::ending::{Conclusion, Ending, conclude, interrupted};
-pub use self::ingredients::{
-    Heading, Ingredients, Witness, sample, share_threads, stay_on_one_thread,
-};
-pub use self::meter::Plan;
+pub use self::end::{RunEnd, RunOutput, run_app};
+pub use self::result::{DrawnSum, RenderInfo, ResultBuilder, RunMetadata, frame_sample};
+pub use self::setup::add_crowd;
+pub use self::threads::{task_pool_plugin, use_single_threaded_executors};

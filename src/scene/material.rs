@@ -16,7 +16,7 @@ const SHADER: &str = "embedded://horsepower/scene/scenery.wgsl";
 enum Surface {
     Land,
     /// Lit like land, but placed by its transform.
-    Figure,
+    Movable,
     Water,
     Sky,
 }
@@ -59,7 +59,7 @@ impl Material for Scenery {
         let Variant { surface, shading } = key.bind_group_data;
         let names: &[&str] = match surface {
             Surface::Land => &["LAND"],
-            Surface::Figure => &["LAND", "MOVING"],
+            Surface::Movable => &["LAND", "MOVING"],
             Surface::Water => &["WATER"],
             Surface::Sky => &["SKY"],
         };
@@ -76,7 +76,7 @@ impl Material for Scenery {
 #[derive(Resource)]
 pub struct Materials {
     pub land: MeshMaterial3d<Scenery>,
-    pub figure: MeshMaterial3d<Scenery>,
+    pub movable: MeshMaterial3d<Scenery>,
     pub water: MeshMaterial3d<Scenery>,
     pub sky: MeshMaterial3d<Scenery>,
 }
@@ -90,20 +90,25 @@ pub fn plugin(app: &mut App) {
                 .run_if(resource_changed::<Daylight>.or_else(resource_changed::<CrowdSettings>)),
         );
     let mut assets = app.world_mut().resource_mut::<Assets<Scenery>>();
-    let [land, figure, water, sky] = [Surface::Land, Surface::Figure, Surface::Water, Surface::Sky]
-        .map(|surface| {
-            let variant = Variant {
-                surface,
-                shading: Shading::Simple,
-            };
-            MeshMaterial3d(assets.add(Scenery {
-                daylight: default(),
-                variant,
-            }))
-        });
+    let [land, movable, water, sky] = [
+        Surface::Land,
+        Surface::Movable,
+        Surface::Water,
+        Surface::Sky,
+    ]
+    .map(|surface| {
+        let variant = Variant {
+            surface,
+            shading: Shading::Simple,
+        };
+        MeshMaterial3d(assets.add(Scenery {
+            daylight: default(),
+            variant,
+        }))
+    });
     app.insert_resource(Materials {
         land,
-        figure,
+        movable,
         water,
         sky,
     });
@@ -120,7 +125,7 @@ fn follow_lighting(
     }
 }
 
-/// The mesh as Bevy takes it. The shader takes all but figures to be in world space.
+/// The mesh as Bevy takes it. The shader takes all but movable meshes to be in world space.
 pub fn to_bevy(mesh: horsepower_valley::Mesh) -> Mesh {
     let colors: Vec<Vec4> = mesh.colors.iter().map(|color| color.extend(1.0)).collect();
     Mesh::new(

@@ -5,16 +5,16 @@ use bevy::prelude::*;
 use bevy_horsepower::Handoff;
 use horsepower_valley::{Detail, Tile, Valley};
 
-use super::Landscape;
+use super::landscape::Landscape;
 use super::material::{Materials, to_bevy};
 use crate::graphics::Preset;
 
 /// A quarter of the smallest tile: the camera cannot outrun the fine ground in less.
-const REFIT_AFTER_M: f32 = 4.0;
+const UPDATE_AFTER_M: f32 = 4.0;
 
 /// What a set of tiles is built from.
 #[derive(Clone, Copy, PartialEq)]
-struct Recipe {
+struct TileSource {
     valley: Valley,
     detail: Detail,
 }
@@ -23,17 +23,17 @@ struct Recipe {
 pub struct Tiles {
     shown: HashMap<Tile, Entity>,
     /// What the latest set was asked for.
-    ordered: Option<(Recipe, Vec3)>,
+    requested: Option<(TileSource, Vec3)>,
     building: bool,
 }
 
 /// One change of tiles, which is applied at once so that the ground never has a hole.
-struct Refit {
+struct TileUpdate {
     kept: HashSet<Tile>,
     added: Vec<(Tile, Mesh)>,
 }
 
-pub fn refit_tiles(
+pub fn update_tiles(
     mut commands: Commands,
     mut tiles: ResMut<Tiles>,
     camera: Single<&Transform, With<Camera3d>>,
@@ -42,16 +42,16 @@ pub fn refit_tiles(
     handoff: Res<Handoff>,
 ) {
     let eye = camera.translation;
-    let recipe = Recipe {
+    let source = TileSource {
         valley: landscape.0,
         detail: preset.scenery(),
     };
-    let last = tiles.ordered;
-    let last_eye = last.filter(|(last, _)| *last == recipe).map(|(_, eye)| eye);
-    if tiles.building || last_eye.is_some_and(|last| last.distance(eye) < REFIT_AFTER_M) {
+    let last = tiles.requested;
+    let last_eye = last.filter(|(last, _)| *last == source).map(|(_, eye)| eye);
+    if tiles.building || last_eye.is_some_and(|last| last.distance(eye) < UPDATE_AFTER_M) {
         return;
     }
-    tiles.ordered = Some((recipe, eye));
+    tiles.requested = Some((source, eye));
     tiles.building = true;
 
     let reusable = tiles
@@ -60,21 +60,21 @@ pub fn refit_tiles(
         .copied()
         .filter(|_| last_eye.is_some())
         .collect();
-    let build = move || Refit::build(recipe, eye, &reusable);
+    let build = move || TileUpdate::build(source, eye, &reusable);
     if last.is_none() {
         // The first frame should already have its ground.
         commands.queue(move |world: &mut World| build().apply(world));
     } else {
-        handoff.run("build ground", build, Refit::apply);
+        handoff.run("build ground", build, TileUpdate::apply);
     }
 }
 
-impl Refit {
-    fn build(recipe: Recipe, eye: Vec3, reusable: &HashSet<Tile>) -> Self {
+impl TileUpdate {
+    fn build(source: TileSource, eye: Vec3, reusable: &HashSet<Tile>) -> Self {
         let (kept, missing): (Vec<_>, Vec<_>) = Tile::around(eye)
             .into_iter()
             .partition(|tile| reusable.contains(tile));
-        let mesh = |tile| (tile, to_bevy(recipe.valley.tile_mesh(tile, recipe.detail)));
+        let mesh = |tile| (tile, to_bevy(source.valley.tile_mesh(tile, source.detail)));
         Self {
             kept: kept.into_iter().collect(),
             added: missing.into_iter().map(mesh).collect(),

@@ -1,22 +1,36 @@
-//! The plugin as a guest in a plain Bevy app that renders offscreen.
+//! The plugin in a plain Bevy app that renders offscreen.
 
 mod picture;
+mod released_programs;
 #[cfg(target_os = "linux")]
 mod soak;
+mod tables;
 
 use bevy::camera::RenderTarget;
 use bevy::light::cluster::GlobalClusterSettings;
 use bevy::log::LogPlugin;
 use bevy::prelude::*;
-use bevy::render::RenderPlugin;
-use bevy::render::render_resource::TextureFormat;
+use bevy::render::render_resource::{CachedPipelineState, PipelineCache, TextureFormat};
+use bevy::render::{RenderApp, RenderPlugin};
+use bevy::shader::ShaderCacheError::{CreateShaderModule, ProcessShaderError};
 use bevy::time::TimeUpdateStrategy;
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use bevy_horsepower::{Crowd, CrowdPlugin, CrowdStats, Headcount, Territory};
 
+/// Bevy only logs a shader that fails, and the picture of another pass can still look right.
+fn assert_shaders_compile(cache: Res<PipelineCache>) {
+    for pipeline in cache.pipelines() {
+        if let CachedPipelineState::Err(error @ (ProcessShaderError(_) | CreateShaderModule(_))) =
+            &pipeline.state
+        {
+            panic!("{error}");
+        }
+    }
+}
+
 /// An app whose camera looks at a small field, and the camera's entity.
-fn stage(size: UVec2) -> (App, Entity) {
+fn field_app(size: UVec2) -> (App, Entity) {
     let plugins = DefaultPlugins
         .set(WindowPlugin {
             primary_window: None,
@@ -35,6 +49,8 @@ fn stage(size: UVec2) -> (App, Entity) {
         .insert_resource(TimeUpdateStrategy::ManualDuration(
             std::time::Duration::from_secs(1) / 30,
         ));
+    app.sub_app_mut(RenderApp)
+        .add_systems(ExtractSchedule, assert_shaders_compile);
     app.finish();
     app.cleanup();
 

@@ -11,7 +11,7 @@ use bevy_horsepower::{CrowdSettings, CrowdStats, Headcount, Kernel, Skinning};
 /// Long enough for animals to grow in, levels of detail to settle and materials to change.
 const SETTLING_FRAMES: usize = 25;
 
-fn photograph(app: &mut App, camera: Entity) -> Vec<u8> {
+pub fn screenshot(app: &mut App, camera: Entity) -> Vec<u8> {
     (0..SETTLING_FRAMES).for_each(|_| app.update());
     let (sender, receiver) = mpsc::channel();
     let target = app.world().get::<RenderTarget>(camera).unwrap().clone();
@@ -28,7 +28,7 @@ fn photograph(app: &mut App, camera: Entity) -> Vec<u8> {
     }
 }
 
-fn differing_pixels(a: &[u8], b: &[u8]) -> usize {
+pub fn differing_pixels(a: &[u8], b: &[u8]) -> usize {
     const VISIBLE: u8 = 12;
     let differ = |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > VISIBLE);
     a.chunks(4).zip(b.chunks(4)).filter(differ).count()
@@ -37,10 +37,10 @@ fn differing_pixels(a: &[u8], b: &[u8]) -> usize {
 #[test]
 #[ignore = "needs an adapter"]
 fn both_skinning_modes_and_every_kernel_draw_the_same_picture() {
-    let (mut app, camera) = super::stage(UVec2::new(400, 240));
-    photograph(&mut app, camera);
+    let (mut app, camera) = super::field_app(UVec2::new(400, 240));
+    screenshot(&mut app, camera);
     app.world_mut().resource_mut::<Time<Virtual>>().pause();
-    let first = photograph(&mut app, camera);
+    let first = screenshot(&mut app, camera);
     let background = first[..4].repeat(first.len() / 4);
     let covered = differing_pixels(&first, &background);
     assert!(covered > 3000, "the horses cover only {covered} pixels");
@@ -49,7 +49,7 @@ fn both_skinning_modes_and_every_kernel_draw_the_same_picture() {
         for skinning in [Skinning::Gpu, Skinning::Cpu] {
             let mut settings = app.world_mut().resource_mut::<CrowdSettings>();
             (settings.kernel, settings.skinning) = (kernel, skinning);
-            let differing = differing_pixels(&first, &photograph(&mut app, camera));
+            let differing = differing_pixels(&first, &screenshot(&mut app, camera));
             assert!(
                 differing * 100 < covered,
                 "{kernel}, {skinning:?}: {differing} of {covered} pixels differ"
@@ -60,7 +60,7 @@ fn both_skinning_modes_and_every_kernel_draw_the_same_picture() {
     app.world_mut()
         .entity_mut(camera)
         .insert((DepthPrepass, NormalPrepass, MotionVectorPrepass));
-    let differing = differing_pixels(&first, &photograph(&mut app, camera));
+    let differing = differing_pixels(&first, &screenshot(&mut app, camera));
     assert!(
         differing * 100 < covered,
         "with prepasses, {differing} of {covered} pixels differ"

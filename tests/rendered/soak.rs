@@ -73,7 +73,7 @@ fn soak() {
         }
     });
 
-    let (mut app, _) = super::stage(UVec2::new(160, 90));
+    let (mut app, _) = super::field_app(UVec2::new(160, 90));
     let mut rng = SmallRng::seed_from_u64(1);
     let (began, mut frames, mut peaks_kib) = (Instant::now(), 0, [0; 2]);
     while began.elapsed() < LENGTH {

@@ -8,7 +8,7 @@
 //! use std::time::Duration;
 //!
 //! use bevy::prelude::*;
-//! use bevy_horsepower::{Crowd, CrowdPlugin, Headcount, Territory};
+//! use bevy_horsepower::prelude::*;
 //!
 //! App::new()
 //!     .add_plugins((DefaultPlugins, CrowdPlugin))
@@ -26,8 +26,9 @@
 //! | Supply ground height and obstacles | [`Terrain`], [`Ground`] |
 //! | Frighten animals | [`FearSource`] |
 //! | Move animals or choose their clips | [`Crowd::with_own_behaviour`], [`Movement`], [`Clips`] |
+//! | Move joints between pose and skin | [`PoseModifier`] |
 //! | Change how they are drawn | [`CrowdSettings`] |
-//! | Order systems | [`CrowdSystems`] |
+//! | Order systems | [`CrowdSystems`], [`AnimationSystems`] |
 //! | See what it costs | [`CrowdStats`], and `CrowdOverlayPlugin` with the `egui` feature |
 //! | Use the threads | [`CrowdPool`], [`Handoff`] |
 //!
@@ -37,50 +38,50 @@
 //! | `egui` | no | The overlay |
 //! | `profile` | no | Scope timers, for the overlay's timeline and for traces |
 
-mod animal;
-mod cast;
-mod crowd;
-mod digest;
-mod full_detail;
-mod ground;
-mod handoff;
-mod model;
-#[cfg(feature = "egui")]
-mod overlay;
-mod pacing;
-mod plugin;
-mod profiler;
+// The plugins, in the order in which data flows. Each imports only from those listed before it.
+mod core;
+
+mod population;
+
+mod behaviour;
+
+mod animation;
+
 #[cfg(feature = "render")]
 mod render;
-mod roster;
-mod settings;
-mod stats;
-mod steering;
-mod stride;
-mod workers;
 
-pub use animal::{Animal, Clips, Coat, CoatColor, Movement};
-pub use crowd::{Crowd, Headcount};
-pub use digest::state_hash;
-pub use ground::{FearSource, Ground, Terrain};
-pub use handoff::{Handoff, Hop, HopLog};
+mod budget;
+
+#[cfg(feature = "egui")]
+mod overlay;
+
+mod compat;
+mod plugin;
+pub mod prelude;
+
 pub use horsepower_anim::{
-    Creature, Facing, ImportError, Kernel, Model, Overrides, Playback, Role,
+    BakedModel, Facing, ImportError, Kernel, Model, Overrides, Playback, Role,
 };
 pub use horsepower_budget::{Budget, Frame, Goal, Limit, Shortfall};
 pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};
 #[cfg(feature = "egui")]
-pub use horsepower_overlay::{Action, Panel, Quality, Tuning, View};
+pub use horsepower_overlay::{Action, Panel, View};
 pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
+pub use horsepower_settings::{Quality, Skinning, Tuning};
 pub use horsepower_topology::Topology;
-pub use model::CrowdModel;
+
+pub use crate::animation::{AnimalPose, PoseModifier, PoseModifiers, state_hash};
+pub use crate::behaviour::FearSource;
+pub use crate::budget::CrowdStats;
+#[expect(deprecated, reason = "it is kept for programs that use it")]
+pub use crate::compat::Creature;
+pub use crate::core::{
+    Animal, AnimationSystems, Clips, Coat, CoatColor, Crowd, CrowdModel, CrowdPool, CrowdProfiler,
+    CrowdSettings, CrowdSystems, CrowdTuning, Drawn, GaitBlend, Ground, Handoff, Headcount, Hop,
+    HopLog, Movement, Shading, Terrain,
+};
 #[cfg(feature = "egui")]
-pub use overlay::{CrowdOverlay, CrowdOverlayPlugin, CrowdTuning, OverlayAction};
-pub use plugin::{CrowdPlugin, CrowdSystems};
-pub use profiler::CrowdProfiler;
+pub use crate::overlay::{CrowdOverlay, CrowdOverlayPlugin, OverlayAction};
+pub use crate::plugin::CrowdPlugin;
 #[cfg(feature = "render")]
-pub use render::Daylight;
-pub use settings::{CrowdSettings, Shading, Skinning};
-pub use stats::{CrowdStats, Drawn};
-pub use stride::GaitBlend;
-pub use workers::CrowdPool;
+pub use crate::render::Daylight;

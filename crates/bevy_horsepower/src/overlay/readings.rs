@@ -5,13 +5,13 @@ use horsepower_anim::Kernel;
 use horsepower_overlay::{Hop, Readings};
 use horsepower_profile::CountingAllocator;
 
-use super::CrowdTuning;
-use crate::{CrowdPool, CrowdSettings, CrowdStats, HopLog};
+use crate::budget::CrowdStats;
+use crate::core::{CrowdPool, CrowdSettings, CrowdTuning, HopLog};
 
 #[derive(Resource, Deref)]
-pub(super) struct Gauges(Readings);
+pub(super) struct OverlayReadings(Readings);
 
-impl FromWorld for Gauges {
+impl FromWorld for OverlayReadings {
     fn from_world(world: &mut World) -> Self {
         let mut readings = Readings::new(world.resource::<CrowdPool>().topology().clone());
         readings.kernels = Kernel::available().map(Kernel::name).collect();
@@ -19,15 +19,15 @@ impl FromWorld for Gauges {
     }
 }
 
-pub(super) fn read_gauges(
-    mut gauges: ResMut<Gauges>,
+pub(super) fn update_readings(
+    mut resource: ResMut<OverlayReadings>,
     stats: Res<CrowdStats>,
     settings: Res<CrowdSettings>,
     tuning: Res<CrowdTuning>,
     pool: Res<CrowdPool>,
     hops: Res<HopLog>,
 ) {
-    let readings = &mut gauges.0;
+    let readings = &mut resource.0;
     readings.frame = stats.frame;
     readings.limit = stats.limit;
     readings.shortfall = stats.shortfall;

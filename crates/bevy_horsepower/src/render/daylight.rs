@@ -8,7 +8,8 @@ use bevy::render::render_resource::ShaderType;
 /// applied. The plugin keeps it up to date for [`Shading::Simple`](crate::Shading::Simple).
 ///
 /// A material that binds it can import `horsepower::lighting` and be lit like the crowd.
-#[derive(Resource, ShaderType, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Resource, Reflect, ShaderType, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Resource, Default)]
 pub struct Daylight {
     to_sun: Vec3,
     sun: Vec3,
@@ -41,7 +42,7 @@ pub(super) fn gather_daylight(
         .iter()
         .max_by(|(a, _), (b, _)| a.illuminance.total_cmp(&b.illuminance));
     daylight.set_if_neq(Daylight {
-        to_sun: sun.map_or(Vec3::Y, |(_, place)| *place.back()),
+        to_sun: sun.map_or(Vec3::Y, |(_, transform)| *transform.back()),
         sun: sun.map_or(Vec3::ZERO, |(sun, _)| {
             exposed(sun.color, sun.illuminance / std::f32::consts::PI)
         }),

@@ -1,14 +1,14 @@
-//! Tells the controller what the display is doing.
+//! Reads the display's refresh rate, and whether the window is hidden, for the controller.
 
 use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::window::{Monitor, OnMonitor, PrimaryWindow, WindowOccluded};
 
-use crate::pacing::Timings;
+use crate::core::FrameTimings;
 
-pub(super) fn watch_display(
-    mut timings: ResMut<Timings>,
+pub(super) fn read_display(
+    mut timings: ResMut<FrameTimings>,
     window: Single<(Entity, &Window, Option<&OnMonitor>), With<PrimaryWindow>>,
     monitors: Query<&Monitor>,
     mut occlusions: MessageReader<WindowOccluded>,

@@ -24,9 +24,9 @@ use bevy::render::render_resource::IndexFormat;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
 use super::layout::FRAME_GROUP;
-use super::material::{Body, Decal};
-use super::upload::{Parcel, Uploaded};
-use super::wardrobe::Wardrobe;
+use super::material::{BodyMaterial, DecalMaterial};
+use super::species_assets::SpeciesGpuAssets;
+use super::upload::{ExtractedCrowdFrame, GpuFrame};
 
 const QUAD_INDICES: u32 = 6;
 
@@ -46,11 +46,15 @@ type DepthPass<const SHADOWS: bool> = (
     DrawBins<SHADOWS>,
 );
 
-/// Draws a stand-in's part of each of its species' bins; for `SHADOWS`, of the near bins only.
+/// Draws a proxy entity's part of each of its species' bins; for `SHADOWS`, of the near bins only.
 struct DrawBins<const SHADOWS: bool>;
 
 impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHADOWS> {
-    type Param = (SRes<Wardrobe>, SRes<Parcel>, SRes<Uploaded>);
+    type Param = (
+        SRes<SpeciesGpuAssets>,
+        SRes<ExtractedCrowdFrame>,
+        SRes<GpuFrame>,
+    );
     type ViewQuery = ();
     type ItemQuery = ();
 
@@ -58,32 +62,32 @@ impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHAD
         item: &Item,
         _view: (),
         _entity: Option<()>,
-        (wardrobe, parcel, uploaded): SystemParamItem<'w, '_, Self::Param>,
+        (all_assets, frame, gpu): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
     ) -> RenderCommandResult {
-        let Some(bound) = &uploaded.into_inner().bound else {
+        let Some(binding) = &gpu.into_inner().binding else {
             return RenderCommandResult::Skip;
         };
-        pass.set_bind_group(FRAME_GROUP, &bound.group, &[]);
-        let (wardrobe, stand_in) = (wardrobe.into_inner(), item.main_entity().id());
-        for draw in parcel
+        pass.set_bind_group(FRAME_GROUP, &binding.group, &[]);
+        let (all_assets, proxy) = (all_assets.into_inner(), item.main_entity().id());
+        for draw in frame
             .draws
             .iter()
             .filter(|draw| draw.casts_shadows || !SHADOWS)
         {
-            let costume = &wardrobe[draw.species];
-            let mesh = &costume.levels[draw.level];
-            let (indices, index_count) = if stand_in == costume.body {
+            let assets = &all_assets[draw.species];
+            let mesh = &assets.lods[draw.lod];
+            let (indices, index_count) = if proxy == assets.body {
                 pass.set_vertex_buffer(1, mesh.vertices.slice(..));
                 (&mesh.indices, mesh.index_count)
-            } else if stand_in == costume.blob_shadows && draw.has_blobs {
-                (&costume.quads, QUAD_INDICES)
-            } else if stand_in == costume.dust && draw.puffs > 0 {
-                (&costume.quads, draw.puffs * QUAD_INDICES)
+            } else if proxy == assets.blob_shadows && draw.has_blobs {
+                (&assets.quads, QUAD_INDICES)
+            } else if proxy == assets.dust && draw.puffs > 0 {
+                (&assets.quads, draw.puffs * QUAD_INDICES)
             } else {
                 continue;
             };
-            pass.set_vertex_buffer(0, bound.buffer.slice(draw.instances_at..));
+            pass.set_vertex_buffer(0, binding.buffer.slice(draw.instances_at..));
             pass.set_index_buffer(indices.slice(..), IndexFormat::Uint32);
             pass.draw_indexed(0..index_count, 0, 0..draw.instances);
         }
@@ -101,8 +105,8 @@ pub(super) fn plugin(app: &mut App) {
             Render,
             substitute_draw_functions
                 .in_set(RenderSystems::PrepareAssets)
-                .after(prepare_erased_assets::<MeshMaterial3d<Body>>)
-                .after(prepare_erased_assets::<MeshMaterial3d<Decal>>),
+                .after(prepare_erased_assets::<MeshMaterial3d<BodyMaterial>>)
+                .after(prepare_erased_assets::<MeshMaterial3d<DecalMaterial>>),
         );
 }
 
@@ -115,7 +119,7 @@ fn substitute_draw_functions(
     prepass: Res<DrawFunctions<Opaque3dPrepass>>,
     shadow: Res<DrawFunctions<Shadow>>,
 ) {
-    let ours = [TypeId::of::<Body>(), TypeId::of::<Decal>()];
+    let ours = [TypeId::of::<BodyMaterial>(), TypeId::of::<DecalMaterial>()];
     for (_, material) in materials
         .iter_mut()
         .filter(|(id, _)| ours.contains(&id.type_id()))

@@ -1,4 +1,4 @@
-//! The bytes that the shaders read, and their descriptions.
+//! The layouts of the data that the shaders read.
 
 use std::mem::offset_of;
 
@@ -15,9 +15,9 @@ use bytemuck::{Pod, Zeroable};
 use horsepower_anim::Vertex;
 use horsepower_herd::Motion;
 
-use super::Daylight;
-use super::footing::Footing;
-use crate::Coat;
+use super::daylight::Daylight;
+use super::draw_state::DrawState;
+use crate::core::Coat;
 
 /// The bind group that takes the place of Bevy's mesh bindings.
 pub(super) const FRAME_GROUP: usize = 2;
@@ -34,7 +34,7 @@ pub(super) struct Instance {
 }
 
 /// Where an animal's vertices or matrices are in the frame's buffer.
-pub(super) struct Seat {
+pub(super) struct BlockLane {
     pub block_start: usize,
     pub lane: usize,
     pub lanes: usize,
@@ -43,22 +43,24 @@ pub(super) struct Seat {
 impl Instance {
     pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
 
-    pub fn new(motion: &Motion, footing: &Footing, coat: Coat, seat: Seat) -> Self {
+    pub fn new(motion: &Motion, state: &DrawState, coat: Coat, source: BlockLane) -> Self {
         let Motion { heading, .. } = motion;
-        let signed = [heading.x, heading.y, footing.slope.x, footing.slope.y];
-        let unsigned = [
-            motion.size * footing.growth() / 16.0,
-            motion.speed_mps / 64.0,
+        let signed = [
+            heading.x,
+            heading.y,
+            state.ground.slope.x,
+            state.ground.slope.y,
         ];
+        let unsigned = [motion.size * state.growth() / 16.0, motion.speed_mps / 64.0];
         Self {
-            position: footing.point(motion.position),
-            block_start: seat.block_start as u32,
+            position: state.ground.point(motion.position),
+            block_start: source.block_start as u32,
             // The casts saturate.
             heading_and_slope: signed.map(|value| (value * f32::from(i16::MAX)) as i16),
             size_and_speed: unsigned.map(|value| (value * f32::from(u16::MAX)) as u16),
             lane_and_coat: [
-                seat.lane as u8,
-                seat.lanes as u8,
+                source.lane as u8,
+                source.lanes as u8,
                 coat.color as u8,
                 coat.variation,
             ],

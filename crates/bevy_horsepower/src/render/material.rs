@@ -9,18 +9,19 @@ use bevy::render::render_resource::{
 };
 use bevy::shader::{ShaderRef, load_shader_library};
 use horsepower_anim::UNPACK_WGSL;
+use horsepower_settings::Skinning;
 
 use super::layout::{FRAME_GROUP, Instance, frame_group_layout, vertex_layout};
-use crate::{Shading, Skinning};
+use crate::core::Shading;
 
 const BODY_SHADER: &str = "embedded://bevy_horsepower/render/shaders/body.wgsl";
 const PREPASS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/prepass.wgsl";
 const DECALS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/decals.wgsl";
 const UNPACK_SHADER: Handle<Shader> = uuid_handle!("6f0b1c52-8a47-4d3e-9b15-c27e40d9a6f3");
 
-/// What a species' animals share. Mirrors `Build` in `animal.wgsl`.
+/// What a species' animals share. Mirrors `SpeciesUniform` in `animal.wgsl`.
 #[derive(ShaderType, Clone, Copy, PartialEq)]
-pub(super) struct Build {
+pub(super) struct SpeciesUniform {
     pub unpack_scale: f32,
     pub height_m: f32,
     pub half_length_m: f32,
@@ -29,9 +30,9 @@ pub(super) struct Build {
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 #[bind_group_data(BodyVariant)]
-pub(super) struct Body {
+pub(super) struct BodyMaterial {
     #[uniform(0)]
-    pub build: Build,
+    pub species: SpeciesUniform,
     #[texture(1, dimension = "2d_array")]
     #[sampler(2)]
     pub textures: Option<Handle<Image>>,
@@ -46,13 +47,13 @@ pub(super) struct BodyVariant {
     pub shading: Shading,
 }
 
-impl From<&Body> for BodyVariant {
-    fn from(body: &Body) -> Self {
+impl From<&BodyMaterial> for BodyVariant {
+    fn from(body: &BodyMaterial) -> Self {
         body.variant
     }
 }
 
-impl Material for Body {
+impl Material for BodyMaterial {
     fn vertex_shader() -> ShaderRef {
         BODY_SHADER.into()
     }
@@ -97,9 +98,9 @@ impl Material for Body {
 
 #[derive(Asset, TypePath, AsBindGroup, Clone, PartialEq)]
 #[bind_group_data(DecalKind)]
-pub(super) struct Decal {
+pub(super) struct DecalMaterial {
     #[uniform(0)]
-    pub build: Build,
+    pub species: SpeciesUniform,
     pub kind: DecalKind,
 }
 
@@ -109,13 +110,13 @@ pub(super) enum DecalKind {
     Dust,
 }
 
-impl From<&Decal> for DecalKind {
-    fn from(decal: &Decal) -> Self {
+impl From<&DecalMaterial> for DecalKind {
+    fn from(decal: &DecalMaterial) -> Self {
         decal.kind
     }
 }
 
-impl Material for Decal {
+impl Material for DecalMaterial {
     fn vertex_shader() -> ShaderRef {
         DECALS_SHADER.into()
     }
@@ -189,7 +190,7 @@ pub(super) fn plugin(app: &mut App) {
     .expect("a UUID handle is never stale");
 
     app.add_plugins((
-        MaterialPlugin::<Body>::default(),
-        MaterialPlugin::<Decal>::default(),
+        MaterialPlugin::<BodyMaterial>::default(),
+        MaterialPlugin::<DecalMaterial>::default(),
     ));
 }

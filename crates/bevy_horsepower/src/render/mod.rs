@@ -1,59 +1,71 @@
-//! Draws the crowd with a few instanced calls a species.
+//! Draws the crowd with a few instanced calls for each species.
 //!
 //! ```text
-//! main world     census -> fill ------------> a mapped buffer and a list of draws
-//! render world                    upload -> draw, in Bevy's own passes
+//! main world     cull -> skin into a mapped buffer, and list the draws
+//! render world                                   upload -> draw, in Bevy's own passes
 //! ```
 //!
-//! Each species has three stand-in entities, for bodies, blob shadows and dust. Their materials let
-//! Bevy specialise and queue them in every pass like any mesh; their draw functions are ours.
+//! Each species has three proxy entities: for bodies, blob shadows and dust. Their materials let
+//! Bevy specialise and queue them in every pass like any mesh, but their draw functions are ours.
 
-mod census;
+mod cull;
 mod daylight;
 mod display;
 mod draw;
-mod fill;
-mod footing;
+mod draw_state;
+mod frame;
+mod frame_buffer;
+mod ground_cache;
 mod layout;
+mod lod;
+mod mapped;
 mod material;
-mod ring;
+mod species_assets;
+mod staging;
 mod upload;
+mod upload_speed;
 mod views;
-mod wardrobe;
+mod visible;
 
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 
-pub use daylight::Daylight;
-pub(crate) use views::Views;
+pub use self::daylight::Daylight;
+use crate::animation::SkinFullDetail;
+use crate::core::{Animal, AnimationSystems, CrowdSystems, SpeciesTable};
+use crate::population::MemoryCap;
 
-use crate::cast::Cast;
-use crate::{Animal, CrowdSystems, pacing};
+/// A far horse's share of the two staging buffers and the GPU's own, with their room to grow.
+const RENDER_BYTES_PER_ANIMAL: u64 = 1_500;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.register_required_components::<Animal, footing::Footing>();
+    app.world_mut().resource_mut::<MemoryCap>().render_bytes = RENDER_BYTES_PER_ANIMAL;
+    app.register_required_components::<Animal, draw_state::DrawState>();
     app.init_resource::<Daylight>()
-        .init_resource::<Views>()
-        .init_resource::<census::Census>()
-        .init_resource::<wardrobe::Wardrobe>()
+        .register_type::<Daylight>()
+        .init_resource::<views::Views>()
+        .init_resource::<visible::VisibleBins>()
+        .init_resource::<lod::LodTolerance>()
+        .init_resource::<species_assets::SpeciesGpuAssets>()
         .add_plugins((material::plugin, upload::plugin, draw::plugin))
-        .add_systems(First, pacing::time_gap_between_frames)
-        .add_systems(Update, wardrobe::dress.after(CrowdSystems::Steer))
+        .add_systems(First, frame::time_wait_for_renderer)
+        .add_systems(
+            Update,
+            species_assets::update_species_assets.after(CrowdSystems::Steer),
+        )
         .add_systems(
             PostUpdate,
             (
                 (
                     daylight::gather_daylight,
                     views::gather_views,
-                    display::watch_display,
+                    display::read_display,
                 ),
-                (census::take_census, fill::fill)
-                    .chain()
-                    .run_if(resource_exists::<Cast>),
+                frame::cull_and_skin.run_if(resource_exists::<SpeciesTable>),
             )
                 .chain()
                 .after(VisibilitySystems::UpdateFrusta)
-                .after(crate::full_detail::animate_in_full)
-                .in_set(CrowdSystems::Animate),
+                .after(SkinFullDetail)
+                .in_set(AnimationSystems::Skin),
         );
 }

@@ -12,19 +12,20 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 use horsepower_profile::profile_scope;
 
-use super::Daylight;
+use super::daylight::Daylight;
 use super::layout::frame_group_layout;
-use super::ring::{Ring, Staging, roomy};
-use super::wardrobe::Wardrobe;
+use super::species_assets::SpeciesGpuAssets;
+use super::staging::{StagingBuffer, StagingRing, capacity_for};
+use super::upload_speed::UploadSpeed;
 
-/// One bin's instances.
+/// The draw calls of one bin.
 #[derive(Clone, Copy)]
 pub(super) struct Draw {
     pub species: usize,
-    pub level: usize,
+    pub lod: usize,
     pub casts_shadows: bool,
     pub has_blobs: bool,
-    /// Of dust, behind each animal that gallops.
+    /// Puffs of dust behind each animal that gallops.
     pub puffs: u32,
     /// In bytes, from the start of the frame's buffer.
     pub instances_at: u64,
@@ -33,79 +34,87 @@ pub(super) struct Draw {
 
 /// One frame of the crowd. Each world has one, and extraction swaps them.
 #[derive(Resource, Default)]
-pub(super) struct Parcel {
-    pub staging: Option<Staging>,
+pub(super) struct ExtractedCrowdFrame {
+    pub staging: Option<StagingBuffer>,
     pub draws: Vec<Draw>,
-    /// How long the render world took to hand this parcel's last load to the GPU.
+    /// The latest upload's time on the render thread or on the bus, whichever was longer.
     pub last_upload: Duration,
 }
 
 /// The frame's buffer on the GPU.
-pub(super) struct Bound {
+pub(super) struct FrameBinding {
     pub buffer: Buffer,
     pub group: BindGroup,
 }
 
 #[derive(Resource, Default)]
-pub(super) struct Uploaded {
-    pub bound: Option<Bound>,
+pub(super) struct GpuFrame {
+    pub binding: Option<FrameBinding>,
     daylight: UniformBuffer<Daylight>,
+    bus: UploadSpeed,
 }
 
 pub(super) fn plugin(app: &mut App) {
-    let ring = Ring::default();
-    app.insert_resource(ring.clone()).init_resource::<Parcel>();
+    let ring = StagingRing::default();
+    app.insert_resource(ring.clone())
+        .init_resource::<ExtractedCrowdFrame>();
     app.sub_app_mut(RenderApp)
         .insert_resource(ring)
-        .init_resource::<Parcel>()
-        .init_resource::<Uploaded>()
-        .init_resource::<Wardrobe>()
+        .init_resource::<ExtractedCrowdFrame>()
+        .init_resource::<GpuFrame>()
+        .init_resource::<SpeciesGpuAssets>()
         .add_systems(ExtractSchedule, extract)
         .add_systems(Render, upload.in_set(RenderSystems::PrepareResources));
 }
 
 fn extract(
     mut main_world: ResMut<MainWorld>,
-    mut parcel: ResMut<Parcel>,
-    mut uploaded: ResMut<Uploaded>,
-    mut wardrobe: ResMut<Wardrobe>,
+    mut frame: ResMut<ExtractedCrowdFrame>,
+    mut gpu: ResMut<GpuFrame>,
+    mut assets: ResMut<SpeciesGpuAssets>,
 ) {
-    parcel.draws.clear();
-    mem::swap(&mut *parcel, &mut *main_world.resource_mut());
-    uploaded.daylight.set(*main_world.resource());
-    wardrobe.clone_from(main_world.resource());
+    frame.draws.clear();
+    mem::swap(&mut *frame, &mut *main_world.resource_mut());
+    gpu.daylight.set(*main_world.resource());
+    assets.clone_from(main_world.resource());
 }
 
 fn upload(
-    mut parcel: ResMut<Parcel>,
-    mut uploaded: ResMut<Uploaded>,
-    ring: Res<Ring>,
+    mut frame: ResMut<ExtractedCrowdFrame>,
+    mut gpu: ResMut<GpuFrame>,
+    ring: Res<StagingRing>,
     device: Res<RenderDevice>,
     queue: Res<RenderQueue>,
     pipelines: Res<PipelineCache>,
 ) {
-    let Some(staging) = parcel.staging.take() else {
+    let Some(staging) = frame.staging.take() else {
         return;
     };
     profile_scope!("upload");
+    let GpuFrame {
+        binding,
+        daylight,
+        bus,
+    } = &mut *gpu;
+    bus.measure_once(staging.bytes(), &device, &queue);
+    let bus_time = bus.time_for(staging.bytes());
     let began = Instant::now();
-    let Uploaded { bound, daylight } = &mut *uploaded;
     daylight.write_buffer(&device, &queue);
-    bound.take_if(|bound| bound.buffer.size() < staging.bytes());
-    let bound = bound.get_or_insert_with(|| {
+    binding.take_if(|binding| binding.buffer.size() < staging.bytes());
+    let binding = binding.get_or_insert_with(|| {
         let buffer = device.create_buffer(&BufferDescriptor {
             label: Some("crowd"),
-            size: roomy(&device, staging.bytes()),
+            size: capacity_for(&device, staging.bytes()),
             usage: BufferUsages::STORAGE | BufferUsages::VERTEX | BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
         let layout = pipelines.get_bind_group_layout(&frame_group_layout());
         let entries = BindGroupEntries::sequential((buffer.as_entire_binding(), &*daylight));
-        Bound {
+        FrameBinding {
             group: device.create_bind_group("crowd frame", &layout, &entries),
             buffer,
         }
     });
-    ring.submit(staging, &bound.buffer, &device, &queue);
-    parcel.last_upload = began.elapsed();
+    ring.submit(staging, &binding.buffer, &device, &queue);
+    frame.last_upload = began.elapsed().max(bus_time);
 }

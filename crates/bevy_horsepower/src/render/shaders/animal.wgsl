@@ -3,8 +3,8 @@
 
 #import horsepower::lighting::Daylight
 
-// Mirrors `Build` in Rust.
-struct Build {
+// Mirrors `SpeciesUniform` in Rust.
+struct SpeciesUniform {
     unpack_scale: f32,
     height_m: f32,
     half_length_m: f32,
@@ -12,7 +12,7 @@ struct Build {
 }
 
 @group(2) @binding(1) var<uniform> daylight: Daylight;
-@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> build: Build;
+@group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> species: SpeciesUniform;
 
 // Mirrors `Instance` in Rust.
 struct Instance {
@@ -47,7 +47,7 @@ fn basis_of(animal: Instance) -> mat3x3<f32> {
     return mat3x3(along_ground(animal, left), up, forward);
 }
 
-// Four numbers from 0 to 1 that belong to this animal.
-fn traits_of(animal: Instance) -> vec4<f32> {
+// Four random numbers from 0 to 1, which stay the same for this animal.
+fn random_of(animal: Instance) -> vec4<f32> {
     return fract(f32(animal.lane_and_coat.w) * vec4(0.618034, 0.754878, 0.56984, 0.414214));
 }

@@ -1,7 +1,7 @@
 // The animals' main pass.
 
 #import bevy_pbr::mesh_view_bindings::view
-#import horsepower::animal::{Instance, daylight, traits_of}
+#import horsepower::animal::{Instance, daylight, random_of}
 #import horsepower::{coat, lighting, skin}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var layers: texture_2d_array<f32>;
@@ -29,7 +29,7 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     var out: Varyings;
     out.clip = view.clip_from_world * vec4(placed.position, 1.0);
 #ifdef COATS
-    out.color = coat::paint(animal.lane_and_coat.z, traits_of(animal), vertex.color.rgb, vertex.coat, vertex.rest);
+    out.color = coat::paint(animal.lane_and_coat.z, random_of(animal), vertex.color.rgb, vertex.coat, vertex.rest);
     // A model with coats keeps its ambient occlusion in the colour's alpha.
     let openness = vertex.color.a;
 #else

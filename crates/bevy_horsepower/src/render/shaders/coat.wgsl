@@ -11,7 +11,7 @@ struct Coat {
     hair: vec3<f32>,
 }
 
-// In the order of `Coat` in Rust. `shade` goes from the darkest to the lightest of its kind.
+// In the order of `CoatColor` in Rust. `shade` goes from the darkest to the lightest of its kind.
 fn coat_colors(coat: u32, shade: f32) -> Coat {
     let black = vec3(0.014, 0.012, 0.012);
     switch coat {
@@ -45,16 +45,16 @@ fn coat_colors(coat: u32, shade: f32) -> Coat {
 
 // The colour under the white markings, and in `a` a field that is positive inside them.
 // The fragment shader cuts that field, so that markings have crisp edges on a coarse mesh.
-fn paint(coat: u32, traits: vec4<f32>, own_color: vec3<f32>, masks: vec4<f32>, rest: vec3<f32>) -> vec4<f32> {
-    let colors = coat_colors(coat, traits.x);
+fn paint(coat: u32, random: vec4<f32>, own_color: vec3<f32>, masks: vec4<f32>, rest: vec3<f32>) -> vec4<f32> {
+    let colors = coat_colors(coat, random.x);
     let color = mix(mix(mix(colors.body, colors.points, masks.r), colors.hair, masks.g), own_color, masks.a);
 
-    // The face and each leg draw their own lots for a blaze or a sock.
+    // The face and each leg have their own chance of a blaze or a sock.
     let leg = step(0.0, rest.x) * 0.37 + step(0.0, rest.z) * 0.21;
-    let lot = select(fract(traits.y + leg), traits.z * 0.8, rest.y > 0.9);
-    var white = masks.b - (0.2 + 2.0 * lot);
+    let chance = select(fract(random.y + leg), random.z * 0.8, rest.y > 0.9);
+    var white = masks.b - (0.2 + 2.0 * chance);
     if coat == 6u {
-        let at = rest * vec3(2.2, 2.6, 4.4) + traits.yzw * 20.0;
+        let at = rest * vec3(2.2, 2.6, 4.4) + random.yzw * 20.0;
         let patches = sin(at.z + 1.3 * sin(at.y)) + 0.55 * sin(1.7 * at.y + at.x + 0.6 * at.z);
         white = max(white, 0.4 * patches - 0.9 * smoothstep(0.85, 1.15, rest.z));
     }

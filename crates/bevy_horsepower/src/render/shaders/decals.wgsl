@@ -1,7 +1,7 @@
 // Soft discs that need no geometry: an animal's blob shadow, and the dust behind a gallop.
 
 #import bevy_pbr::mesh_view_bindings::{globals, view}
-#import horsepower::animal::{Instance, along_ground, build, daylight, size_of, speed_of, traits_of}
+#import horsepower::animal::{Instance, along_ground, species, daylight, size_of, speed_of, random_of}
 #import horsepower::lighting
 
 struct Disc {
@@ -12,13 +12,13 @@ struct Disc {
 
 fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
     let heading = animal.heading_and_slope.xy;
-    let reach = min(0.8 / max(daylight.to_sun.y, 0.01), 1.5) * build.height_m;
+    let reach = min(0.8 / max(daylight.to_sun.y, 0.01), 1.5) * species.height_m;
     let thrown = -daylight.to_sun.xz * reach;
     let away = normalize(thrown + vec2(1e-4, 0.0));
     let aside = vec2(away.y, -away.x);
 
     // The body's oval, measured along and across the light, then drawn out away from the sun.
-    let body = vec2(1.0, 0.42) * build.half_length_m;
+    let body = vec2(1.0, 0.42) * species.half_length_m;
     let turn = vec2(dot(heading, away), dot(heading, aside));
     let half_size = vec2(length(body * turn) + 0.5 * length(thrown), length(body * turn.yx));
     let offset = 0.45 * thrown + away * corner.y * half_size.x + aside * corner.x * half_size.y;
@@ -35,21 +35,21 @@ fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
 // A puff rises where the hooves were a moment ago, and swells as it fades.
 fn dust(animal: Instance, puff: u32, corner: vec2<f32>) -> Disc {
     let lifetime_s = 0.9;
-    let size = size_of(animal) * build.height_m;
-    let traits = traits_of(animal);
-    let age = fract(globals.time / lifetime_s + traits.x + f32(puff) * 0.618034);
-    let strength = smoothstep(2.9, 5.2, speed_of(animal) / build.height_m);
+    let size = size_of(animal) * species.height_m;
+    let random = random_of(animal);
+    let age = fract(globals.time / lifetime_s + random.x + f32(puff) * 0.618034);
+    let strength = smoothstep(2.9, 5.2, speed_of(animal) / species.height_m);
 
     let heading = animal.heading_and_slope.xy;
-    let drift = vec2(heading.y, -heading.x) * (fract(traits.y + f32(puff) * 0.37) - 0.5) * age * size;
+    let drift = vec2(heading.y, -heading.x) * (fract(random.y + f32(puff) * 0.37) - 0.5) * age * size;
     let behind = heading * -(0.3 * size + 0.7 * age * lifetime_s * speed_of(animal));
     let radius = size * (0.22 + 0.6 * age) * step(1e-3, strength);
     let centre = animal.position + along_ground(animal, behind + drift) + vec3(0.0, 0.85 * radius, 0.0);
     let position = centre + (view.world_from_view * vec4(corner * vec2(1.4, 1.0) * radius, 0.0, 0.0)).xyz;
 
-    let lit = build.dust.rgb * (daylight.ambient + 0.4 * daylight.sun);
+    let lit = species.dust.rgb * (daylight.ambient + 0.4 * daylight.sun);
     let color = mix(lit, daylight.haze.rgb, lighting::haze_share(daylight, distance(centre, view.world_position)));
-    let opacity = build.dust.a * strength * smoothstep(0.0, 0.12, age) * (1.0 - age);
+    let opacity = species.dust.a * strength * smoothstep(0.0, 0.12, age) * (1.0 - age);
     return Disc(view.clip_from_world * vec4(position, 1.0), corner, vec4(color, opacity));
 }
 

@@ -45,6 +45,9 @@ struct Surface {
     normal: vec3<f32>,
 }
 
+// Bevy leaves its lighting out of a prepass that has a fragment shader. That includes the shadow
+// maps, on an adapter without depth clip control.
+#ifndef PREPASS_FRAGMENT
 // Bevy's own lights, shadows, fog and tone mapping.
 fn light_fully(surface: Surface, frag_coord: vec4<f32>) -> vec4<f32> {
     var pbr = pbr_types::pbr_input_new();
@@ -62,4 +65,5 @@ fn light_fully(surface: Surface, frag_coord: vec4<f32>) -> vec4<f32> {
     pbr.V = pbr_functions::calculate_view(pbr.world_position, pbr.is_orthographic);
     return pbr_functions::main_pass_post_lighting_processing(pbr, pbr_functions::apply_pbr_lighting(pbr));
 }
+#endif
 #endif

@@ -1,7 +1,7 @@
 // Places one vertex of one animal in the world, from what the pool wrote this frame.
 #define_import_path horsepower::skin
 
-#import horsepower::animal::{Instance, basis_of, build, size_of}
+#import horsepower::animal::{Instance, basis_of, species, size_of}
 #import horsepower::unpack::{unpack_joint, unpack_vertex}
 
 struct Vertex {
@@ -36,12 +36,12 @@ fn place(animal: Instance, vertex: Vertex) -> Placed {
     for (var influence = 0; influence < 4; influence++) {
         let weight = vertex.weights[influence];
         if weight > 0.0 {
-            skin += weight * unpack_joint(animal.block_start, lanes, lane, vertex.joints[influence], build.unpack_scale);
+            skin += weight * unpack_joint(animal.block_start, lanes, lane, vertex.joints[influence], species.unpack_scale);
         }
     }
     let local = Placed(skin * vec4(vertex.position, 1.0), skin * vec4(vertex.normal, 0.0));
 #else
-    let local = unpack_vertex(animal.block_start, lanes, lane, vertex.index, build.unpack_scale);
+    let local = unpack_vertex(animal.block_start, lanes, lane, vertex.index, species.unpack_scale);
 #endif
     let basis = basis_of(animal);
     return Placed(animal.position + basis * local.position * size_of(animal), normalize(basis * local.normal));

@@ -1,0 +1,69 @@
+//! What the other plugins share: components, settings, system sets, species and the pool.
+
+mod animal;
+mod coat;
+mod crowd;
+mod gait_clips;
+mod handoff;
+mod headcount;
+mod model;
+mod pool;
+mod profiler;
+mod sets;
+mod settings;
+mod species;
+mod terrain;
+mod timings;
+mod tuning;
+
+use bevy::prelude::*;
+
+pub(crate) use self::animal::AgentState;
+pub use self::animal::{Animal, Clips, GaitBlend, Movement};
+pub use self::coat::{Coat, CoatColor};
+pub use self::crowd::Crowd;
+#[cfg(test)]
+pub(crate) use self::gait_clips::GaitClip;
+pub(crate) use self::gait_clips::GaitClips;
+pub use self::handoff::{Handoff, Hop, HopLog};
+pub use self::headcount::Headcount;
+pub use self::model::CrowdModel;
+pub use self::pool::CrowdPool;
+pub(crate) use self::pool::{Tables, column};
+pub use self::profiler::CrowdProfiler;
+pub use self::sets::{AnimationSystems, CrowdSystems};
+pub use self::settings::{CrowdSettings, Shading};
+pub(crate) use self::species::{Species, SpeciesTable};
+pub use self::terrain::{Ground, Terrain};
+pub use self::timings::Drawn;
+pub(crate) use self::timings::{FrameTimings, Stopwatch};
+pub use self::tuning::CrowdTuning;
+
+pub(crate) fn plugin(app: &mut App) {
+    app.init_resource::<CrowdPool>()
+        .init_resource::<CrowdSettings>()
+        .init_resource::<Headcount>()
+        .init_resource::<Terrain>()
+        .init_resource::<FrameTimings>()
+        .add_plugins((
+            sets::plugin,
+            model::plugin,
+            tuning::plugin,
+            profiler::plugin,
+            handoff::plugin,
+        ))
+        .register_type::<Animal>()
+        .register_type::<Movement>()
+        .register_type::<Clips>()
+        .register_type::<GaitBlend>()
+        .register_type::<Coat>()
+        .register_type::<Crowd>()
+        .register_type::<Headcount>()
+        .register_type::<CrowdSettings>()
+        .register_type::<CrowdTuning>()
+        .register_type::<Terrain>()
+        .register_type::<CrowdPool>()
+        .register_type::<CrowdProfiler>()
+        .register_type::<Handoff>()
+        .register_type::<HopLog>();
+}

@@ -1,0 +1,183 @@
+//! Keeps the user's settings in step with the resources that the crowd runs on.
+
+use std::mem;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use horsepower_anim::Kernel;
+use horsepower_budget::{Budget, Goal};
+use horsepower_pool::Pool;
+use horsepower_settings::{Quality, Tuning};
+
+use super::headcount::Headcount;
+use super::pool::CrowdPool;
+use super::sets::CrowdSystems;
+use super::settings::CrowdSettings;
+
+/// The settings that a user can change, as a two-way view of [`CrowdSettings`], [`Headcount`] and
+/// the [`CrowdPool`]. The overlay inserts one, and edits it.
+///
+/// A change to those resources shows here. A change to a field here is written to them, and leaves
+/// the rest as it is. The quality and fullscreen are for the game to act on.
+#[derive(Resource, Reflect, Clone, Debug, Deref, DerefMut)]
+#[reflect(Resource, FromWorld)]
+pub struct CrowdTuning {
+    #[deref]
+    #[reflect(ignore, clone)]
+    tuning: Tuning,
+    /// What the game made of [`Tuning::quality`], for the overlay to show.
+    pub quality_in_force: Quality,
+    /// `tuning` as of the last sync. A field that differs has been edited since.
+    #[reflect(ignore, clone)]
+    synced: Tuning,
+    /// The game's own goal, to come back to after a fixed count.
+    goal: Option<Goal>,
+}
+
+impl From<Tuning> for CrowdTuning {
+    fn from(tuning: Tuning) -> Self {
+        Self {
+            quality_in_force: tuning.quality,
+            synced: tuning.clone(),
+            tuning,
+            goal: None,
+        }
+    }
+}
+
+impl FromWorld for CrowdTuning {
+    fn from_world(world: &mut World) -> Self {
+        let mut tuning = Tuning::default();
+        let pool = world.resource::<CrowdPool>();
+        read_live(&mut tuning, pool, world.resource(), *world.resource());
+        tuning.into()
+    }
+}
+
+impl CrowdTuning {
+    /// Copies the kernel, the skinning mode and full detail to `settings`. A kernel that this
+    /// machine lacks becomes its best.
+    pub fn configure(&self, settings: &mut CrowdSettings) {
+        settings.kernel = kernel_of(self);
+        settings.skinning = self.skinning;
+        settings.full_detail = self.full_detail;
+    }
+
+    /// The fixed count, or else the target frame rate.
+    pub fn headcount(&self) -> Headcount {
+        let adaptive = self
+            .goal
+            .map_or(Headcount::frame_rate(self.target_fps), Headcount::Adaptive);
+        self.fixed_count.map_or(adaptive, Headcount::Fixed)
+    }
+
+    /// Takes in the game's changes, and writes out the user's.
+    pub(crate) fn sync(mut this: ResMut<Self>, mut live: LiveSettings) {
+        let Self {
+            tuning,
+            synced,
+            goal,
+            ..
+        } = this.bypass_change_detection();
+        if let Headcount::Adaptive(current) = *live.headcount {
+            *goal = Some(current);
+        }
+        if tuning == synced {
+            if read_live(synced, &live.pool, &live.settings, *live.headcount) {
+                tuning.clone_from(synced);
+                this.set_changed();
+            }
+            return;
+        }
+        let (edited, before_edits) = (mem::take(tuning), synced.clone());
+        read_live(synced, &live.pool, &live.settings, *live.headcount);
+        tuning.clone_from(synced);
+        tuning.adopt_changes(&before_edits, &edited);
+        this.write_live(&mut live);
+    }
+
+    fn write_live(&mut self, live: &mut LiveSettings) {
+        if let Err(error) = live.pool.apply(self.pool_settings(live.pool.topology())) {
+            warn!("the pool keeps its settings: {error}");
+        }
+        let mut settings = live.settings.clone();
+        self.configure(&mut settings);
+        live.settings.set_if_neq(settings);
+
+        // The game's limits and its kind of budget stay, unless the user has chosen a frame rate.
+        let is_new_rate = self.target_fps != self.synced.target_fps;
+        if let Some(goal) = self.goal.as_mut().filter(|_| is_new_rate) {
+            goal.budget = Budget::FrameRate(self.tuning.target_fps);
+        }
+        live.headcount.set_if_neq(self.headcount());
+
+        // A refusal by the pool must show too.
+        read_live(
+            &mut self.tuning,
+            &live.pool,
+            &live.settings,
+            *live.headcount,
+        );
+        self.synced.clone_from(&self.tuning);
+    }
+}
+
+/// The resources that a [`CrowdTuning`] is a view of.
+#[derive(SystemParam)]
+pub(crate) struct LiveSettings<'w> {
+    pool: Res<'w, CrowdPool>,
+    settings: ResMut<'w, CrowdSettings>,
+    headcount: ResMut<'w, Headcount>,
+}
+
+fn kernel_of(tuning: &Tuning) -> Kernel {
+    tuning.kernel.parse().unwrap_or_else(|_| Kernel::best())
+}
+
+/// Makes `tuning` describe the resources, and says whether that changed it. A field that already
+/// resolves to the value in force is kept, so that `auto` stays `auto`.
+fn read_live(
+    tuning: &mut Tuning,
+    pool: &Pool,
+    settings: &CrowdSettings,
+    headcount: Headcount,
+) -> bool {
+    fn set<T: PartialEq>(field: &mut T, value: T) -> bool {
+        mem::replace(field, value) != *field
+    }
+    let (live, topology) = (pool.settings(), pool.topology());
+    let mut changed = set(&mut tuning.placement, live.placement)
+        | set(&mut tuning.critical_placement, live.critical_placement)
+        | set(&mut tuning.job_time_us, live.job_time.as_micros() as u32)
+        | set(&mut tuning.spikes, live.spikes)
+        | set(&mut tuning.skinning, settings.skinning)
+        | set(&mut tuning.full_detail, settings.full_detail);
+    if tuning.thread_count(topology) != live.threads {
+        changed |= set(&mut tuning.threads, Some(live.threads));
+    }
+    if tuning.pool_settings(topology).slow_worker != live.slow_worker {
+        changed |= set(&mut tuning.slow_worker, live.slow_worker);
+    }
+    if kernel_of(tuning) != settings.kernel {
+        changed |= set(&mut tuning.kernel, settings.kernel.name().into());
+    }
+    match headcount {
+        Headcount::Fixed(count) => changed |= set(&mut tuning.fixed_count, Some(count)),
+        Headcount::Adaptive(goal) => {
+            changed |= set(&mut tuning.fixed_count, None);
+            if let Budget::FrameRate(fps) = goal.budget {
+                changed |= set(&mut tuning.target_fps, fps);
+            }
+        }
+    }
+    changed
+}
+
+pub(super) fn plugin(app: &mut App) {
+    app.add_systems(
+        Update,
+        CrowdTuning::sync
+            .run_if(resource_exists::<CrowdTuning>)
+            .before(CrowdSystems::Populate),
+    );
+}

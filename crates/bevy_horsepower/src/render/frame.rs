@@ -1,0 +1,135 @@
+//! The main world's part of drawing: it culls, skins into a staging buffer, and lists the draws.
+//!
+//! That is one system, so that no other can move an animal between the culling and the skinning.
+
+use std::time::Duration;
+
+use bevy::ecs::system::NonSendMarker;
+use bevy::prelude::*;
+use bevy::render::renderer::RenderDevice;
+
+use super::cull::Culler;
+use super::frame_buffer::{WORD_BYTES, lay_out};
+use super::layout::Instance;
+use super::lod::LodTolerance;
+use super::staging::{StagingRing, max_buffer_bytes};
+use super::upload::{Draw, ExtractedCrowdFrame};
+use super::views::Views;
+use super::visible::{AnimalQuery, VisibleAnimals, VisibleBins};
+use crate::animation::PoseContext;
+use crate::core::{CrowdPool, Drawn, FrameTimings, SpeciesTable, Terrain};
+use crate::population::{FADE, Population};
+
+/// The herd stops growing when it fills this share of the largest buffer, since the view may widen.
+const SAFE_FILL: f64 = 0.9;
+
+/// Between the main schedules, an app with a renderer waits for it and then extracts.
+pub(super) fn time_wait_for_renderer(mut timings: ResMut<FrameTimings>) {
+    let waited = timings.began.map_or(Duration::ZERO, |end| end.elapsed());
+    timings.render_wait.0 += waited;
+}
+
+pub(super) fn cull_and_skin(
+    _main_thread: NonSendMarker,
+    mut timings: ResMut<FrameTimings>,
+    mut bins: ResMut<VisibleBins>,
+    mut tolerance: ResMut<LodTolerance>,
+    mut frame: ResMut<ExtractedCrowdFrame>,
+    mut animals: AnimalQuery,
+    context: PoseContext,
+    pool: Res<CrowdPool>,
+    population: Res<Population>,
+    views: Res<Views>,
+    terrain: Res<Terrain>,
+    time: Res<Time<Real>>,
+    ring: Res<StagingRing>,
+    device: Res<RenderDevice>,
+) -> Result {
+    let (species, settings) = (&context.species, &context.settings);
+    let timer = timings.animate.time("cull and sort");
+    if species.is_changed() {
+        bins.set_species(species);
+    }
+    let culler = Culler {
+        views: &views,
+        terrain: &terrain,
+        terrain_changed: terrain.is_changed(),
+        tolerance: *tolerance,
+        shadow_distance_m: settings.shadow_distance_m,
+        fade_step: if settings.gradual {
+            time.delta().div_duration_f32(FADE)
+        } else {
+            1.0
+        },
+        staying: population.staying(),
+    };
+    let visible = bins.cull(&mut animals, &culler, &pool)?;
+    tolerance.fit_budget(extra_triangles(&visible, species), settings.triangle_budget);
+    drop(timer);
+
+    let max_words = max_buffer_bytes(&device) as usize / WORD_BYTES;
+    let ranges = |max_words| lay_out(&visible, &context, max_words);
+    let words = |max_words| ranges(max_words).map(|range| range.words()).sum::<usize>();
+    let fullness = words(usize::MAX) as f64 / max_words as f64;
+    timings.buffer_cap =
+        (fullness > 0.5).then(|| (f64::from(population.staying()) * SAFE_FILL / fullness) as u32);
+
+    // Even an empty frame takes a buffer, since waiting for one paces an app without a window.
+    let bytes = (words(max_words).max(Instance::WORDS) * WORD_BYTES) as u64;
+    let timer = timings.render_wait.time("wait for the GPU");
+    let mut staging = ring.take(&device, bytes);
+    drop(timer);
+
+    let timer = timings.animate.time("pose and skin");
+    staging.write(|mut out| {
+        for range in ranges(max_words) {
+            range.write(out.take(range.words()), &visible, &pool);
+        }
+    });
+    drop(timer);
+
+    frame.staging = Some(staging);
+    frame.draws.clear();
+    frame
+        .draws
+        .extend(ranges(max_words).map(|range| range.draw()));
+    timings.upload = frame.last_upload;
+    timings.drawn = count_drawn(&frame.draws, &visible, species, bytes);
+    Ok(())
+}
+
+fn triangles(table: &SpeciesTable, species: usize, lod: usize) -> usize {
+    table[species].model.lods()[lod].indices().len() / 3
+}
+
+/// The coarsest level is outside the budget, or a large herd would leave its near animals none.
+fn extra_triangles(visible: &VisibleAnimals, table: &SpeciesTable) -> f32 {
+    let of_each_bin = visible.bins().map(|(bin, rows)| {
+        let coarsest = table[bin.species].model.lods().len() - 1;
+        let extra =
+            triangles(table, bin.species, bin.lod) - triangles(table, bin.species, coarsest);
+        (extra * rows.len()) as f32
+    });
+    of_each_bin.sum()
+}
+
+fn count_drawn(
+    draws: &[Draw],
+    visible: &VisibleAnimals,
+    table: &SpeciesTable,
+    upload_bytes: u64,
+) -> Drawn {
+    let mut drawn = Drawn {
+        upload_bytes,
+        ..default()
+    };
+    for draw in draws {
+        let each = triangles(table, draw.species, draw.lod) as u64;
+        drawn.animals += draw.instances;
+        drawn.triangles += u64::from(draw.instances) * each;
+        drawn.draw_calls += 1 + u32::from(draw.has_blobs) + u32::from(draw.puffs > 0);
+    }
+    let in_view: usize = visible.bins().map(|(_, rows)| rows.len()).sum();
+    drawn.dropped = in_view as u32 - drawn.animals;
+    drawn
+}

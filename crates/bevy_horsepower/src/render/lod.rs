@@ -1,0 +1,77 @@
+//! Chooses levels of detail. Every threshold for that is here.
+
+use bevy::prelude::*;
+
+/// Below this error on screen, a finer mesh would look no different.
+const MIN_TOLERANCE_PX: f32 = 0.4;
+/// Past this, an animal has no shape.
+const MAX_TOLERANCE_PX: f32 = 40.0;
+const FIRST_TOLERANCE_PX: f32 = 2.0;
+
+/// The triangles may miss their budget by this factor before the tolerance moves.
+const BUDGET_SLACK: f32 = 1.15;
+
+/// A level is kept until its error is this factor past the tolerance, so that it never flickers.
+const HYSTERESIS: f32 = 1.2;
+
+/// The error on screen that a level of detail may have.
+#[derive(Resource, Clone, Copy)]
+pub(super) struct LodTolerance {
+    pub pixels: f32,
+}
+
+impl Default for LodTolerance {
+    fn default() -> Self {
+        Self {
+            pixels: FIRST_TOLERANCE_PX,
+        }
+    }
+}
+
+impl LodTolerance {
+    /// Moves the tolerance so that the next frame's `triangles` come nearer to `budget`.
+    pub fn fit_budget(&mut self, triangles: f32, budget: u32) {
+        let excess = (triangles + 1.0) / (budget as f32 + 1.0);
+        if !(BUDGET_SLACK.recip()..BUDGET_SLACK).contains(&excess) {
+            // Triangles go roughly with the inverse square of the tolerance; this closes half the gap.
+            let factor = excess.powf(0.25).clamp(0.8, 2.0);
+            self.pixels = (self.pixels * factor).clamp(MIN_TOLERANCE_PX, MAX_TOLERANCE_PX);
+        }
+    }
+}
+
+/// The level that an animal was last drawn at.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LodState(u8);
+
+impl LodState {
+    /// The coarsest level whose error is about `tolerance_m` or less.
+    pub fn choose(&mut self, errors_m: &[f32], tolerance_m: f32) -> usize {
+        let mut lod = usize::from(self.0).min(errors_m.len() - 1);
+        while lod > 0 && errors_m[lod] > tolerance_m * HYSTERESIS {
+            lod -= 1;
+        }
+        while errors_m
+            .get(lod + 1)
+            .is_some_and(|error_m| error_m * HYSTERESIS < tolerance_m)
+        {
+            lod += 1;
+        }
+        self.0 = lod as u8;
+        lod
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_holds_while_the_tolerance_wavers_about_its_edge() {
+        let errors_m = [0.0, 0.01, 0.1, 1.0];
+        let mut state = LodState::default();
+        let tolerances_m = [0.09, 0.11, 0.09, 0.13, 0.09, 0.11, 0.08, 50.0, 0.0];
+        let lods = tolerances_m.map(|tolerance_m| state.choose(&errors_m, tolerance_m));
+        assert_eq!(lods, [1, 1, 1, 2, 2, 2, 1, 3, 0]);
+    }
+}

@@ -1,0 +1,202 @@
+//! Each species' meshes on the GPU, and the proxy entities that get them into Bevy's passes.
+
+use std::sync::Arc;
+
+use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
+use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
+use bevy::prelude::*;
+use bevy::render::batching::NoAutomaticBatching;
+use bevy::render::render_resource::{
+    Buffer, BufferInitDescriptor, BufferUsages, Extent3d, TextureDimension, TextureFormat,
+    TextureViewDescriptor, TextureViewDimension,
+};
+use bevy::render::renderer::RenderDevice;
+use horsepower_anim::BakedModel;
+
+use super::material::{BodyMaterial, BodyVariant, DecalKind, DecalMaterial, SpeciesUniform};
+use crate::core::{CrowdSettings, Species, SpeciesTable};
+
+/// The most puffs of dust behind one animal.
+pub(super) const MAX_PUFFS: u32 = 5;
+
+pub(super) struct LodMesh {
+    pub vertices: Buffer,
+    pub indices: Buffer,
+    pub index_count: u32,
+}
+
+/// All that draws one species.
+pub(super) struct GpuSpecies {
+    pub lods: Vec<LodMesh>,
+    /// The indices of [`MAX_PUFFS`] quads.
+    pub quads: Buffer,
+    pub body: Entity,
+    pub blob_shadows: Entity,
+    pub dust: Entity,
+    textures: Option<Handle<Image>>,
+}
+
+/// The assets of each species. Both worlds hold a clone.
+#[derive(Resource, Clone, Default, Deref)]
+pub(super) struct SpeciesGpuAssets(Arc<[GpuSpecies]>);
+
+#[derive(SystemParam)]
+pub(super) struct AssetBuilder<'w, 's> {
+    commands: Commands<'w, 's>,
+    device: Res<'w, RenderDevice>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+    images: ResMut<'w, Assets<Image>>,
+    bodies: ResMut<'w, Assets<BodyMaterial>>,
+    decals: ResMut<'w, Assets<DecalMaterial>>,
+}
+
+pub(super) fn update_species_assets(
+    mut all_assets: ResMut<SpeciesGpuAssets>,
+    mut builder: AssetBuilder,
+    table: Option<Res<SpeciesTable>>,
+    settings: Res<CrowdSettings>,
+) {
+    let species = table.as_ref().map_or(&[][..], |table| &table[..]);
+    let is_new_table = table
+        .as_ref()
+        .map_or(!all_assets.is_empty(), |table| table.is_changed());
+    if is_new_table {
+        for proxy in all_assets
+            .iter()
+            .flat_map(|old| [old.body, old.blob_shadows, old.dust])
+        {
+            builder.commands.entity(proxy).try_despawn();
+        }
+        all_assets.0 = species
+            .iter()
+            .map(|species| builder.create(&species.model))
+            .collect();
+    }
+    if is_new_table || settings.is_changed() {
+        for (assets, species) in all_assets.iter().zip(species) {
+            builder.set_materials(assets, species, &settings);
+        }
+    }
+}
+
+impl AssetBuilder<'_, '_> {
+    fn create(&mut self, model: &BakedModel) -> GpuSpecies {
+        let buffer = |contents: &[u8], usage| {
+            self.device.create_buffer_with_data(&BufferInitDescriptor {
+                label: Some("crowd mesh"),
+                contents,
+                usage,
+            })
+        };
+        let lods = model.lods().iter().map(|lod| LodMesh {
+            vertices: buffer(bytemuck::cast_slice(lod.vertices()), BufferUsages::VERTEX),
+            indices: buffer(bytemuck::cast_slice(lod.indices()), BufferUsages::INDEX),
+            index_count: lod.indices().len() as u32,
+        });
+        let quads: Vec<u32> = (0..MAX_PUFFS)
+            .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
+            .collect();
+        let (lods, quads) = (
+            lods.collect(),
+            buffer(bytemuck::cast_slice(&quads), BufferUsages::INDEX),
+        );
+
+        // Bevy queues only entities that have a mesh. This one is never drawn.
+        let mesh = Mesh3d(self.meshes.add(Triangle3d::default()));
+        let [body, blob_shadows, dust] =
+            ["Crowd bodies", "Crowd blob shadows", "Crowd dust"].map(|name| {
+                self.commands
+                    .spawn((
+                        Name::new(name),
+                        mesh.clone(),
+                        NoFrustumCulling,
+                        NoAutomaticBatching,
+                    ))
+                    .id()
+            });
+        let textures = texture_array(model).map(|image| self.images.add(image));
+        GpuSpecies {
+            lods,
+            quads,
+            body,
+            blob_shadows,
+            dust,
+            textures,
+        }
+    }
+
+    fn set_materials(&mut self, assets: &GpuSpecies, species: &Species, settings: &CrowdSettings) {
+        let uniform = SpeciesUniform {
+            unpack_scale: species.model.unpack_scale(),
+            height_m: species.model.height_m(),
+            half_length_m: 0.5 * species.length_m(),
+            dust: settings.dust.to_linear().to_vec4(),
+        };
+        let variant = BodyVariant {
+            coats: species.model.has_coats(),
+            textured: assets.textures.is_some(),
+            skinning: settings.skinning,
+            shading: settings.shading,
+        };
+        let body = self.bodies.add(BodyMaterial {
+            species: uniform,
+            textures: assets.textures.clone(),
+            variant,
+        });
+        let [blob_shadows, dust] = [DecalKind::BlobShadow, DecalKind::Dust].map(|kind| {
+            self.decals.add(DecalMaterial {
+                species: uniform,
+                kind,
+            })
+        });
+        let dusty = if settings.dust.is_fully_transparent() {
+            Visibility::Hidden
+        } else {
+            Visibility::Visible
+        };
+        self.commands
+            .entity(assets.body)
+            .try_insert(MeshMaterial3d(body));
+        self.commands
+            .entity(assets.blob_shadows)
+            .try_insert(MeshMaterial3d(blob_shadows));
+        self.commands
+            .entity(assets.dust)
+            .try_insert((MeshMaterial3d(dust), dusty));
+    }
+}
+
+fn texture_array(model: &BakedModel) -> Option<Image> {
+    let (layers, first) = (model.textures(), model.textures().first()?);
+    let size = Extent3d {
+        width: first.width,
+        height: first.height,
+        depth_or_array_layers: layers.len() as u32,
+    };
+    let (format, usage) = (
+        TextureFormat::Rgba8UnormSrgb,
+        RenderAssetUsages::RENDER_WORLD,
+    );
+    let mut image = Image::new(
+        size,
+        TextureDimension::D2,
+        layers
+            .iter()
+            .flat_map(|layer| &layer.rgba)
+            .copied()
+            .collect(),
+        format,
+        usage,
+    );
+    // A single layer would otherwise be viewed as a plain texture.
+    image.texture_view_descriptor = Some(TextureViewDescriptor {
+        dimension: Some(TextureViewDimension::D2Array),
+        ..default()
+    });
+    let mut sampler = ImageSamplerDescriptor::linear();
+    sampler.set_address_mode(ImageAddressMode::Repeat);
+    image.sampler = ImageSampler::Descriptor(sampler);
+    Some(image)
+}

@@ -1,0 +1,192 @@
+//! Sorts the animals in view into bins that are drawn alike.
+//!
+//! It is a counting sort in two passes on the pool. Only the sum over the bins is serial.
+
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use bevy::prelude::*;
+use horsepower_pool::{PerThread, Pool, Stage};
+
+use super::cull::{CullBounds, Culler};
+use super::draw_state::DrawState;
+use crate::core::{Animal, Clips, Coat, Movement, SpeciesTable, Tables, column};
+
+pub(super) type AnimalQuery<'w, 's> = Query<
+    'w,
+    's,
+    (
+        Entity,
+        &'static Animal,
+        &'static Movement,
+        &'static Clips,
+        &'static Coat,
+        &'static mut DrawState,
+    ),
+>;
+
+/// Animals of one species at one level of detail, either all in the shadow maps or none.
+pub(super) struct Bin {
+    pub species: usize,
+    pub lod: usize,
+    pub casts_shadows: bool,
+    /// Each bin's animals cost the same, so each has a stage of its own.
+    pub stage: Stage,
+    first: u32,
+    count: AtomicU32,
+}
+
+/// An animal's index, counted through all the tables. Threads write these in parallel.
+#[derive(Default)]
+pub(super) struct Row(AtomicU32);
+
+/// The sort's memory, which is kept from frame to frame.
+#[derive(Resource, Default)]
+pub(super) struct VisibleBins {
+    bins: Vec<Bin>,
+    bounds: Vec<CullBounds>,
+    /// The animals in view, bin after bin.
+    rows: Vec<Row>,
+    job_counts: PerThread<Vec<u32>>,
+}
+
+impl VisibleBins {
+    pub fn set_species(&mut self, table: &SpeciesTable) {
+        self.bins.clear();
+        self.bounds.clear();
+        for (species, entry) in table.iter().enumerate() {
+            self.bounds
+                .push(CullBounds::new(&entry.model, self.bins.len()));
+            for lod in 0..entry.model.lods().len() {
+                self.bins.extend([true, false].map(|casts_shadows| Bin {
+                    species,
+                    lod,
+                    casts_shadows,
+                    stage: Stage::new("skin"),
+                    first: 0,
+                    count: default(),
+                }));
+            }
+        }
+    }
+
+    /// Culls and sorts. The result borrows the tables, so nothing can move a row while it lives.
+    pub fn cull<'a>(
+        &'a mut self,
+        query: &'a mut AnimalQuery,
+        culler: &Culler,
+        pool: &Pool,
+    ) -> Result<VisibleAnimals<'a>> {
+        static CULL: Stage = Stage::new("cull");
+        static SORT: Stage = Stage::new("sort");
+        for bin in &mut self.bins {
+            *bin.count.get_mut() = 0;
+        }
+        let mut tables = Tables::new();
+        let mut first_row = 0;
+        for (entities, animals, movements, clips, coats, states) in query.contiguous_iter_mut()? {
+            let states = column(states);
+            let columns = (animals, movements, &mut *states);
+            pool.for_each_mut(&CULL, columns, |_, (animals, movements, states)| {
+                for ((animal, movement), state) in animals.iter().zip(movements).zip(&mut *states) {
+                    culler.update(&self.bounds, animal, movement, state);
+                }
+                self.rank(states);
+            });
+            tables.push(Table {
+                first_row,
+                entities,
+                movements,
+                clips,
+                coats,
+                states,
+            });
+            first_row += entities.len();
+        }
+
+        self.allocate_rows();
+        for table in &tables {
+            pool.for_each_mut(&SORT, table.states, |first, states| {
+                for (state, row) in states.iter().zip(table.first_row + first..) {
+                    if let Some(bin) = state.bin {
+                        let index = self.bins[usize::from(bin)].first + state.rank;
+                        self.rows[index as usize].0.store(row as u32, Relaxed);
+                    }
+                }
+            });
+        }
+        Ok(VisibleAnimals {
+            bins: &self.bins,
+            rows: &self.rows,
+            tables,
+        })
+    }
+
+    /// Gives each visible animal of one job its rank, with one atomic addition for each bin.
+    fn rank(&self, states: &mut [DrawState]) {
+        self.job_counts.with(|counts| {
+            counts.clear();
+            counts.resize(self.bins.len(), 0);
+            for bin in states.iter().filter_map(|state| state.bin) {
+                counts[usize::from(bin)] += 1;
+            }
+            let in_use = counts.iter_mut().zip(&self.bins);
+            for (next, bin) in in_use.filter(|(count, _)| **count > 0) {
+                *next = bin.count.fetch_add(*next, Relaxed);
+            }
+            for state in states {
+                if let Some(bin) = state.bin {
+                    state.rank = counts[usize::from(bin)];
+                    counts[usize::from(bin)] += 1;
+                }
+            }
+        });
+    }
+
+    fn allocate_rows(&mut self) {
+        let mut total = 0;
+        for bin in &mut self.bins {
+            bin.first = total;
+            total += *bin.count.get_mut();
+        }
+        if self.rows.len() < total as usize {
+            self.rows.resize_with(total as usize, default);
+        }
+    }
+}
+
+/// The columns of one ECS table.
+pub(super) struct Table<'a> {
+    first_row: usize,
+    pub entities: &'a [Entity],
+    pub movements: &'a [Movement],
+    pub clips: &'a [Clips],
+    pub coats: &'a [Coat],
+    pub states: &'a [DrawState],
+}
+
+/// The animals in view in this frame, and the tables that their rows point into.
+pub(super) struct VisibleAnimals<'a> {
+    bins: &'a [Bin],
+    rows: &'a [Row],
+    tables: Tables<Table<'a>>,
+}
+
+impl<'a> VisibleAnimals<'a> {
+    /// The bins that hold any animals, finest first within a species, each with its rows.
+    pub fn bins(&self) -> impl Iterator<Item = (&'a Bin, &'a [Row])> + use<'a> {
+        let rows = self.rows;
+        let with_rows = move |bin: &'a Bin| {
+            let count = bin.count.load(Relaxed) as usize;
+            (bin, &rows[bin.first as usize..][..count])
+        };
+        let bins = self.bins.iter().map(with_rows);
+        bins.filter(|(_, rows)| !rows.is_empty())
+    }
+
+    /// An animal's table, and its index in that table.
+    pub fn locate(&self, row: &Row) -> (&Table<'a>, usize) {
+        let row = row.0.load(Relaxed) as usize;
+        let table = &self.tables[self.tables.partition_point(|table| table.first_row <= row) - 1];
+        (table, row - table.first_row)
+    }
+}

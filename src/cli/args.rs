@@ -1,0 +1,174 @@
+//! The commands and their own flags. Doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use bevy_horsepower::Kernel;
+use clap::{Args, Parser, Subcommand};
+use horsepower_game::Level;
+use horsepower_pool::MAX_THREADS;
+use horsepower_settings::SweepFlags;
+use horsepower_settings::parse::within;
+
+use crate::config::{HerdFlags, JsonFlag, ModelFlags, RecordFlags, RunFlags, percent};
+
+/// A faster CPU means more horses.
+///
+/// With no command, it opens a valley and keeps as many horses in it as this machine can hold at 30
+/// frames a second. With no display or no graphics adapter it runs `bench`.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true, max_term_width = 100)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub demo: DemoArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Measure the CPU score: the horse count that takes 1/30 s a frame
+    Bench(BenchArgs),
+    /// Measure the CPU score at each thread count
+    Sweep(SweepArgs),
+    /// List the recorded scores
+    Scores(ScoresArgs),
+    /// Say whether two results differ
+    Compare(CompareArgs),
+    /// Draw this machine's CPUs
+    Topology(TopologyArgs),
+    /// Show what a glTF model holds, or export a pose
+    Model(ModelArgs),
+    /// Play the herding game
+    Play(PlayArgs),
+}
+
+#[derive(Args)]
+pub struct DemoArgs {
+    /// Exit after this long; the result covers the last 5 s
+    #[arg(long, value_name = "S", value_parser = within(0.01, 1e7))]
+    pub seconds: Option<f64>,
+    /// Forget the saved settings first
+    #[arg(long)]
+    pub reset: bool,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+#[derive(Args)]
+pub struct BenchArgs {
+    /// Measure the scene score, with the valley drawn, in place of the CPU score
+    #[arg(long)]
+    pub scene: bool,
+    /// Take at most 15 s, not about 30
+    #[arg(long)]
+    pub quick: bool,
+    /// Time this many frames of --horses, with no search [default: 150]
+    #[arg(long, value_name = "F", requires = "horses", value_parser = within(1_u32, 10_000_000))]
+    pub frames: Option<u32>,
+    #[command(flatten)]
+    pub run: RunFlags,
+}
+
+#[derive(Args)]
+pub struct SweepArgs {
+    /// Take at most 15 s for each thread count, not about 30
+    #[arg(long)]
+    pub quick: bool,
+    /// The thread counts, such as 1,2,8 [default: a selection that suits this machine]
+    #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = within(1, MAX_THREADS))]
+    pub threads: Vec<usize>,
+    /// Write a self-contained report with plots
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    #[command(flatten)]
+    pub json: JsonFlag,
+    #[command(flatten)]
+    pub record: RecordFlags,
+    #[command(flatten)]
+    pub settings: SweepFlags,
+    #[command(flatten)]
+    pub herd: HerdFlags,
+}
+
+#[derive(Args)]
+pub struct ScoresArgs {
+    /// Export them as CSV; `-` is standard output
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    pub csv: Option<PathBuf>,
+    #[command(flatten)]
+    pub json: JsonFlag,
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    /// The baseline, as written by --json
+    pub a: PathBuf,
+    /// The result to judge
+    pub b: PathBuf,
+    /// Exit with 1 if B is slower than A by more than this, and beyond their intervals
+    #[arg(long, value_name = "PERCENT", value_parser = percent)]
+    pub fail_below: Option<f64>,
+    #[command(flatten)]
+    pub json: JsonFlag,
+}
+
+#[derive(Args)]
+pub struct TopologyArgs {
+    /// Save what the OS reports, to send to us
+    #[arg(long, value_name = "FILE", conflicts_with = "from")]
+    pub record: Option<PathBuf>,
+    /// Read a recording in place of this machine
+    #[arg(long, value_name = "FILE")]
+    pub from: Option<PathBuf>,
+    /// Time vector operations on each class of core, and the waking of a thread
+    #[arg(long, conflicts_with = "from")]
+    pub measure: bool,
+    #[command(flatten)]
+    pub json: JsonFlag,
+}
+
+#[derive(Args)]
+pub struct ModelArgs {
+    /// A .glb or .gltf file [default: the built-in horse]
+    pub file: Option<PathBuf>,
+    /// Write the posed mesh as OBJ, in the file's own units and axes
+    #[arg(long, value_name = "OUT")]
+    pub obj: Option<PathBuf>,
+    /// The clip to pose, by name or index [default: the rest pose]
+    #[arg(long, value_name = "C", requires = "obj")]
+    pub clip: Option<String>,
+    /// The time in that clip
+    #[arg(long, value_name = "SECONDS", requires = "obj", default_value_t = 0.0, value_parser = within(0.0_f32, 1e7))]
+    pub at: f32,
+    /// The kernel that poses it
+    #[arg(long, default_value = "auto")]
+    pub kernel: Kernel,
+    #[command(flatten)]
+    pub json: JsonFlag,
+    #[command(flatten)]
+    pub overrides: ModelFlags,
+}
+
+#[derive(Args)]
+pub struct PlayArgs {
+    /// The level to start on
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1, Level::ALL.len()))]
+    pub level: usize,
+    /// Watch a scripted rider play; its times are not kept
+    #[arg(long)]
+    pub autopilot: bool,
+    #[command(flatten)]
+    pub demo: DemoArgs,
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn the_definitions_are_consistent() {
+        Cli::command().debug_assert();
+    }
+}

@@ -1,0 +1,93 @@
+//! The files and the history that a run's result goes to.
+
+use anyhow::{Context, Result};
+use bevy::prelude::App;
+use horsepower_records::{DataDir, Output, RunResult, frames_csv};
+
+use super::files::{CommandOutput, Inputs};
+use super::status::{self, SUCCESS, Status};
+use crate::config::RunFlags;
+use crate::graphics::encode_png;
+use crate::run::{RunOutput, run_app};
+use crate::terminal::{describe, say};
+
+/// Every output of one run, checked before it starts.
+pub struct RunReport {
+    answer: CommandOutput,
+    frames_csv: Option<Output>,
+    trace: Option<Output>,
+    screenshot: Option<Output>,
+    pub records_score: bool,
+}
+
+impl RunReport {
+    pub fn prepare(flags: &RunFlags) -> Result<Self> {
+        let outputs = [
+            ("--frames-csv", &flags.frames_csv),
+            ("--trace", &flags.trace),
+            ("--screenshot", &flags.view.screenshot),
+        ];
+        let (answer, [frames_csv, trace, screenshot]) = Inputs::new()
+            .with_model(flags.herd.model.as_deref())
+            .prepare_outputs(&flags.json, outputs)?;
+        Ok(Self {
+            answer,
+            frames_csv,
+            trace,
+            screenshot,
+            records_score: false,
+        })
+    }
+
+    /// Runs the app, and writes its output.
+    pub fn run(self, app: App) -> Status {
+        run_app(app, |output| {
+            let status = status::of(output.and_then(|output| self.write(output)));
+            // After Cmd-Q, macOS would end the process with status 0.
+            if cfg!(target_os = "macos") && status != SUCCESS {
+                std::process::exit(status.into());
+            }
+            status
+        })
+    }
+
+    /// Tries every output, so that one that fails loses no other.
+    fn write(self, output: RunOutput) -> Result<Status> {
+        let result = &output.result;
+        if self.records_score {
+            record(result);
+        }
+        let written = [
+            self.answer.write(result),
+            write_to(self.frames_csv, || Ok(frames_csv(&output.frames).into())),
+            write_to(self.trace, || {
+                let mut json = Vec::new();
+                let trace = output.trace.context("the run left no trace")?;
+                trace.write_chrome_json(&mut json)?;
+                Ok(json)
+            }),
+            write_to(self.screenshot, || {
+                let image = output.screenshot.context("the window was closed or hidden");
+                image.and_then(encode_png).context("no screenshot was made")
+            }),
+        ];
+        written.into_iter().collect::<Result<()>>()?;
+        Ok(result.outcome.exit_status())
+    }
+}
+
+fn write_to(output: Option<Output>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+    output.map_or(Ok(()), |output| Ok(output.write(contents()?)?))
+}
+
+/// Adds a score to the history. The score is still good if that fails, so it only warns.
+pub fn record(result: &RunResult) {
+    if result.score().is_some()
+        && let Err(error) = DataDir::locate().and_then(|data| data.record(result))
+    {
+        say(format_args!(
+            "warning: the score was not recorded: {}",
+            describe(error)
+        ));
+    }
+}

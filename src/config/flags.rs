@@ -1,0 +1,111 @@
+//! The flags that several commands share. Doc comments here are the text of `--help`.
+
+use std::path::PathBuf;
+
+use bevy::math::UVec2;
+use bevy_horsepower::{Overrides, Role};
+use clap::Args;
+use horsepower_settings::SettingFlags;
+use horsepower_settings::parse::within;
+
+use super::values::{self, Seed, for_role};
+
+#[derive(Args)]
+pub struct JsonFlag {
+    /// Write the result as JSON; `-` is standard output
+    #[arg(long, value_name = "FILE")]
+    pub json: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct RecordFlags {
+    /// A note to keep with the score
+    #[arg(long, value_name = "TEXT")]
+    pub label: Option<String>,
+    /// Leave the score out of the history
+    #[arg(long)]
+    pub no_record: bool,
+}
+
+/// All that the demo, the game and `bench` share.
+#[derive(Args)]
+pub struct RunFlags {
+    #[command(flatten)]
+    pub json: JsonFlag,
+    /// Write each measured frame's times as CSV
+    #[arg(long, value_name = "FILE")]
+    pub frames_csv: Option<PathBuf>,
+    /// Write every thread's spans as Chrome trace JSON, for Perfetto
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub record: RecordFlags,
+    #[command(flatten)]
+    pub settings: SettingFlags,
+    #[command(flatten)]
+    pub view: ViewFlags,
+    #[command(flatten)]
+    pub herd: HerdFlags,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Drawing")]
+pub struct ViewFlags {
+    /// The picture's size in physical pixels [default: 1280x720; the demo's window grows with the display's scale]
+    #[arg(long, value_name = "WxH", value_parser = values::size, conflicts_with = "fullscreen")]
+    pub size: Option<UVec2>,
+    /// Render with no window
+    #[arg(long)]
+    pub offscreen: bool,
+    /// Leave the overlay out
+    #[arg(long)]
+    pub no_overlay: bool,
+    /// Save a PNG of the picture just before exit
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "The herd")]
+pub struct HerdFlags {
+    /// Which herd: a number, or `random`
+    #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
+    pub seed: Seed,
+    /// A skinned .glb or .gltf file in place of the horse
+    #[arg(long, value_name = "FILE")]
+    pub model: Option<PathBuf>,
+    #[command(flatten)]
+    pub overrides: ModelFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Correcting a model")]
+pub struct ModelFlags {
+    /// Its height in metres
+    #[arg(long, value_name = "METRES", value_parser = within(0.01_f32, 100.0))]
+    height: Option<f32>,
+    /// The axis that it faces in its file: +z, -z, +x or -x
+    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
+    facing: Option<horsepower_anim::Facing>,
+    /// The clip for a role (idle, graze, alert, walk, trot, canter, gallop), such as gallop=Run
+    #[arg(long, value_name = "ROLE=CLIP", value_parser = for_role(|clip| Ok(clip.to_owned())))]
+    role: Vec<(Role, String)>,
+    /// The ground speed of a gait's clip in m/s, such as walk=1.2
+    #[arg(long, value_name = "ROLE=SPEED", value_parser = for_role(within(0.01_f32, 50.0)))]
+    speed: Vec<(Role, f32)>,
+    /// Leave root motion in the gait clips
+    #[arg(long)]
+    keep_root_motion: bool,
+}
+
+impl ModelFlags {
+    pub fn overrides(&self) -> Overrides {
+        let mut overrides = Overrides::default();
+        overrides.height_m = self.height;
+        overrides.facing = self.facing;
+        overrides.clips.extend(self.role.iter().cloned());
+        overrides.speeds_mps.extend(self.speed.iter().copied());
+        overrides.keep_root_motion = self.keep_root_motion;
+        overrides
+    }
+}

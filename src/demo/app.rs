@@ -1,0 +1,76 @@
+//! Builds the demo's app.
+
+use std::time::Duration;
+
+use bevy::asset::AssetEventSystems;
+use bevy::prelude::*;
+use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
+use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin};
+use horsepower_settings::Tuning;
+
+use super::{dropped_model, live_result, saved_settings};
+use crate::config::{HerdModel, RunConfig};
+use crate::graphics::{self, Purpose};
+use crate::play::{self, RoundConfig};
+use crate::run::RunMetadata;
+use crate::scene::{self, Landscape};
+
+/// Without a window, nobody is there to close it.
+const OFFSCREEN_LENGTH: Duration = Duration::from_secs(10);
+
+const KEYS: [(&str, &str); 8] = [
+    ("Drag", "Orbit"),
+    ("Right drag", "Pan"),
+    ("Wheel", "Zoom"),
+    ("Click", "Startle the horses there"),
+    ("F", "Follow the horse under the pointer"),
+    ("C", "Back to the cinematic camera"),
+    ("F11", "Fullscreen"),
+    ("Drop a file", "Use that glTF model"),
+];
+
+pub struct DemoOptions {
+    /// The saved settings, without this run's flags.
+    pub saved: Tuning,
+    /// How long it runs, if it ends by itself.
+    pub length: Option<Duration>,
+    /// The round of the game to begin with.
+    pub game: Option<RoundConfig>,
+}
+
+pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App> {
+    let mut app = graphics::build_app(config, Purpose::Watch)?;
+    app.add_plugins(scene::plugin);
+    if !config.view.no_overlay {
+        app.add_plugins(CrowdOverlayPlugin);
+        let mut overlay = app.world_mut().resource_mut::<CrowdOverlay>();
+        overlay.set_visible(options.game.is_none());
+        for (keys, effect) in KEYS {
+            overlay.add_key(keys, effect);
+        }
+    } else if options.game.is_some() {
+        app.add_plugins(EguiPlugin::default());
+    }
+    // Otherwise the renderer may get a new glyph a frame late, and draw a gap in its place.
+    app.configure_sets(
+        PostUpdate,
+        EguiPostUpdateSet::PostProcessOutput.before(AssetEventSystems),
+    );
+    let default_length = config.view.offscreen.then_some(OFFSCREEN_LENGTH);
+    saved_settings::add_to(&mut app, options.saved);
+    live_result::add_to(&mut app, options.length.or(default_length));
+    play::add_to(&mut app, options.game);
+    app.add_systems(
+        PreUpdate,
+        respawn_herd.run_if(resource_changed::<Landscape>.or_else(resource_changed::<HerdModel>)),
+    )
+    .add_systems(Update, dropped_model::import_dropped_files);
+    Ok(app)
+}
+
+fn respawn_herd(world: &mut World) {
+    let territory = world.resource::<Landscape>().territory();
+    let seed = world.resource::<RunMetadata>().seed;
+    let model = world.resource::<HerdModel>().clone();
+    model.spawn_herd(world, territory, seed);
+}

@@ -1,0 +1,11 @@
+//! The live demo: the valley with its controller, its overlay and the game.
+
+mod app;
+mod dropped_model;
+mod live_result;
+mod notice;
+mod recent_frames;
+mod saved_settings;
+
+pub use self::app::{DemoOptions, build_app};
+pub use self::saved_settings::load_settings;

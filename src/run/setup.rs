@@ -1,0 +1,53 @@
+//! Adds the crowd's plugin to an app, as a [`RunConfig`] describes it.
+
+use anyhow::{Result, anyhow};
+use bevy::prelude::{App, First, IntoScheduleConfigs, Last, Res, ResMut, World};
+use bevy_horsepower::{
+    CrowdPlugin, CrowdPool, CrowdSettings, CrowdStats, CrowdSystems, CrowdTuning, Pool,
+};
+
+use super::end::{self, RunEnd};
+use super::result::RunMetadata;
+use crate::config::RunConfig;
+
+/// The herd itself is for the caller to spawn. It fails if the pool's threads cannot start.
+pub fn add_crowd(app: &mut App, config: &RunConfig) -> Result<()> {
+    let pool_settings = config.tuning.pool_settings(&config.topology);
+    let pool = Pool::new(config.topology.clone(), pool_settings)?;
+    let tuning = CrowdTuning::from(config.tuning.clone());
+    let mut settings = CrowdSettings::default();
+    tuning.configure(&mut settings);
+    app.insert_resource(CrowdPool::from(pool))
+        .insert_resource(settings)
+        .insert_resource(tuning.headcount())
+        .insert_resource(tuning)
+        .insert_resource(config.model.clone())
+        .insert_resource(RunMetadata {
+            seed: config.seed,
+            label: config.label.clone(),
+        })
+        .add_plugins(CrowdPlugin)
+        .add_systems(First, place_main_thread);
+    end::add_to(app, config.captures_trace);
+    if let Some(horses) = config.required_horses {
+        let check = move |end: ResMut<RunEnd>, stats: Res<CrowdStats>| {
+            require_memory(horses, end.into_inner(), &stats);
+        };
+        let check = check.run_if(RunEnd::is_running);
+        app.add_systems(Last, check.after(CrowdSystems::Measure));
+    }
+    Ok(())
+}
+
+/// An exclusive system always runs on its schedule's own thread.
+fn place_main_thread(world: &mut World) {
+    world.resource::<CrowdPool>().place_main_thread();
+}
+
+fn require_memory(horses: u32, end: &mut RunEnd, stats: &CrowdStats) {
+    if let Some(most) = stats.memory_cap.filter(|&most| most < horses) {
+        end.fail(anyhow!(
+            "there is not enough memory for {horses} horses: about {most} fit"
+        ));
+    }
+}

@@ -1,0 +1,12 @@
+//! The name that each kind of run reports. Equal names promise equal work.
+//!
+//! A change to the horse, the herd or the kernels raises every number. A change to the valley, the
+//! LODs or the shaders raises all but the CPU score's.
+
+use horsepower_records::Workload;
+
+pub const CPU: Workload = Workload::Cpu(1);
+pub const SCENE: Workload = Workload::Scene(1);
+pub const LIVE: Workload = Workload::Live(1);
+/// In the game most of the herd is out of view, so its count is not the demo's.
+pub const GAME: Workload = Workload::Game(1);

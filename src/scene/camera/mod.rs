@@ -1,0 +1,36 @@
+//! The camera, and the user's control of it.
+
+mod cinematic;
+mod controls;
+mod orbit;
+mod pointer;
+mod startle;
+
+use bevy::prelude::*;
+use bevy_horsepower::CrowdSystems;
+
+pub use self::orbit::{CameraMode, OrbitCamera};
+pub use self::pointer::Pointer;
+
+/// The systems that place the camera, in `Update`.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct MoveCamera;
+
+pub fn plugin(app: &mut App) {
+    let is = |mode| resource_equals::<CameraMode>(mode);
+    app.init_resource::<CameraMode>()
+        .configure_sets(Update, MoveCamera.after(CrowdSystems::Steer))
+        .add_systems(PreStartup, orbit::attach)
+        .add_systems(
+            Update,
+            (
+                (controls::read_keys, controls::read_pointer, startle::expire)
+                    .run_if(not(is(CameraMode::Fixed))),
+                cinematic::move_rig.run_if(is(CameraMode::Cinematic)),
+                orbit::follow_horse,
+                orbit::update_transform,
+            )
+                .chain()
+                .in_set(MoveCamera),
+        );
+}

@@ -1,0 +1,15 @@
+//! The binary as its users run it. Only `window` needs a display or an adapter.
+
+mod commands;
+#[cfg(target_os = "linux")]
+mod ctrl_c;
+#[cfg(target_os = "linux")]
+mod memory;
+mod outputs;
+mod released;
+mod repository;
+mod sandbox;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod x11;

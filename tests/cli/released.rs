@@ -1,0 +1,69 @@
+//! What release 457e471 computed and stored, from `tests/released/`.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::sandbox::Sandbox;
+
+fn released(name: &str) -> PathBuf {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released/457e471");
+    folder.join(name)
+}
+
+/// A sandbox that holds these files of the release.
+pub fn sandbox_with(names: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    fs::create_dir(sandbox.path("home")).unwrap();
+    for name in names {
+        fs::copy(released(name), sandbox.path(name)).unwrap();
+    }
+    sandbox
+}
+
+/// Other platforms' `sin` and `asin` round differently, which changes the baked clips.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+#[test]
+fn every_kernel_gives_the_released_hash() {
+    let pinned: Value =
+        serde_json::from_slice(&fs::read(released("hashes.json")).unwrap()).unwrap();
+    let command = pinned["command"].as_str().unwrap();
+    for kernel in horsepower_anim::Kernel::available().map(|kernel| kernel.name()) {
+        for skinning in ["cpu", "gpu"] {
+            let args = command
+                .replace("KERNEL", kernel)
+                .replace("SKINNING", skinning);
+            let result = Sandbox::new().json(args.trim_start_matches("horsepower"));
+            assert_eq!(result["workload"], pinned["workload"]);
+            let hash = pinned["state_hash"][kernel][skinning].as_str().unwrap();
+            assert_eq!(result["state_hash"], hash, "{kernel}, {skinning}");
+        }
+    }
+}
+
+#[test]
+fn the_released_history_is_listed_whole() {
+    let sandbox = sandbox_with(&["home/scores.jsonl"]);
+    let stored = fs::read_to_string(released("home/scores.jsonl")).unwrap();
+    let listed = sandbox.json("scores");
+    let listed = listed["scores"].as_array().unwrap();
+    assert_eq!(listed.len(), stored.lines().count());
+    for line in stored.lines() {
+        let score: Value = serde_json::from_str(line).unwrap();
+        let fields = score.as_object().unwrap();
+        let is_whole = |entry: &Value| fields.iter().all(|(name, value)| entry[name] == *value);
+        assert!(listed.iter().any(is_whole), "{line}");
+    }
+}
+
+#[test]
+fn the_released_results_and_recording_open() {
+    let sandbox = sandbox_with(&["cpu.json", "scene.json", "topology.txt"]);
+    for file in ["cpu.json", "scene.json"] {
+        let comparison = sandbox.json(&format!("compare {file} {file}"));
+        assert_eq!(comparison["comparable"], true, "{file}");
+    }
+    let machine = sandbox.json("topology --from topology.txt");
+    assert_eq!(machine["logical_cpus"], 2);
+}
