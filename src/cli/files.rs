@@ -73,7 +73,7 @@ impl Inputs {
     }
 }
 
-/// `None` for a pipe, which can be read only once, and for a file that the import will refuse.
+/// `None` for a file that the import will refuse. Reading a pipe here would block.
 fn model_parts(file: &Path) -> Option<Vec<String>> {
     let can_read = |found: &fs::Metadata| found.is_file() && found.len() <= FILE_BYTES as u64;
     fs::metadata(file).ok().filter(can_read)?;
