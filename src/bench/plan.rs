@@ -4,7 +4,7 @@ use bevy_horsepower::{CrowdStats, Frame, Headcount, Limit};
 use horsepower_budget::{Effort, ScoreSearch};
 use horsepower_records::{FrameSample, RunResult, Setup};
 
-use crate::run::{DrawnSum, frame_sample};
+use crate::run::{DrawnSum, SimulatedFrame, frame_sample};
 
 /// The herd starts in its steady state. These frames size buffers and the pool's jobs.
 const WARM_UP_FRAMES: u32 = 5;
@@ -78,7 +78,7 @@ impl Measurement {
         }
     }
 
-    pub fn observe(&mut self, stats: &CrowdStats) {
+    pub fn observe(&mut self, stats: &CrowdStats, simulated: SimulatedFrame) {
         let frame = &stats.frame;
         self.memory_cap = stats.memory_cap;
         let is_measured = match &mut self.schedule {
@@ -98,7 +98,7 @@ impl Measurement {
         };
         if is_measured {
             self.frames.push(frame_sample(stats));
-            self.drawn.add(&stats.drawn);
+            self.drawn.add(&stats.drawn, simulated);
             self.sum.total += frame.total;
             self.sum.crowd += frame.crowd;
             self.sum.upload += frame.upload;

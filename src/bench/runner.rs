@@ -11,7 +11,7 @@ use horsepower_records::{RunResult, Workload};
 use super::plan::{Measurement, Plan};
 use super::progress::Progress;
 use crate::graphics::Pipelines;
-use crate::run::{RenderInfo, ResultBuilder, RunEnd};
+use crate::run::{RenderInfo, ResultBuilder, RunEnd, SimulatedFrame};
 use crate::terminal::is_interrupted;
 
 /// A new window may take this long to be shown.
@@ -84,6 +84,7 @@ fn advance(
     mut headcount: ResMut<Headcount>,
     mut crowd: ResMut<Crowd>,
     stats: Res<CrowdStats>,
+    simulated: Res<SimulatedFrame>,
     pipelines: Option<Res<Pipelines>>,
     render: Option<Res<RenderInfo>>,
 ) {
@@ -98,7 +99,7 @@ fn advance(
         }
         Phase::Measuring { .. } if stats.frame.hidden => Phase::Hidden,
         Phase::Measuring { size } if size == size_now => {
-            runner.measurement.observe(&stats);
+            runner.measurement.observe(&stats, *simulated);
             if runner.measurement.is_done() {
                 Phase::HashFrame
             } else {

@@ -18,6 +18,11 @@ pub fn run(args: BenchArgs) -> Result<Status> {
             "--screenshot needs --scene: the CPU score draws nothing",
         ));
     }
+    if flags.view.simulate_gpu.is_some() && !args.scene {
+        return Err(UsageError::of(
+            "--simulate-gpu needs --scene: the CPU score uses no GPU",
+        ));
+    }
     let mut report = RunReport::prepare(flags)?;
     report.records_score = !flags.record.no_record;
     // Saved settings play no part, so that a command always measures the same thing.

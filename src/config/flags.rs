@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use bevy::math::UVec2;
 use bevy_horsepower::{Overrides, Role};
-use clap::Args;
+use clap::{Args, ValueEnum};
 use horsepower_settings::SettingFlags;
 use horsepower_settings::parse::within;
 
@@ -57,12 +57,30 @@ pub struct ViewFlags {
     /// Render with no window
     #[arg(long)]
     pub offscreen: bool,
+    /// Draw nothing, and give each frame the time that such a GPU would take. Implies --offscreen
+    #[arg(long, value_name = "KIND", conflicts_with = "screenshot")]
+    pub simulate_gpu: Option<SimulatedGpu>,
     /// Leave the overlay out
     #[arg(long)]
     pub no_overlay: bool,
     /// Save a PNG of the picture just before exit
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SimulatedGpu {
+    Discrete,
+    Integrated,
+}
+
+impl SimulatedGpu {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Discrete => "discrete",
+            Self::Integrated => "integrated",
+        }
+    }
 }
 
 #[derive(Args)]

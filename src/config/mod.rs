@@ -8,7 +8,7 @@ mod model;
 mod run_config;
 mod values;
 
-pub use self::flags::{HerdFlags, JsonFlag, ModelFlags, RecordFlags, RunFlags};
+pub use self::flags::{HerdFlags, JsonFlag, ModelFlags, RecordFlags, RunFlags, SimulatedGpu};
 pub use self::model::{HerdModel, import};
 pub use self::run_config::{RunConfig, UsageError};
 pub use self::values::percent;

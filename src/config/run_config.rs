@@ -48,7 +48,10 @@ impl RunConfig {
         let tuning = flags.settings.apply(saved);
         let is_given = |flag| flags.settings.is_given(flag);
         let config = Self {
-            view: flags.view.clone(),
+            view: ViewFlags {
+                offscreen: flags.view.offscreen || flags.view.simulate_gpu.is_some(),
+                ..flags.view.clone()
+            },
             captures_trace: flags.trace.is_some(),
             required_horses: tuning.fixed_count.filter(|_| is_given("horses")),
             ..Self::new(tuning, &flags.herd, flags.record.label.clone())?

@@ -5,10 +5,10 @@ use std::time::Duration;
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
-use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin};
+use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin, CrowdSettings};
 use horsepower_settings::Tuning;
 
-use super::{dropped_model, live_result, saved_settings};
+use super::{dropped_model, live_result, record, saved_settings, wide_view};
 use crate::config::{HerdModel, RunConfig};
 use crate::graphics::{self, Purpose};
 use crate::play::{self, RoundConfig};
@@ -59,6 +59,10 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
     let default_length = config.view.offscreen.then_some(OFFSCREEN_LENGTH);
     saved_settings::add_to(&mut app, options.saved);
     live_result::add_to(&mut app, options.length.or(default_length));
+    app.add_plugins((wide_view::plugin, record::plugin));
+    app.world_mut()
+        .resource_mut::<CrowdSettings>()
+        .gallops_in_and_off = true;
     play::add_to(&mut app, options.game);
     app.add_systems(
         PreUpdate,

@@ -1,23 +1,23 @@
-//! The demo's result, when it ends or when the user presses Record.
+//! The demo's result, from its latest frames.
 
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
-use bevy_horsepower::{CrowdOverlay, CrowdStats, CrowdSystems, Handoff, Headcount, OverlayAction};
-use horsepower_overlay::Action;
-use horsepower_records::{DataDir, FrameSample, Method, RunResult};
+use bevy_horsepower::{CrowdStats, CrowdSystems, Headcount};
+use horsepower_records::{FrameSample, RunResult};
 
-use super::notice::notify;
 use super::recent_frames::{RecentFrame, RecentFrames};
 use crate::graphics::Pipelines;
 use crate::play::Round;
 use crate::run::workload_names::{GAME, LIVE};
-use crate::run::{DrawnSum, ResultBuilder, RunEnd, frame_sample};
-use crate::terminal::{describe, is_interrupted};
+use crate::run::{DrawnSum, ResultBuilder, RunEnd, SimulatedFrame, frame_sample};
+use crate::scene::camera::Director;
+use crate::terminal::is_interrupted;
 
-const RECORD: &str = "Record";
+/// A run that ends by itself makes for the wide view this long before, so that its result is of that.
+const WIDE_BEFORE_END: Duration = Duration::from_secs(13);
 
 /// The result of a run that is cut short, as by Cmd-Q, is at most this old.
 const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
@@ -36,24 +36,19 @@ pub fn add_to(app: &mut App, length: Option<Duration>) {
                 .run_if(RunEnd::is_running)
                 .after(CrowdSystems::Measure),
         );
-    if let Some(mut overlay) = app.world_mut().get_resource_mut::<CrowdOverlay>() {
-        overlay.add_button(
-            RECORD,
-            "Add the count of the last five seconds to your scores",
-        );
-        app.add_systems(Update, record_on_button);
-    }
 }
 
 fn push_frame(
     mut recent: ResMut<RecentFrames>,
     stats: Res<CrowdStats>,
+    simulated: Res<SimulatedFrame>,
     pipelines: Res<Pipelines>,
     round: Option<Res<Round>>,
 ) {
     recent.push(RecentFrame {
         sample: frame_sample(&stats),
         drawn: stats.drawn,
+        simulated: *simulated,
         is_hidden: stats.frame.hidden,
         is_complete: pipelines.are_ready(),
         is_in_game: round.is_some(),
@@ -61,7 +56,7 @@ fn push_frame(
 }
 
 #[derive(SystemParam)]
-struct LiveResult<'w> {
+pub struct LiveResult<'w> {
     recent: Res<'w, RecentFrames>,
     stats: Res<'w, CrowdStats>,
     headcount: Res<'w, Headcount>,
@@ -69,12 +64,14 @@ struct LiveResult<'w> {
 }
 
 impl LiveResult<'_> {
-    fn build(&self) -> (RunResult, Vec<FrameSample>) {
+    pub fn build(&self) -> (RunResult, Vec<FrameSample>) {
         let (recent, stats) = (&self.recent, &self.stats);
         let any = |holds: fn(&RecentFrame) -> bool| recent.iter().any(holds);
         let frames: Vec<_> = recent.iter().map(|frame| frame.sample).collect();
         let mut drawn = DrawnSum::default();
-        recent.iter().for_each(|frame| drawn.add(&frame.drawn));
+        recent
+            .iter()
+            .for_each(|frame| drawn.add(&frame.drawn, frame.simulated));
 
         let workload = if any(|frame| frame.is_in_game) {
             GAME
@@ -105,12 +102,19 @@ fn update_result(
     mut closings: MessageReader<WindowCloseRequested>,
     mut is_closing: Local<bool>,
     mut next_refresh: Local<Duration>,
+    mut director: ResMut<Director>,
     length: Res<Length>,
     time: Res<Time<Real>>,
     live: LiveResult,
 ) {
     let now = time.elapsed();
     *is_closing |= closings.read().count() > 0;
+    if length
+        .0
+        .is_some_and(|length| now + WIDE_BEFORE_END >= length)
+    {
+        director.stay_wide();
+    }
     if live.recent.is_empty() {
         return;
     }
@@ -121,38 +125,5 @@ fn update_result(
         *next_refresh = now + REFRESH_INTERVAL;
         let (result, frames) = live.build();
         end.set_result_so_far(result, frames);
-    }
-}
-
-fn record_on_button(
-    mut actions: MessageReader<OverlayAction>,
-    live: LiveResult,
-    handoff: Res<Handoff>,
-) {
-    if actions
-        .read()
-        .any(|action| **action == Action::Button(RECORD))
-    {
-        let (result, _) = live.build();
-        let record = move || record(&result);
-        handoff.run("record score", record, |notice, world| {
-            notify(world, notice)
-        });
-    }
-}
-
-/// Returns a notice for the user.
-fn record(result: &RunResult) -> String {
-    let Some(horses) = result.score() else {
-        let why = match result.outcome.caveat() {
-            _ if result.setup.workload == GAME => "The count during a game is not a score.",
-            Some(caveat) if result.method != Method::Fixed => caveat,
-            _ => "A fixed count is not a score.",
-        };
-        return format!("Not recorded. {why}");
-    };
-    match DataDir::locate().and_then(|data| data.record(result)) {
-        Ok(()) => format!("Recorded {horses} horses ({})", result.outcome),
-        Err(error) => format!("Not recorded: {}", describe(error)),
     }
 }

@@ -5,7 +5,9 @@ mod dropped_model;
 mod live_result;
 mod notice;
 mod recent_frames;
+mod record;
 mod saved_settings;
+mod wide_view;
 
 pub use self::app::{DemoOptions, build_app};
 pub use self::saved_settings::load_settings;

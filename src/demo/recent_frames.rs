@@ -7,12 +7,15 @@ use bevy::prelude::*;
 use bevy_horsepower::Drawn;
 use horsepower_records::{FrameSample, RunResult};
 
-const SPAN: Duration = Duration::from_secs(5);
+use crate::run::SimulatedFrame;
+
+pub const SPAN: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Copy, Default)]
 pub struct RecentFrame {
     pub sample: FrameSample,
     pub drawn: Drawn,
+    pub simulated: SimulatedFrame,
     pub is_hidden: bool,
     /// Whether every shader had compiled, so that the whole scene was drawn.
     pub is_complete: bool,

@@ -16,8 +16,8 @@ use wgpu::DeviceType;
 use super::unavailable::Unavailable;
 use super::window::{self, WindowSize};
 use super::{
-    adapter, direct_to_window, display, fullscreen, malloc_tuning, pipelines, preset,
-    render_thread, screenshot,
+    adapter, direct_to_window, display, fullscreen, governor, malloc_tuning, pipelines,
+    render_scale, render_thread, screenshot, simulated,
 };
 use crate::config::RunConfig;
 use crate::run::{RenderInfo, add_crowd, task_pool_plugin};
@@ -28,7 +28,8 @@ const SOFTWARE_SIZE: UVec2 = UVec2::new(960, 540);
 
 /// The warnings of these crates are nothing that a user can act on.
 const LOG_FILTER: &str = "wgpu=error,winit=error,sctk_adwaita=off,bevy_render=error,\
-                          bevy_pbr::ssao=error,bevy_winit=error,bevy_egui=error";
+                          bevy_pbr::ssao=error,bevy_pbr::atmosphere=error,\
+                          bevy_winit=error,bevy_egui=error";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -39,7 +40,10 @@ pub enum Purpose {
 
 /// The app has no scenery or herd yet. The error is an [`Unavailable`] if the machine cannot draw.
 pub fn build_app(config: &RunConfig, purpose: Purpose) -> Result<App> {
-    let gpu = adapter::start()?;
+    let gpu = match config.view.simulate_gpu {
+        Some(gpu) => simulated::start(gpu)?,
+        None => adapter::start()?,
+    };
     let info = wgpu::AdapterInfo::clone(&gpu.2);
     let is_software = info.device_type == DeviceType::Cpu;
     let size = match (config.view.size, purpose) {
@@ -88,12 +92,21 @@ pub fn build_app(config: &RunConfig, purpose: Purpose) -> Result<App> {
         app.add_plugins(direct_to_window::plugin);
     }
     add_crowd(&mut app, config)?;
-    preset::add_to(&mut app, info.device_type);
+    governor::add_to(&mut app, info.device_type, purpose == Purpose::Watch);
+    if let Some(gpu) = config.view.simulate_gpu {
+        simulated::add_to(&mut app, gpu);
+    }
     app.insert_resource(RenderInfo {
         size: size.pixels(),
         adapter: adapter::describe(&info),
+        simulated: config.view.simulate_gpu,
+        governor_level: None,
     })
-    .add_plugins((pipelines::plugin, render_thread::plugin))
+    .add_plugins((
+        pipelines::plugin,
+        render_scale::plugin,
+        render_thread::plugin,
+    ))
     .add_systems(Startup, cluster_on_the_cpu)
     .add_systems(
         PostUpdate,

@@ -20,8 +20,9 @@ use bevy::render::view::{
 use bevy::render::{Extract, Render, RenderApp, RenderSystems};
 use bevy_egui::egui::{self, epaint::Primitive};
 use bevy_egui::{EguiContext, EguiRenderOutput};
+use bevy_horsepower::Shading;
 
-use super::preset::Preset;
+use super::scene_quality::SceneQuality;
 
 /// It exists in the frames that are drawn this way.
 #[derive(Resource)]
@@ -83,11 +84,11 @@ fn find_overlay(
 
 fn extract(
     mut commands: Commands,
-    preset: Extract<Res<Preset>>,
+    quality: Extract<Res<SceneQuality>>,
     bounds: Extract<Res<OverlayBounds>>,
     windows: Res<ExtractedWindows>,
 ) {
-    if **preset == Preset::Low {
+    if quality.shading == Shading::Simple && quality.render_scale == 1.0 {
         let format = windows
             .values()
             .find_map(|window| window.swap_chain_texture_view_format);

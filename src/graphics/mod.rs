@@ -5,19 +5,25 @@ mod app;
 mod direct_to_window;
 mod display;
 mod fullscreen;
+mod governor;
 mod malloc_tuning;
 mod panic;
 mod pipelines;
 mod preset;
+mod reductions;
+mod render_scale;
 mod render_thread;
+mod scene_quality;
 mod screenshot;
+mod simulated;
 mod unavailable;
 mod window;
 #[cfg(target_os = "linux")]
 mod x11_occlusion;
 
 pub use self::app::{Purpose, build_app};
+pub use self::governor::GpuGovernor;
 pub use self::pipelines::Pipelines;
-pub use self::preset::Preset;
+pub use self::scene_quality::SceneQuality;
 pub use self::screenshot::encode_png;
 pub use self::unavailable::Unavailable;

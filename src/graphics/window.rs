@@ -36,7 +36,8 @@ pub fn spawn(world: &mut World, size: WindowSize, resizable: bool) -> Entity {
         name: Some("horsepower".into()),
         resolution,
         resizable,
-        present_mode: PresentMode::AutoNoVsync,
+        // It neither waits for the display nor tears. Where it is not offered, Bevy takes one that tears.
+        present_mode: PresentMode::Mailbox,
         ..default()
     };
     world.spawn((window, size, PrimaryWindow)).id()

@@ -7,6 +7,8 @@ mod threads;
 pub mod workload_names;
 
 pub use self::end::{RunEnd, RunOutput, run_app};
-pub use self::result::{DrawnSum, RenderInfo, ResultBuilder, RunMetadata, frame_sample};
+pub use self::result::{
+    DrawnSum, RenderInfo, ResultBuilder, RunMetadata, SimulatedFrame, frame_sample,
+};
 pub use self::setup::add_crowd;
 pub use self::threads::{task_pool_plugin, use_single_threaded_executors};

@@ -1,5 +1,7 @@
 //! Describes a run in its result. A JSON field is defined in `horsepower_records`, and set here.
 
+use std::time::Duration;
+
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_horsepower::{CrowdPool, CrowdSettings, CrowdStats, CrowdTuning, Drawn, Overrides};
@@ -8,7 +10,7 @@ use horsepower_records::{
 };
 use horsepower_settings::Tuning;
 
-use crate::config::HerdModel;
+use crate::config::{HerdModel, SimulatedGpu};
 
 /// The parts of a run's description that no other resource holds.
 #[derive(Resource)]
@@ -23,21 +25,34 @@ pub struct RenderInfo {
     /// In physical pixels, as of the latest frame that had any.
     pub size: UVec2,
     pub adapter: Adapter,
+    pub simulated: Option<SimulatedGpu>,
+    /// How many steps the governor has lowered the quality by, in a run that has one.
+    pub governor_level: Option<usize>,
 }
+
+/// The time that a simulated GPU was given for the latest frame.
+#[derive(Resource, Clone, Copy, Default)]
+pub struct SimulatedFrame(pub Duration);
 
 /// What some frames drew, in all.
 #[derive(Clone, Copy, Default)]
 pub struct DrawnSum {
     frames: u32,
     animals: u64,
+    far_animals: u64,
     triangles: u64,
+    upload_bytes: u64,
+    simulated: Duration,
 }
 
 impl DrawnSum {
-    pub fn add(&mut self, drawn: &Drawn) {
+    pub fn add(&mut self, drawn: &Drawn, simulated: SimulatedFrame) {
         self.frames += 1;
         self.animals += u64::from(drawn.animals);
+        self.far_animals += u64::from(drawn.far_animals);
         self.triangles += drawn.triangles;
+        self.upload_bytes += drawn.upload_bytes;
+        self.simulated += simulated.0;
     }
 
     fn mean(&self, sum: u64) -> f64 {
@@ -86,11 +101,18 @@ impl ResultBuilder<'_> {
             adapter: self.render.as_ref().map(|render| render.adapter.clone()),
         });
         result.label.clone_from(&self.metadata.label);
-        result.rendered = self.render.as_ref().map(|render| Rendered {
-            horses_drawn: drawn.mean(drawn.animals),
-            triangles_drawn: drawn.mean(drawn.triangles),
-            render_size: render.size.into(),
-        });
+        if let Some(render) = &self.render {
+            result.rendered = Some(Rendered {
+                horses_drawn: drawn.mean(drawn.animals),
+                triangles_drawn: drawn.mean(drawn.triangles),
+                render_size: render.size.into(),
+            });
+            result.far_field = Some(self.settings.far_field.to_string());
+            result.horses_far = Some(drawn.mean(drawn.far_animals));
+            result.upload_bytes = Some(drawn.mean(drawn.upload_bytes));
+            let simulated_ms = drawn.mean(drawn.simulated.as_micros() as u64) / 1e3;
+            result.simulated_gpu_ms = render.simulated.map(|_| simulated_ms);
+        }
         result
     }
 
@@ -106,6 +128,13 @@ impl ResultBuilder<'_> {
             } else {
                 settings.tuning(entry.key, entry.value)
             };
+        }
+        let render = self.render.as_deref();
+        if let Some(level) = render.and_then(|render| render.governor_level) {
+            settings = settings.work("governor", level);
+        }
+        if let Some(gpu) = render.and_then(|render| render.simulated) {
+            settings = settings.work("simulated_gpu", gpu.name());
         }
         if self.model.overrides != Overrides::default() {
             settings = settings.work("overrides", serde_json::json!(self.model.overrides));

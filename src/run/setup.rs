@@ -7,7 +7,7 @@ use bevy_horsepower::{
 };
 
 use super::end::{self, RunEnd};
-use super::result::RunMetadata;
+use super::result::{RunMetadata, SimulatedFrame};
 use crate::config::RunConfig;
 
 /// The herd itself is for the caller to spawn. It fails if the pool's threads cannot start.
@@ -26,6 +26,7 @@ pub fn add_crowd(app: &mut App, config: &RunConfig) -> Result<()> {
             seed: config.seed,
             label: config.label.clone(),
         })
+        .init_resource::<SimulatedFrame>()
         .add_plugins(CrowdPlugin)
         .add_systems(First, place_main_thread);
     end::add_to(app, config.captures_trace);

@@ -24,8 +24,8 @@ pub fn plugin(app: &mut App) {
 /// The haze never quite hides the mountains.
 fn haze() -> DistanceFog {
     DistanceFog {
-        color: LinearRgba::from_vec3(HAZE).with_alpha(0.74).into(),
-        falloff: FogFalloff::Exponential { density: 0.000_6 },
+        color: LinearRgba::from_vec3(HAZE).with_alpha(0.8).into(),
+        falloff: FogFalloff::Exponential { density: 0.000_15 },
         ..default()
     }
 }

@@ -7,7 +7,7 @@ use horsepower_valley::{Detail, Tile, Valley};
 
 use super::landscape::Landscape;
 use super::material::{Materials, to_bevy};
-use crate::graphics::Preset;
+use crate::graphics::SceneQuality;
 
 /// A quarter of the smallest tile: the camera cannot outrun the fine ground in less.
 const UPDATE_AFTER_M: f32 = 4.0;
@@ -38,13 +38,13 @@ pub fn update_tiles(
     mut tiles: ResMut<Tiles>,
     camera: Single<&Transform, With<Camera3d>>,
     landscape: Res<Landscape>,
-    preset: Res<Preset>,
+    quality: Res<SceneQuality>,
     handoff: Res<Handoff>,
 ) {
     let eye = camera.translation;
     let source = TileSource {
         valley: landscape.0,
-        detail: preset.scenery(),
+        detail: quality.scenery,
     };
     let last = tiles.requested;
     let last_eye = last.filter(|(last, _)| *last == source).map(|(_, eye)| eye);

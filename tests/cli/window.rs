@@ -81,7 +81,7 @@ fn every_preset_draws_the_herd_with_no_error_even_at_the_least_limits() {
             "{output:?}"
         );
         let result = json_of(output);
-        assert_eq!(result["workload"], "scene-1");
+        assert_eq!(result["workload"], "scene-2");
         assert_eq!(
             (&result["horses_drawn"], &result["render_size"]),
             (&json!(200.0), &json!([320, 180]))

@@ -22,7 +22,7 @@
 //! | To | Use |
 //! |---|---|
 //! | Choose the species and where they live | [`Crowd`], [`CrowdModel`], [`Territory`] |
-//! | Set the budget, or a count | [`Headcount`] |
+//! | Set the budget, or a count | [`Headcount`], [`CountLimits`] |
 //! | Supply ground height and obstacles | [`Terrain`], [`Ground`] |
 //! | Frighten animals | [`FearSource`] |
 //! | Move animals or choose their clips | [`Crowd::with_own_behaviour`], [`Movement`], [`Clips`] |
@@ -50,6 +50,9 @@ mod animation;
 #[cfg(feature = "render")]
 mod render;
 
+#[cfg(feature = "render")]
+mod arrivals;
+
 mod budget;
 
 #[cfg(feature = "egui")]
@@ -67,7 +70,7 @@ pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};
 #[cfg(feature = "egui")]
 pub use horsepower_overlay::{Action, Panel, View};
 pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
-pub use horsepower_settings::{Quality, Skinning, Tuning};
+pub use horsepower_settings::{FarField, Quality, Skinning, Tuning};
 pub use horsepower_topology::Topology;
 
 pub use crate::animation::{AnimalPose, PoseModifier, PoseModifiers, state_hash};
@@ -76,9 +79,9 @@ pub use crate::budget::CrowdStats;
 #[expect(deprecated, reason = "it is kept for programs that use it")]
 pub use crate::compat::Creature;
 pub use crate::core::{
-    Animal, AnimationSystems, Clips, Coat, CoatColor, Crowd, CrowdModel, CrowdPool, CrowdProfiler,
-    CrowdSettings, CrowdSystems, CrowdTuning, Drawn, GaitBlend, Ground, Handoff, Headcount, Hop,
-    HopLog, Movement, Shading, Terrain,
+    Animal, AnimationSystems, Clips, Coat, CoatColor, CountLimits, Crowd, CrowdModel, CrowdPool,
+    CrowdProfiler, CrowdSettings, CrowdSystems, CrowdTuning, Drawn, GaitBlend, Ground, Handoff,
+    Headcount, Hop, HopLog, Movement, Shading, Terrain,
 };
 #[cfg(feature = "egui")]
 pub use crate::overlay::{CrowdOverlay, CrowdOverlayPlugin, OverlayAction};

@@ -25,7 +25,7 @@ impl Plugin for CrowdPlugin {
         ));
         #[cfg(feature = "render")]
         if app.get_sub_app(bevy::render::RenderApp).is_some() {
-            app.add_plugins(crate::render::plugin);
+            app.add_plugins((crate::render::plugin, crate::arrivals::plugin));
         }
         app.add_plugins(budget::plugin);
     }

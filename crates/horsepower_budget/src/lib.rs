@@ -1,7 +1,8 @@
 //! Finds how many horses fit in a frame. [`Controller`] adjusts the count while a program runs,
-//! and [`ScoreSearch`] measures it as a benchmark score.
+//! and [`ScoreSearch`] measures it as a benchmark score. A [`Governor`] lowers the scene's quality
+//! when the GPU is the limit.
 //!
-//! Neither reads a clock. The caller times its frames and passes the times in.
+//! None of them reads a clock. The caller times its frames and passes the times in.
 //!
 //! ```
 //! use horsepower_budget::{Budget, Controller, Frame, Goal, Limit};
@@ -23,6 +24,7 @@
 mod controller;
 mod frame;
 mod goal;
+mod governor;
 mod limit;
 mod score;
 mod stats;
@@ -30,6 +32,7 @@ mod stats;
 pub use controller::Controller;
 pub use frame::Frame;
 pub use goal::{Budget, Goal};
+pub use governor::Governor;
 pub use limit::{Limit, Shortfall};
 pub use score::{Effort, Estimate, ScoreSearch, Verdict};
 pub use stats::FrameStats;

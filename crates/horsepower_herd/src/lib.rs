@@ -30,6 +30,7 @@ mod compat;
 mod environment;
 mod executor;
 mod fear;
+mod fill_order;
 mod grid;
 mod herd;
 mod land;

@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use glam::Vec2;
 
 use crate::{
-    Clearance, band,
+    Clearance, band, fill_order,
     math::{spread_permutation, unit_vector, within},
     pasture::{BANDS_PER_PASTURE, PastureBounds},
 };
@@ -18,12 +18,14 @@ const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
 ///
 /// A [`fan`](Self::fan) or [`disc`](Self::disc) grows outward with the count, at about 24 m² an
 /// animal: low ids live near its origin and arrivals appear at the rim, so nobody moves when the
-/// count changes. A [`rect`](Self::rect) is fixed.
+/// count changes. It can [grow at every depth](Self::growing_at_every_depth) instead. A
+/// [`rect`](Self::rect) is fixed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 pub struct Territory {
     shape: Shape,
     pasture_side_m: f32,
+    grows_at_every_depth: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +65,7 @@ impl Territory {
         Self {
             shape,
             pasture_side_m: PASTURE_SIDE_M,
+            grows_at_every_depth: false,
         }
     }
 
@@ -76,12 +79,29 @@ impl Territory {
         }
     }
 
-    /// How far from the apex or centre an undisturbed herd of `count` ranges. It grows a ring of
-    /// pastures, 64 m, at a time.
+    /// Makes a fan or a disc start as scattered bands, and become denser as well as larger with the
+    /// count. A camera near its origin then sees every doubling, and not only a rim that recedes.
+    /// It reaches its full density at about 500,000 animals.
+    #[must_use]
+    pub fn growing_at_every_depth(self) -> Self {
+        Self {
+            grows_at_every_depth: true,
+            ..self
+        }
+    }
+
+    /// How far from the apex or centre an undisturbed herd of `count` ranges. It grows by whole
+    /// rings of pastures, which are 64 m wide.
     pub fn reach_m(&self, count: u32) -> f32 {
         match self.shape {
             Shape::Rings(rings) => {
-                let ring = rings.ring_of(count.saturating_sub(1) / ANIMALS_PER_PASTURE);
+                let last_id = count.saturating_sub(1);
+                let ring = rings.ring_of(if self.grows_at_every_depth {
+                    // Bands come in pairs, and an id may be in either.
+                    fill_order::last_pasture((last_id / band::MEAN_SIZE) | 1)
+                } else {
+                    last_id / ANIMALS_PER_PASTURE
+                });
                 (rings.radius(ring) + 0.72) * self.pasture_side_m
             }
             Shape::Rect { min, max } => 0.5 * min.distance(max),
@@ -95,6 +115,7 @@ impl Territory {
     /// A band's pasture, and how many bands came to that pasture before it.
     pub(crate) fn assign_pasture(&self, band: u32) -> (u32, u32) {
         match self.shape {
+            Shape::Rings(_) if self.grows_at_every_depth => fill_order::place_of(band),
             Shape::Rings(_) => (band / BANDS_PER_PASTURE, band % BANDS_PER_PASTURE),
             Shape::Rect { min, max } => {
                 let (columns, rows) = self.columns_and_rows(max - min);

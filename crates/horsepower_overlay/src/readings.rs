@@ -45,6 +45,8 @@ pub struct Readings {
     pub kernel: &'static str,
     /// The quality in force, which tells what [`Quality::Auto`] chose.
     pub quality: Quality,
+    /// What has been lowered from that quality to spare the GPU, as a list. Empty if nothing has.
+    pub lowered: String,
     /// The machine.
     pub topology: Topology,
 
@@ -76,6 +78,7 @@ impl Readings {
             kernels: Vec::new(),
             kernel: "",
             quality: Quality::Auto,
+            lowered: String::new(),
             topology,
             stages: Vec::new(),
             threads: Vec::new(),

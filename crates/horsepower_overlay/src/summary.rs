@@ -198,6 +198,9 @@ fn warnings<Host>(ui: &mut Ui, view: &View<'_, Host>) {
             ),
         );
     }
+    if !readings.lowered.is_empty() {
+        widgets::warning(ui, format!("Lowered for the GPU: {}.", readings.lowered));
+    }
     if let Some(refusal) = readings.refusals.first() {
         widgets::warning(ui, refusal);
     }

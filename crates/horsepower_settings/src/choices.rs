@@ -17,6 +17,19 @@ pub enum Skinning {
     Gpu,
 }
 
+/// Who draws the animals that are small on screen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum FarField {
+    /// The pool rasterises them, and the GPU blends that layer in.
+    #[default]
+    Cpu,
+    /// The GPU draws them as it does the near ones.
+    Gpu,
+}
+
 /// A graphics preset.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
@@ -33,7 +46,7 @@ pub enum Quality {
     High,
 }
 
-/// A word that names no [`Skinning`] or [`Quality`].
+/// A word that names no [`Skinning`], [`FarField`] or [`Quality`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("unknown choice {given:?}; use one of {known}")]
 pub struct UnknownChoice {
@@ -77,4 +90,5 @@ macro_rules! impl_names {
 }
 
 impl_names!(Skinning { Cpu => "cpu", Gpu => "gpu" });
+impl_names!(FarField { Cpu => "cpu", Gpu => "gpu" });
 impl_names!(Quality { Auto => "auto", Low => "low", Medium => "medium", High => "high" });

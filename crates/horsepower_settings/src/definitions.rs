@@ -15,7 +15,7 @@ use std::time::Duration;
 use horsepower_pool::{MAX_THREADS, Settings as PoolSettings, SlowWorker};
 use horsepower_topology::{CriticalPlacement, Placement};
 
-use crate::choices::{Quality, Skinning};
+use crate::choices::{FarField, Quality, Skinning};
 use crate::format::{count, on_off, plural};
 use crate::macros::settings;
 use crate::setting::Record;
@@ -137,6 +137,16 @@ settings! {
         can_load: |_| true,
         describe: |&is_on| format!("full detail {}", on_off(is_on)),
         record: Record::DrawingWork("full_detail", |is_on| Some(is_on.to_string())),
+    }
+
+    /// Who draws the horses that are small on screen.
+    far_field: FarField = FarField::Cpu => {
+        flag: Flag::value("far-field", "WHO", from_str)
+            .section(Section::Drawing)
+            .help("Who draws the small horses: cpu or gpu [default: cpu]"),
+        can_load: |_| true,
+        describe: |far_field| format!("{far_field} far field"),
+        record: Record::DrawingWork("far_field", |far_field| Some(far_field.to_string())),
     }
 
     /// The graphics preset.

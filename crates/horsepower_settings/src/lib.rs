@@ -31,7 +31,7 @@ mod pool;
 mod setting;
 mod stored;
 
-pub use choices::{Quality, Skinning, UnknownChoice};
+pub use choices::{FarField, Quality, Skinning, UnknownChoice};
 #[cfg(feature = "clap")]
 pub use cli::{SettingFlags, SweepFlags};
 pub use definitions::Tuning;

@@ -5,7 +5,7 @@ use horsepower_topology::{CriticalPlacement, Placement};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize, Serializer};
 
-use crate::choices::{Quality, Skinning};
+use crate::choices::{FarField, Quality, Skinning};
 
 /// A field that does not fail the whole file when it is missing or of the wrong type.
 #[derive(Default, Deserialize)]
@@ -57,7 +57,7 @@ macro_rules! stored_as_is {
 }
 
 stored_as_is!(bool, u32, usize, f32, f64, String);
-stored_as_is!(CriticalPlacement, Placement, Quality, Skinning);
+stored_as_is!(CriticalPlacement, FarField, Placement, Quality, Skinning);
 
 impl<T: StoredValue> StoredValue for Option<T> {
     type Stored = Option<T::Stored>;

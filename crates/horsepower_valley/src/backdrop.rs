@@ -1,26 +1,34 @@
 //! The meshes that do not depend on the camera: sky, mountains and lakes.
 
+use std::f32::consts::FRAC_PI_2;
+
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::mesh::{Mesh, direction_at};
 use crate::noise::{CellRng, smoothstep, value_noise};
-use crate::terrain::{LAKES, Lake};
+use crate::terrain::{BOWL_SLOPE, LAKES, Lake, floor_height};
 use crate::{HAZE, TO_SUN};
 
 const ZENITH: Vec3 = Vec3::new(0.11, 0.27, 0.62);
 const LOW_SKY: Vec3 = Vec3::new(0.36, 0.55, 0.8);
 const GLOW: Vec3 = Vec3::new(1.0, 0.8, 0.55);
 
+/// The sky begins at this elevation, a little under the bowl's rim.
+const HORIZON_RAD: f32 = 0.72 * BOWL_SLOPE;
+
 /// The sky's colour in a direction.
 fn sky_color(way: Vec3) -> Vec3 {
     let sunward = way.dot(TO_SUN);
-    HAZE.lerp(GLOW, 0.7 * smoothstep(-0.02, 0.08, way.y))
-        .lerp(LOW_SKY, smoothstep(0.05, 0.27, way.y))
-        .lerp(ZENITH, smoothstep(0.18, 0.7, way.y))
+    let height = way.y - HORIZON_RAD;
+    HAZE.lerp(GLOW, 0.7 * smoothstep(-0.02, 0.06, height))
+        .lerp(LOW_SKY, smoothstep(0.03, 0.18, height))
+        .lerp(ZENITH, smoothstep(0.12, 0.6, height))
         .lerp(GLOW, 0.85 * smoothstep(0.55, 1.0, sunward).powi(3))
 }
 
+/// `elevation` is in radians above the horizon.
 fn sky_direction(turns: f32, elevation: f32) -> Vec3 {
+    let elevation = (HORIZON_RAD + elevation).min(FRAC_PI_2);
     let way = direction_at(turns) * elevation.cos();
     Vec3::new(way.x, elevation.sin(), way.y)
 }
@@ -50,7 +58,7 @@ pub fn sky() -> Mesh {
     let mut rng = CellRng::at(IVec2::ZERO, 60);
     for cloud in 0..34 {
         let turns = (cloud as f32 + rng.next_f32()) / 34.0;
-        let elevation = 0.17 + 0.4 * rng.next_f32().powi(2);
+        let elevation = 0.15 + 0.4 * rng.next_f32().powi(2);
         let size =
             Vec2::new(rng.range(0.08, 0.17), rng.range(0.008, 0.016)) * (0.6 + 2.0 * elevation);
         let way = sky_direction(turns, elevation);
@@ -94,11 +102,9 @@ pub fn mountains() -> Mesh {
         let turns = (column as f32 + rng.range(-0.35, 0.35)) / COLUMNS as f32;
         let at = direction_at(-turns) * (distance_m + rng.range(-330.0, 330.0));
         let ridges = 1.0 - value_noise(at, 2300.0, 62).abs();
-        let peak_m = 1500.0
-            + 1150.0 * ridges
-            + 650.0 * value_noise(at, 5200.0, 63)
-            + rng.range(-120.0, 120.0);
-        Vec3::new(at.x, share * peak_m, at.y)
+        let peak_m =
+            520.0 + 850.0 * ridges + 450.0 * value_noise(at, 5200.0, 63) + rng.range(-120.0, 120.0);
+        Vec3::new(at.x, floor_height(at) + share * peak_m, at.y)
     };
     let mut mesh = Mesh::default();
     for column in 0..COLUMNS {
@@ -107,7 +113,8 @@ pub fn mountains() -> Mesh {
             let (c, d) = (corner(column + 1, row), corner(column, row));
             for facet in [[a, b, c], [a, c, d]] {
                 let middle = facet.iter().sum::<Vec3>() / 3.0;
-                let snow_line_m = 1850.0 + 260.0 * value_noise(middle.xz(), 500.0, 64);
+                let snow_line_m =
+                    floor_height(middle.xz()) + 800.0 + 200.0 * value_noise(middle.xz(), 500.0, 64);
                 mesh.facet(facet, if middle.y > snow_line_m { SNOW } else { ROCK });
             }
         }

@@ -21,7 +21,8 @@ pub(crate) fn sample(at: Vec2, spacing_m: f32) -> Vec3 {
         + 0.3 * patches(5.0, 20)
         + 0.45 * patches(17.0, 21)
         + 0.5 * patches(70.0, 22)
-        + 0.45 * patches(330.0, 23);
+        + 0.45 * patches(330.0, 23)
+        + 0.3 * patches(1300.0, 24);
     let shore_m = terrain::shore_distance_m(at);
     GRASS
         .lerp(STRAW, smoothstep(0.0, 0.95, dryness))
@@ -29,6 +30,14 @@ pub(crate) fn sample(at: Vec2, spacing_m: f32) -> Vec3 {
         .lerp(
             WOODLAND,
             0.8 * smoothstep(0.15, 0.8, scatter::tree_cover(at)),
+        )
+        .lerp(
+            WOODLAND,
+            smoothstep(
+                0.0,
+                0.3,
+                terrain::foothills(at) + 0.1 * patches(900.0, 25).min(0.0),
+            ),
         )
         .lerp(LUSH, 0.6 * smoothstep(14.0, 3.0, shore_m))
         .lerp(SAND, smoothstep(3.0, 0.5, shore_m))

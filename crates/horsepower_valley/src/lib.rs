@@ -1,8 +1,8 @@
 //! The landscape of Horsepower's demo: terrain, trees, rocks and lakes, and their meshes.
 //!
 //! Everything is a pure function of position, so the valley is as large as the herd needs and takes
-//! no memory. Its floor is a wedge that widens and rises towards -Z, which lets a camera near the
-//! origin see a herd that is kilometres deep.
+//! no memory. It is a bowl about the origin. The herd's part of it is a wedge that opens from
+//! [`APEX`] towards -Z. From just behind there, no row of horses hides the next for kilometres.
 //!
 //! ```
 //! use glam::{Vec2, Vec3};
@@ -35,6 +35,6 @@ pub use marker::marker;
 pub use mesh::Mesh;
 pub use paddock::{paddock, ponds};
 pub use rider::rider;
-pub use terrain::HALF_ANGLE;
+pub use terrain::{APEX, HALF_ANGLE};
 pub use tile::{Detail, Tile};
 pub use valley::Valley;

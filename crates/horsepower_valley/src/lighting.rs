@@ -6,4 +6,4 @@ use glam::Vec3;
 pub const TO_SUN: Vec3 = Vec3::new(-0.86, 0.33, 0.389);
 
 /// The colour of the far distance, in linear RGB.
-pub const HAZE: Vec3 = Vec3::new(0.66, 0.68, 0.74);
+pub const HAZE: Vec3 = Vec3::new(0.56, 0.64, 0.76);

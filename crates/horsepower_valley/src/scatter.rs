@@ -15,8 +15,8 @@ const MARGIN_M: f32 = 3.0;
 /// No prop blocks a larger circle.
 const MAX_RADIUS_M: f32 = 2.0;
 
-/// No tree stands this near the origin, where it would fill the camera's view.
-const CLEARING_M: f32 = 58.0;
+/// No tree stands this near the apex or the origin, where it would fill a camera's view.
+const CLEARING_M: f32 = 75.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PropKind {
@@ -38,11 +38,12 @@ pub(crate) struct Prop {
 /// The share of cells that hold a tree: groves on the floor, woods on the sides.
 pub(crate) fn tree_cover(at: Vec2) -> f32 {
     let woods = value_noise(at, 120.0, 30);
-    let hillside = smoothstep(-25.0, 45.0, terrain::hillside_m(at));
-    let cover = 0.025
-        + 0.45 * smoothstep(0.55, 0.85, woods)
+    let hillside = smoothstep(-22.0, 15.0, terrain::hillside_m(at));
+    let cover = 0.012
+        + 0.45 * smoothstep(0.62, 0.88, woods)
         + 0.9 * hillside * smoothstep(-0.55, 0.15, woods);
-    cover * smoothstep(CLEARING_M, CLEARING_M + 20.0, at.length())
+    let distance_m = at.length().min(at.distance(terrain::APEX));
+    cover * smoothstep(CLEARING_M, CLEARING_M + 20.0, distance_m)
 }
 
 pub(crate) fn prop_in(cell: IVec2, field: Option<PlayingField>) -> Option<Prop> {

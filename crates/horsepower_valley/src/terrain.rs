@@ -5,30 +5,34 @@ use horsepower_herd::Clearance;
 
 use crate::noise::{smoothstep, value_noise};
 
-/// Half the angle of the valley's floor, in radians. It fits a 16:9 view with hills at both sides.
-pub const HALF_ANGLE: f32 = 0.48;
+/// The tip of the wedge that the herd lives in, as (x, z). It is a little way up the bowl's side.
+pub const APEX: Vec2 = Vec2::new(0.0, 125.0);
 
-/// Half the width of the floor at the origin: room for the camera and the playing field.
-const FLOOR_HALF_WIDTH_M: f32 = 62.0;
+/// Half the angle of that wedge, in radians. It fits a 16:9 view with hills at both sides.
+pub const HALF_ANGLE: f32 = 0.6;
+
+/// The hills begin this far outside the wedge.
+const FLOOR_MARGIN_M: f32 = 24.0;
+
+/// The bowl's slope tends to this, and has three quarters of it at [`BOWL_RADIUS_M`]. From above
+/// the apex, each doubling of distance then takes a like share of the picture's height.
+pub(crate) const BOWL_SLOPE: f32 = 0.28;
+const BOWL_RADIUS_M: f32 = 640.0;
 
 pub(crate) struct Lake {
     pub(crate) centre: Vec2,
     pub(crate) radius_m: f32,
 }
 
-/// The lakes grow with distance, so that a herd of any size has one in view.
-pub(crate) const LAKES: [Lake; 3] = [
+/// They lie at the bottom of the bowl, because water above the eye cannot be seen.
+pub(crate) const LAKES: [Lake; 2] = [
     Lake {
-        centre: Vec2::new(-44.0, -92.0),
-        radius_m: 21.0,
+        centre: Vec2::new(-92.0, -58.0),
+        radius_m: 27.0,
     },
     Lake {
-        centre: Vec2::new(150.0, -470.0),
-        radius_m: 70.0,
-    },
-    Lake {
-        centre: Vec2::new(-380.0, -1350.0),
-        radius_m: 150.0,
+        centre: Vec2::new(96.0, -74.0),
+        radius_m: 17.0,
     },
 ];
 
@@ -37,7 +41,7 @@ impl Lake {
     pub(crate) const WOBBLE: f32 = 0.28;
 
     pub(crate) fn level_m(&self) -> f32 {
-        floor_height(self.centre) - self.radius_m * 0.06
+        floor_height(self.centre) - self.radius_m * 0.04
     }
 
     /// The distance from the shore, negative in the water. Far away it is a cheap lower bound.
@@ -69,31 +73,50 @@ impl Lake {
     }
 }
 
-/// How far up the valley's side a point is; negative on the floor.
+/// How far up the hills beside the wedge a point is; negative on the floor between them.
 pub(crate) fn hillside_m(at: Vec2) -> f32 {
-    let aside = at.x.abs() * HALF_ANGLE.cos() + at.y * HALF_ANGLE.sin();
-    aside - FLOOR_HALF_WIDTH_M
+    let at = at - APEX;
+    at.x.abs() * HALF_ANGLE.cos() + at.y * HALF_ANGLE.sin() - FLOOR_MARGIN_M
 }
 
-/// The floor without its hills: it climbs to a crest about three kilometres up the valley.
-fn floor_height(at: Vec2) -> f32 {
-    let depth_m = (-at.y).max(0.0);
-    let rise_m = 0.085 * depth_m * depth_m / (depth_m + 350.0);
-    rise_m / (1.0 + rise_m / 900.0)
+/// From 0 to 1: how far into the foothills a point is. They lie beyond a million horses.
+pub(crate) fn foothills(at: Vec2) -> f32 {
+    smoothstep(5200.0, 8000.0, at.length())
+}
+
+/// The bowl without its hills.
+pub(crate) fn floor_height(at: Vec2) -> f32 {
+    let radius_m = at.length();
+    BOWL_SLOPE * radius_m * radius_m / (radius_m + BOWL_RADIUS_M)
 }
 
 pub(crate) fn height(at: Vec2) -> f32 {
-    // Large hills begin further out, where they cannot hide the herd from the camera.
-    let distance_m = at.length();
-    let mut ground_m = floor_height(at)
-        + 1.3 * value_noise(at, 62.0, 1)
-        + 5.0 * value_noise(at, 210.0, 2) * smoothstep(40.0, 420.0, distance_m)
-        + 24.0 * value_noise(at, 760.0, 3) * smoothstep(400.0, 2200.0, distance_m);
+    // Each size of hill has its own ring. Nearer, it would hide the herd. Farther, the ground's mesh
+    // would be too coarse for it, and would bury hooves.
+    let distance_m = at.distance(APEX);
+    let hills = |height_m: f32, size_m: f32, layer| {
+        let sizes = distance_m / size_m;
+        let share = smoothstep(0.3, 2.5, sizes) * smoothstep(9.0, 3.0, sizes);
+        if share > 0.0 {
+            share * height_m * value_noise(at, size_m, layer)
+        } else {
+            0.0
+        }
+    };
+    let mut ground_m =
+        floor_height(at) + hills(1.1, 62.0, 1) + hills(5.0, 210.0, 2) + hills(20.0, 760.0, 3);
     let hillside_m = hillside_m(at);
     if hillside_m > 0.0 {
         let slope_m = 0.34 * hillside_m * hillside_m / (hillside_m + 70.0);
         let ridges = 1.0 + 0.3 * value_noise(at, 170.0, 4) + 0.35 * value_noise(at, 520.0, 5);
-        ground_m += ridges * slope_m / (1.0 + slope_m / 260.0);
+        // Near the apex they stay low, or their shadow would cover the nearest horses.
+        let share = smoothstep(150.0, 900.0, distance_m);
+        ground_m += share * ridges * slope_m / (1.0 + slope_m / 260.0);
+    }
+    let foothills = foothills(at);
+    if foothills > 0.0 {
+        let ridges = 1.0 - value_noise(at, 1700.0, 6).abs();
+        ground_m += foothills * (330.0 * ridges * ridges + 130.0 * value_noise(at, 3100.0, 7));
     }
     LAKES
         .iter()

@@ -30,7 +30,7 @@ pub struct Detail {
 impl Detail {
     /// For a software renderer. Shadows are painted on.
     pub const LOW: Self = Self {
-        squares: 4,
+        squares: 8,
         prop_levels: [1, 3, 4],
         tufts_per_m2: 0.3,
         painted_shadows: true,
@@ -49,6 +49,24 @@ impl Detail {
         tufts_per_m2: 14.0,
         painted_shadows: false,
     };
+
+    /// The same, with no tufts of grass.
+    #[must_use]
+    pub fn without_grass(self) -> Self {
+        Self {
+            tufts_per_m2: 0.0,
+            ..self
+        }
+    }
+
+    /// The same, with trees and rocks that lose their detail, and end, at half the distance.
+    #[must_use]
+    pub fn with_simpler_trees(self) -> Self {
+        Self {
+            prop_levels: self.prop_levels.map(|level| level.saturating_sub(1)),
+            ..self
+        }
+    }
 }
 
 /// A square of the ground.

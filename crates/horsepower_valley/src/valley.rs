@@ -4,7 +4,7 @@ use glam::Vec2;
 use horsepower_herd::{Clearance, Land, Territory};
 
 use crate::playing_field::PlayingField;
-use crate::{HALF_ANGLE, scatter, terrain};
+use crate::{APEX, HALF_ANGLE, scatter, terrain};
 
 /// The landscape. It gives the height of the ground and, as a [`Land`], the obstacles on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -24,7 +24,7 @@ impl Valley {
     pub fn territory(&self) -> Territory {
         match self.field {
             Some(_) => Territory::disc(Vec2::ZERO),
-            None => Territory::fan(Vec2::ZERO, Vec2::NEG_Y, HALF_ANGLE),
+            None => Territory::fan(APEX, Vec2::NEG_Y, HALF_ANGLE).growing_at_every_depth(),
         }
     }
 

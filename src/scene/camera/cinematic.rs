@@ -1,104 +1,160 @@
-//! The default camera: it drifts slowly behind the nearest horses.
+//! The default camera: it rests at the wide view, and now and then goes in close to a horse.
 
-use std::f32::consts::TAU;
+use std::time::Duration;
 
 use bevy::prelude::*;
-use bevy_horsepower::{Animal, Crowd, CrowdStats, Movement};
+use bevy_horsepower::{Animal, Movement};
+use horsepower_valley::APEX;
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
-use super::orbit::OrbitCamera;
+use super::orbit::{CameraMode, OrbitCamera};
+use super::shots;
 use crate::config::HerdModel;
 use crate::scene::landscape::Landscape;
 
-/// The lowest ids live nearest the valley's mouth. The camera looks at only this many, to stay cheap.
-const SUBJECTS: usize = 160;
+const WIDE_TIME: Duration = Duration::from_secs(20);
+const CLOSE_TIME: Duration = Duration::from_secs(9);
+const TRAVEL_TIME: Duration = Duration::from_secs(5);
+/// When the user waits for the wide view.
+const HURRIED_TIME: Duration = Duration::from_millis(800);
 
-/// A horse this much further up the valley has a third of the weight in where the camera looks.
-const FALLOFF_M: f32 = 5.0;
+/// The lowest ids live nearest the camera. A subject is the nearest of a few drawn from this many.
+const SUBJECTS: usize = 400;
+const DRAWS: usize = 12;
 
-/// The rate at which the camera eases towards its shot.
-const EASE_PER_S: f32 = 0.35;
+/// A close shot turns by up to this much from the valley's axis, and through it.
+const MAX_YAW_RAD: f32 = 0.4;
+/// The rate at which it catches up with a horse that moves.
+const FOLLOW_PER_S: f32 = 0.9;
 
-/// The nearest horses sit this far below the middle of the picture.
-const SUBJECT_BELOW_RAD: f32 = 0.23;
-
-/// A slow swing between -1 and 1.
-struct Sway {
-    period_s: f64,
-    phase: f64,
+#[derive(Clone, Copy)]
+enum Shot {
+    Wide,
+    Close {
+        horse: Entity,
+        at: Vec2,
+        yaw_rad: f32,
+    },
 }
 
-impl Sway {
-    fn at(&self, time: &Time<Real>) -> f32 {
-        let turns = time.elapsed_secs_f64() / self.period_s + self.phase;
-        (turns.fract() as f32 * TAU).sin()
-    }
+/// Which shot the cinematic camera is on. Close shots differ from run to run, and no count depends
+/// on them.
+#[derive(Resource)]
+pub struct Director {
+    shot: Shot,
+    /// Where it set out from, once it has.
+    from: Option<OrbitCamera>,
+    travel_time: Duration,
+    elapsed: Duration,
+    rng: SmallRng,
 }
 
-/// The camera's path, which differs from run to run. No score depends on it.
-pub struct Shot {
-    height: Sway,
-    yaw: Sway,
-}
-
-impl Default for Shot {
+impl Default for Director {
     fn default() -> Self {
-        let mut rng: SmallRng = rand::make_rng();
-        let [height, yaw] = [40.0..55.0, 60.0..80.0].map(|periods_s| Sway {
-            period_s: rng.random_range(periods_s),
-            phase: rng.random(),
-        });
-        Self { height, yaw }
+        Self {
+            shot: Shot::Wide,
+            from: None,
+            travel_time: Duration::ZERO,
+            elapsed: Duration::ZERO,
+            rng: rand::make_rng(),
+        }
     }
 }
 
-pub fn move_rig(
+impl Director {
+    /// Whether the camera has arrived at the wide view, if it is the cinematic one.
+    pub fn is_wide(&self) -> bool {
+        matches!(self.shot, Shot::Wide) && self.elapsed >= self.travel_time
+    }
+
+    /// Whether it is on a way to the wide view that [`go_wide`](Self::go_wide) began.
+    pub fn is_hurrying(&self) -> bool {
+        self.travel_time == HURRIED_TIME && !self.is_wide()
+    }
+
+    /// Goes to the wide view quickly, and rests there for its full time.
+    pub fn go_wide(&mut self) {
+        if self.is_wide() {
+            self.elapsed = self.travel_time;
+        } else if !self.is_hurrying() {
+            self.begin(Shot::Wide, HURRIED_TIME);
+        }
+    }
+
+    /// Makes the wide view the only one for the next [`WIDE_TIME`], without haste.
+    pub fn stay_wide(&mut self) {
+        match self.shot {
+            Shot::Wide => self.elapsed = self.elapsed.min(self.travel_time),
+            Shot::Close { .. } => self.begin(Shot::Wide, TRAVEL_TIME),
+        }
+    }
+
+    fn begin(&mut self, shot: Shot, travel_time: Duration) {
+        (self.shot, self.travel_time) = (shot, travel_time);
+        (self.from, self.elapsed) = (None, Duration::ZERO);
+    }
+
+    fn choose_close_shot(&mut self, animals: &Query<(Entity, &Animal, &Movement)>) -> Option<Shot> {
+        let ambient = animals
+            .iter()
+            .filter(|(_, animal, _)| animal.id().is_some());
+        let subjects: Vec<_> = ambient.take(SUBJECTS).collect();
+        let distance = |movement: &Movement| movement.position.distance(APEX);
+        let (horse, _, movement) = (0..DRAWS.min(subjects.len()))
+            .map(|_| subjects[self.rng.random_range(0..subjects.len())])
+            .min_by(|a, b| distance(a.2).total_cmp(&distance(b.2)))?;
+        Some(Shot::Close {
+            horse,
+            at: movement.position,
+            yaw_rad: self.rng.random_range(-MAX_YAW_RAD..MAX_YAW_RAD),
+        })
+    }
+}
+
+pub fn move_camera(
     mut orbit: Single<&mut OrbitCamera>,
-    animals: Query<(&Animal, &Movement)>,
-    crowd: Option<Res<Crowd>>,
-    stats: Res<CrowdStats>,
+    mut director: ResMut<Director>,
+    animals: Query<(Entity, &Animal, &Movement)>,
+    mode: Res<CameraMode>,
     landscape: Res<Landscape>,
     model: Res<HerdModel>,
-    time: Res<Time<Real>>,
-    shot: Local<Shot>,
+    time: Res<Time>,
 ) {
-    let scale = model.scale;
-    let ambient = animals.iter().filter(|(animal, _)| animal.id().is_some());
-    let weighted = ambient.take(SUBJECTS).map(|(_, movement)| {
-        let at = movement.position / scale;
-        // Those who stray to the side or behind the mouth are not followed there.
-        let weight = ((-at.y.abs() - 0.5 * at.x.abs()) / FALLOFF_M).exp();
-        movement.position.extend(1.0) * weight
-    });
-    let sum: Vec3 = weighted.sum();
-    let subject = if sum.z > 0.0 {
-        sum.xy() / sum.z
-    } else {
-        Vec2::NEG_Y * 10.0
-    };
+    if mode.is_changed() && time.elapsed() > Duration::ZERO {
+        director.begin(Shot::Wide, HURRIED_TIME);
+    }
+    director.elapsed += time.delta();
+    let rested = director.elapsed.saturating_sub(director.travel_time);
+    match director.shot {
+        Shot::Wide if rested > WIDE_TIME => match director.choose_close_shot(&animals) {
+            Some(shot) => director.begin(shot, TRAVEL_TIME),
+            None => director.stay_wide(),
+        },
+        Shot::Close { .. } if rested > CLOSE_TIME => director.stay_wide(),
+        _ => {}
+    }
 
-    // A deeper herd needs a higher camera, or its front row would hide it.
-    let reach_m = crowd.map_or(0.0, |crowd| crowd.territory().reach_m(stats.frame.count)) / scale;
-    let height_m = (3.4 + 0.12 * reach_m.sqrt() + 0.9 * shot.height.at(&time)) * scale;
-    let back_m = 6.0 * scale + 1.6 * height_m;
-    let pitch_rad = height_m.atan2(back_m) - SUBJECT_BELOW_RAD;
-    let wanted = OrbitCamera {
-        focus: landscape.point(subject) + Vec3::Y * (height_m - back_m * pitch_rad.tan()),
-        yaw_rad: 0.16 * shot.yaw.at(&time),
-        pitch_rad,
-        distance_m: back_m / pitch_rad.cos(),
+    let turned = director.elapsed.div_duration_f32(TRAVEL_TIME + CLOSE_TIME);
+    let wanted = match &mut director.shot {
+        Shot::Wide => shots::wide(&landscape, model.scale),
+        Shot::Close { horse, at, yaw_rad } => {
+            if let Ok((.., movement)) = animals.get(*horse) {
+                at.smooth_nudge(&movement.position, FOLLOW_PER_S, time.delta_secs());
+            }
+            shots::close(
+                &landscape,
+                model.scale,
+                *at,
+                *yaw_rad * (1.0 - 1.5 * turned),
+            )
+        }
     };
-
-    // The opening shot is a cut, which lasts until the first horses are there.
-    let is_opening = time.elapsed_secs() < 1.5;
-    let share = if is_opening {
-        1.0
+    let from = *director.from.get_or_insert(**orbit);
+    **orbit = if director.elapsed < director.travel_time {
+        let share = director.elapsed.div_duration_f32(director.travel_time);
+        from.lerp(&wanted, SmootherStepCurve.sample_clamped(share))
     } else {
-        1.0 - (-EASE_PER_S * time.delta_secs()).exp()
+        wanted
     };
-    orbit.focus = orbit.focus.lerp(wanted.focus, share);
-    orbit.yaw_rad = orbit.yaw_rad.lerp(wanted.yaw_rad, share);
-    orbit.pitch_rad = orbit.pitch_rad.lerp(wanted.pitch_rad, share);
-    orbit.distance_m = orbit.distance_m.lerp(wanted.distance_m, share);
 }

@@ -4,11 +4,13 @@ mod cinematic;
 mod controls;
 mod orbit;
 mod pointer;
+mod shots;
 mod startle;
 
 use bevy::prelude::*;
 use bevy_horsepower::CrowdSystems;
 
+pub use self::cinematic::Director;
 pub use self::orbit::{CameraMode, OrbitCamera};
 pub use self::pointer::Pointer;
 
@@ -19,6 +21,7 @@ pub struct MoveCamera;
 pub fn plugin(app: &mut App) {
     let is = |mode| resource_equals::<CameraMode>(mode);
     app.init_resource::<CameraMode>()
+        .init_resource::<Director>()
         .configure_sets(Update, MoveCamera.after(CrowdSystems::Steer))
         .add_systems(PreStartup, orbit::attach)
         .add_systems(
@@ -26,7 +29,8 @@ pub fn plugin(app: &mut App) {
             (
                 (controls::read_keys, controls::read_pointer, startle::expire)
                     .run_if(not(is(CameraMode::Fixed))),
-                cinematic::move_rig.run_if(is(CameraMode::Cinematic)),
+                cinematic::move_camera.run_if(is(CameraMode::Cinematic)),
+                shots::stand_still.run_if(is(CameraMode::Fixed)),
                 orbit::follow_horse,
                 orbit::update_transform,
             )

@@ -16,7 +16,7 @@ const HEADROOM_M: f32 = 0.8;
 /// What moves the camera.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CameraMode {
-    /// It drifts behind the nearest horses, with the whole herd beyond them.
+    /// It shows the whole herd, and now and then goes in close.
     #[default]
     Cinematic,
     /// The user.
@@ -25,12 +25,12 @@ pub enum CameraMode {
     Follow(Entity),
     /// The game; the user may still turn and zoom.
     Game,
-    /// Nothing: it stands where the scene score sees every horse.
+    /// Nothing: it stands at the wide view, from which the scene score sees every horse.
     Fixed,
 }
 
 /// Where the camera is, in terms of what it looks at.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Clone, Copy, Debug, Default)]
 pub struct OrbitCamera {
     pub focus: Vec3,
     /// At 0 it looks up the valley, toward -Z.
@@ -41,13 +41,31 @@ pub struct OrbitCamera {
 }
 
 impl OrbitCamera {
-    /// Far enough back for the near corners of the herd, and high enough for its rim.
-    const SCORE_VIEW: Self = Self {
-        focus: Vec3::new(0.0, 12.0, -20.0),
-        yaw_rad: 0.0,
-        pitch_rad: 0.09,
-        distance_m: 85.0,
-    };
+    /// The view from `eye`, with its focus `distance_m` ahead.
+    pub fn from_eye(eye: Vec3, yaw_rad: f32, pitch_rad: f32, distance_m: f32) -> Self {
+        let mut orbit = Self {
+            focus: eye,
+            yaw_rad,
+            pitch_rad,
+            distance_m,
+        };
+        orbit.focus -= orbit.rotation() * Vec3::Z * distance_m;
+        orbit
+    }
+
+    pub fn eye(&self) -> Vec3 {
+        self.focus + self.rotation() * Vec3::Z * self.distance_m
+    }
+
+    /// The eye moves in a straight line.
+    pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        Self::from_eye(
+            self.eye().lerp(other.eye(), share),
+            self.yaw_rad.lerp(other.yaw_rad, share),
+            self.pitch_rad.lerp(other.pitch_rad, share),
+            self.distance_m.lerp(other.distance_m, share),
+        )
+    }
 
     fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.yaw_rad, -self.pitch_rad, 0.0)
@@ -69,7 +87,7 @@ pub fn attach(mut commands: Commands, camera: Single<Entity, With<Camera3d>>) {
     // Horses shy from a camera that is low and near.
     commands.entity(*camera).insert((
         Projection::Perspective(lens),
-        OrbitCamera::SCORE_VIEW,
+        OrbitCamera::default(),
         FearSource {
             radius_m: 0.0,
             strength: 0.6,
@@ -108,7 +126,7 @@ pub fn update_transform(
 ) {
     const FEAR_RADIUS_M: f32 = 5.5;
     let (orbit, mut transform, mut fear) = camera.into_inner();
-    let mut eye = orbit.focus + orbit.rotation() * Vec3::Z * orbit.distance_m;
+    let mut eye = orbit.eye();
     eye.y = eye.y.max(landscape.height(eye.xz()) + HEADROOM_M);
     *transform = Transform::from_translation(eye).looking_at(orbit.focus, Vec3::Y);
     // A followed horse must not fear the camera, or it would never stop fleeing.

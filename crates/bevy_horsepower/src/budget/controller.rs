@@ -6,9 +6,10 @@ use bevy::prelude::*;
 use horsepower_budget::{Controller, Frame, Goal, Limit};
 use horsepower_pool::Settings;
 
+use super::fewer_threads::predict_count;
 use super::stats::CrowdStats;
-use crate::core::{CrowdPool, CrowdSettings, Headcount, SpeciesTable};
-use crate::population::AdaptiveCount;
+use crate::core::{CountLimits, CrowdPool, CrowdSettings, Headcount, PoolShrink, SpeciesTable};
+use crate::population::{AdaptiveCount, Population};
 
 /// With the controller off, the limit is named from the frames of this long.
 const LIMIT_SPAN: Duration = Duration::from_millis(500);
@@ -18,6 +19,10 @@ pub(super) struct CountController {
     controller: Controller,
     /// The pool's settings in the last frame.
     pool_settings: Option<Settings>,
+    /// The ceiling in the last frame.
+    ceiling: Option<u32>,
+    /// The last frame before a cut in the threads, while that waits.
+    before_shrink: Option<Frame>,
     /// The sum of the latest frames at a fixed count.
     fixed_sum: Frame,
 }
@@ -27,19 +32,27 @@ impl Default for CountController {
         Self {
             controller: Controller::new(default()),
             pool_settings: None,
+            ceiling: None,
+            before_shrink: None,
             fixed_sum: default(),
         }
     }
 }
 
 impl CountController {
-    /// Returns the next count.
-    fn observe_adaptive(&mut self, goal: Goal, stats: &mut CrowdStats) -> u32 {
+    /// Returns the next count. The frame also ran `leavers` that are shrinking away.
+    fn observe_adaptive(&mut self, goal: Goal, leavers: u32, stats: &mut CrowdStats) -> u32 {
         let max = goal.max.min(stats.memory_cap.unwrap_or(u32::MAX));
         self.controller.set_goal(Goal { max, ..goal });
-        let next = self.controller.observe(stats.frame);
+        let mut frame = stats.frame;
+        let of_leavers = frame.crowd * leavers / (frame.count + leavers).max(1);
+        frame.crowd -= of_leavers;
+        frame.total = frame.total.saturating_sub(of_leavers);
+        frame.cap = frame.cap.into_iter().chain(self.ceiling).min();
+        let next = self.controller.observe(frame);
         let is_out_of_memory = max < goal.max && stats.frame.cap.is_none_or(|cap| max <= cap);
         stats.limit = match self.controller.limit() {
+            Limit::Cap if self.ceiling.is_some() => stats.limit,
             Limit::Cap if is_out_of_memory => Limit::Memory,
             limit => limit,
         };
@@ -76,14 +89,27 @@ pub(super) fn choose_count(
     settings: Res<CrowdSettings>,
     species: Res<SpeciesTable>,
     pool: Res<CrowdPool>,
+    shrink: Res<PoolShrink>,
+    limits: Res<CountLimits>,
+    population: Res<Population>,
 ) {
-    let pool_settings = Some(pool.settings());
-    if settings.is_changed() || species.is_changed() || state.pool_settings != pool_settings {
-        state.pool_settings = pool_settings;
+    let context = (Some(pool.settings()), limits.ceiling);
+    let is_same = state.pool_settings == context.0 && state.ceiling == context.1;
+    if settings.is_changed() || species.is_changed() || !is_same {
+        (state.pool_settings, state.ceiling) = context;
         state.controller.capacity_changed();
     }
+    if let Some(fewer) = shrink.pending() {
+        let frame = state.before_shrink.get_or_insert(stats.frame);
+        next.0 = predict_count(frame, pool.topology(), pool.threads(), fewer.threads);
+        return;
+    }
+    state.before_shrink = None;
     next.0 = match *headcount {
-        Headcount::Adaptive(goal) => state.observe_adaptive(goal, &mut stats),
+        Headcount::Adaptive(_) if limits.is_paused => stats.frame.count,
+        Headcount::Adaptive(goal) => {
+            state.observe_adaptive(goal, population.len() - population.staying(), &mut stats)
+        }
         Headcount::Fixed(wanted) => {
             state.observe_fixed(wanted, &mut stats);
             stats.frame.count
@@ -105,7 +131,7 @@ mod tests {
         for _ in 0..300 {
             let crowd = Duration::from_nanos(100) * stats.frame.count;
             (stats.frame.crowd, stats.frame.total) = (crowd, crowd + Duration::from_millis(5));
-            stats.frame.count = state.observe_adaptive(default(), &mut stats);
+            stats.frame.count = state.observe_adaptive(default(), 0, &mut stats);
         }
         assert_eq!((stats.frame.count, stats.limit), (5_000, Limit::Memory));
     }

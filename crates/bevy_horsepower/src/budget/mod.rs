@@ -1,6 +1,7 @@
 //! Measures each frame, and chooses the next one's count.
 
 mod controller;
+mod fewer_threads;
 mod stats;
 
 use bevy::prelude::*;

@@ -51,6 +51,20 @@ impl Headcount {
     }
 }
 
+/// Holds back an [adaptive](Headcount::Adaptive) count for a while, without changing its goal or
+/// what [limit](crate::CrowdStats::limit) is reported. By default it holds nothing back.
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Resource, Default)]
+#[non_exhaustive]
+pub struct CountLimits {
+    /// Keeps the count, and ignores the frames' times. It suits a cut scene.
+    pub is_paused: bool,
+    /// Sheds no animals, because something else is about to be made cheaper.
+    pub forbids_shrinking: bool,
+    /// The most animals. It suits a view that is cheaper than the usual one.
+    pub ceiling: Option<u32>,
+}
+
 impl Default for Headcount {
     /// A modest share for a game: 2 ms a frame, and at most 10,000 animals.
     fn default() -> Self {

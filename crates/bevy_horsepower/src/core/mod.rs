@@ -8,6 +8,7 @@ mod handoff;
 mod headcount;
 mod model;
 mod pool;
+mod pool_shrink;
 mod profiler;
 mod sets;
 mod settings;
@@ -26,10 +27,11 @@ pub use self::crowd::Crowd;
 pub(crate) use self::gait_clips::GaitClip;
 pub(crate) use self::gait_clips::GaitClips;
 pub use self::handoff::{Handoff, Hop, HopLog};
-pub use self::headcount::Headcount;
+pub use self::headcount::{CountLimits, Headcount};
 pub use self::model::CrowdModel;
 pub use self::pool::CrowdPool;
 pub(crate) use self::pool::{Tables, column};
+pub(crate) use self::pool_shrink::{FADE, PoolShrink};
 pub use self::profiler::CrowdProfiler;
 pub use self::sets::{AnimationSystems, CrowdSystems};
 pub use self::settings::{CrowdSettings, Shading};
@@ -43,6 +45,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<CrowdPool>()
         .init_resource::<CrowdSettings>()
         .init_resource::<Headcount>()
+        .init_resource::<CountLimits>()
+        .init_resource::<PoolShrink>()
         .init_resource::<Terrain>()
         .init_resource::<FrameTimings>()
         .add_plugins((
@@ -59,6 +63,7 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<Coat>()
         .register_type::<Crowd>()
         .register_type::<Headcount>()
+        .register_type::<CountLimits>()
         .register_type::<CrowdSettings>()
         .register_type::<CrowdTuning>()
         .register_type::<Terrain>()

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use horsepower_anim::Kernel;
-use horsepower_settings::Skinning;
+use horsepower_settings::{FarField, Skinning};
 
 /// How the crowd is computed and drawn. Any field may change in any frame.
 #[derive(Resource, Reflect, Clone, Debug, PartialEq)]
@@ -18,6 +18,13 @@ pub struct CrowdSettings {
     /// Spreads arrivals over frames, and lets animals grow in and shrink away. Without it the count
     /// changes at once.
     pub gradual: bool,
+    /// With `gradual`, makes a change of count something to watch. Animals that are large on screen
+    /// gallop in from the side of the picture, and off again as animals with no id. When the user
+    /// asks for fewer threads, the pool keeps them until the animals that must go have shrunk away.
+    pub gallops_in_and_off: bool,
+    /// Who draws the animals that are under about 16 pixels tall. It is the GPU by default, and
+    /// whenever more than one 3D camera is active.
+    pub far_field: FarField,
     /// Animals farther than this from every camera, or behind it, choose their way only every few
     /// frames. They still move and animate in each. The herd then depends on where the cameras are.
     pub attention_m: Option<f32>,
@@ -38,6 +45,8 @@ impl Default for CrowdSettings {
             skinning: Skinning::default(),
             full_detail: false,
             gradual: true,
+            gallops_in_and_off: false,
+            far_field: FarField::Gpu,
             attention_m: None,
             shading: Shading::default(),
             triangle_budget: 1_000_000,

@@ -44,10 +44,16 @@ impl Stopwatch {
 pub struct Drawn {
     /// Animals in view, the game's own included.
     pub animals: u32,
+    /// Those of them that the pool rasterised.
+    pub far_animals: u32,
+    /// The pixels of the picture that the pool's layer was blended into.
+    pub far_pixels: u64,
     /// Animals that were in view but not drawn, because the GPU's largest buffer was full.
     pub dropped: u32,
-    /// Triangles, in one main pass.
+    /// The triangles of the animals in view, whoever drew them.
     pub triangles: u64,
+    /// The triangles that the GPU drew for the crowd, in the main pass and the sun's shadow maps.
+    pub gpu_triangles: u64,
     /// Draw calls in one main pass, blob shadows and dust included.
     pub draw_calls: u32,
     /// Sent to the GPU.

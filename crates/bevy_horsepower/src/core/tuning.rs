@@ -6,11 +6,12 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use horsepower_anim::Kernel;
 use horsepower_budget::{Budget, Goal};
-use horsepower_pool::Pool;
+use horsepower_pool::{Pool, Settings as PoolSettings};
 use horsepower_settings::{Quality, Tuning};
 
 use super::headcount::Headcount;
 use super::pool::CrowdPool;
+use super::pool_shrink::{self, PoolShrink};
 use super::sets::CrowdSystems;
 use super::settings::CrowdSettings;
 
@@ -27,6 +28,8 @@ pub struct CrowdTuning {
     tuning: Tuning,
     /// What the game made of [`Tuning::quality`], for the overlay to show.
     pub quality_in_force: Quality,
+    /// What the game has lowered from that to spare the GPU, as a list for the overlay to show.
+    pub quality_lowered: String,
     /// `tuning` as of the last sync. A field that differs has been edited since.
     #[reflect(ignore, clone)]
     synced: Tuning,
@@ -38,6 +41,7 @@ impl From<Tuning> for CrowdTuning {
     fn from(tuning: Tuning) -> Self {
         Self {
             quality_in_force: tuning.quality,
+            quality_lowered: String::new(),
             synced: tuning.clone(),
             tuning,
             goal: None,
@@ -49,17 +53,24 @@ impl FromWorld for CrowdTuning {
     fn from_world(world: &mut World) -> Self {
         let mut tuning = Tuning::default();
         let pool = world.resource::<CrowdPool>();
-        read_live(&mut tuning, pool, world.resource(), *world.resource());
+        read_live(
+            &mut tuning,
+            pool,
+            pool.settings(),
+            world.resource(),
+            *world.resource(),
+        );
         tuning.into()
     }
 }
 
 impl CrowdTuning {
-    /// Copies the kernel, the skinning mode and full detail to `settings`. A kernel that this
+    /// Copies the kernel, the skinning mode, the far field and full detail to `settings`. A kernel that this
     /// machine lacks becomes its best.
     pub fn configure(&self, settings: &mut CrowdSettings) {
         settings.kernel = kernel_of(self);
         settings.skinning = self.skinning;
+        settings.far_field = self.far_field;
         settings.full_detail = self.full_detail;
     }
 
@@ -83,23 +94,24 @@ impl CrowdTuning {
             *goal = Some(current);
         }
         if tuning == synced {
-            if read_live(synced, &live.pool, &live.settings, *live.headcount) {
+            if live.read_into(synced) {
                 tuning.clone_from(synced);
                 this.set_changed();
             }
             return;
         }
         let (edited, before_edits) = (mem::take(tuning), synced.clone());
-        read_live(synced, &live.pool, &live.settings, *live.headcount);
+        live.read_into(synced);
         tuning.clone_from(synced);
         tuning.adopt_changes(&before_edits, &edited);
         this.write_live(&mut live);
     }
 
     fn write_live(&mut self, live: &mut LiveSettings) {
-        if let Err(error) = live.pool.apply(self.pool_settings(live.pool.topology())) {
-            warn!("the pool keeps its settings: {error}");
-        }
+        let may_wait =
+            live.settings.gradual && live.settings.gallops_in_and_off && self.fixed_count.is_none();
+        let pool_settings = self.pool_settings(live.pool.topology());
+        live.shrink.request(&live.pool, pool_settings, may_wait);
         let mut settings = live.settings.clone();
         self.configure(&mut settings);
         live.settings.set_if_neq(settings);
@@ -112,12 +124,7 @@ impl CrowdTuning {
         live.headcount.set_if_neq(self.headcount());
 
         // A refusal by the pool must show too.
-        read_live(
-            &mut self.tuning,
-            &live.pool,
-            &live.settings,
-            *live.headcount,
-        );
+        live.read_into(&mut self.tuning);
         self.synced.clone_from(&self.tuning);
     }
 }
@@ -128,6 +135,21 @@ pub(crate) struct LiveSettings<'w> {
     pool: Res<'w, CrowdPool>,
     settings: ResMut<'w, CrowdSettings>,
     headcount: ResMut<'w, Headcount>,
+    shrink: ResMut<'w, PoolShrink>,
+}
+
+impl LiveSettings<'_> {
+    fn read_into(&self, tuning: &mut Tuning) -> bool {
+        let pool_settings =
+            (self.shrink.pending().cloned()).unwrap_or_else(|| self.pool.settings());
+        read_live(
+            tuning,
+            &self.pool,
+            pool_settings,
+            &self.settings,
+            *self.headcount,
+        )
+    }
 }
 
 fn kernel_of(tuning: &Tuning) -> Kernel {
@@ -139,18 +161,20 @@ fn kernel_of(tuning: &Tuning) -> Kernel {
 fn read_live(
     tuning: &mut Tuning,
     pool: &Pool,
+    live: PoolSettings,
     settings: &CrowdSettings,
     headcount: Headcount,
 ) -> bool {
     fn set<T: PartialEq>(field: &mut T, value: T) -> bool {
         mem::replace(field, value) != *field
     }
-    let (live, topology) = (pool.settings(), pool.topology());
+    let topology = pool.topology();
     let mut changed = set(&mut tuning.placement, live.placement)
         | set(&mut tuning.critical_placement, live.critical_placement)
         | set(&mut tuning.job_time_us, live.job_time.as_micros() as u32)
         | set(&mut tuning.spikes, live.spikes)
         | set(&mut tuning.skinning, settings.skinning)
+        | set(&mut tuning.far_field, settings.far_field)
         | set(&mut tuning.full_detail, settings.full_detail);
     if tuning.thread_count(topology) != live.threads {
         changed |= set(&mut tuning.threads, Some(live.threads));
@@ -176,7 +200,8 @@ fn read_live(
 pub(super) fn plugin(app: &mut App) {
     app.add_systems(
         Update,
-        CrowdTuning::sync
+        (pool_shrink::apply_when_due, CrowdTuning::sync)
+            .chain()
             .run_if(resource_exists::<CrowdTuning>)
             .before(CrowdSystems::Populate),
     );

@@ -39,6 +39,7 @@ pub(super) fn update_readings(
     readings.allocations_so_far = CountingAllocator::total();
     readings.kernel = settings.kernel.name();
     readings.quality = tuning.quality_in_force;
+    readings.lowered.clone_from(&tuning.quality_lowered);
     readings.hops.clear();
     readings.hops.extend(hops.iter().map(|hop| Hop {
         name: hop.name,

@@ -9,8 +9,6 @@ use bevy::prelude::*;
 
 pub(crate) use self::herd::HerdState;
 pub(crate) use self::memory::MemoryCap;
-#[cfg(feature = "render")]
-pub(crate) use self::spawn::FADE;
 pub(crate) use self::spawn::{AdaptiveCount, Population};
 use crate::core::CrowdSystems;
 

@@ -12,12 +12,9 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::herd::HerdState;
 use super::memory::MemoryCap;
 use crate::core::{
-    AgentState, Animal, Clips, Coat, CrowdPool, CrowdSettings, FrameTimings, Headcount, Movement,
-    Stopwatch, Terrain,
+    AgentState, Animal, Clips, Coat, CountLimits, CrowdPool, CrowdSettings, FADE, FrameTimings,
+    Headcount, Movement, PoolShrink, Stopwatch, Terrain,
 };
-
-/// How long an animal takes to grow in or shrink away.
-pub(crate) const FADE: Duration = Duration::from_millis(600);
 
 /// A few milliseconds of spawning or despawning. It also bounds the memory for animals that wait to be spawned.
 const BATCH: u32 = 16_384;
@@ -45,6 +42,13 @@ impl Population {
         self.staying
     }
 
+    /// The animals that have these ids, as far as they exist.
+    #[cfg(feature = "render")]
+    pub fn entities(&self, ids: Range<u32>) -> &[Entity] {
+        let end = ids.end.min(self.len());
+        &self.by_id[ids.start.min(end) as usize..end as usize]
+    }
+
     pub fn bytes(&self) -> usize {
         self.by_id.capacity() * size_of::<Entity>()
     }
@@ -61,15 +65,12 @@ impl Population {
         self.by_id.len() as u32
     }
 
-    /// How many animals must exist for the recent leavers to shrink away. Only a few may do so,
-    /// because a herd that sheds many is over its budget.
-    fn with_leavers(&mut self, now: Duration) -> u32 {
+    /// How many animals must exist for the recent leavers to shrink away, or `most` of them.
+    fn with_leavers(&mut self, now: Duration, most: u32) -> u32 {
         self.peaks
             .retain(|&(held, count)| count > self.staying && now.saturating_sub(held) < FADE);
         self.peaks.push_back((now, self.staying));
-        self.peaks[0]
-            .1
-            .min(self.staying + (self.staying / 8).clamp(16, 256))
+        self.peaks[0].1.min(self.staying.saturating_add(most))
     }
 
     fn despawn_from(&mut self, first_id: u32, world: &mut World) {
@@ -145,13 +146,18 @@ pub(super) fn populate(world: &mut World, agents: &mut QueryState<&AgentState>) 
         .contiguous_iter()?
         .map(<[AgentState]>::len)
         .sum();
-    let gradual = world.resource::<CrowdSettings>().gradual;
+    let &CrowdSettings {
+        gradual,
+        gallops_in_and_off,
+        ..
+    } = world.resource();
     let now = world.resource::<Time<Real>>().elapsed();
 
     let mut population = std::mem::take(&mut *world.resource_mut::<Population>());
     if alive < population.by_id.len() {
         population.replace_missing(world);
     }
+    let before = population.staying;
     population.staying = match *world.resource::<Headcount>() {
         Headcount::Fixed(count) if gradual => count.clamp(
             population.staying.saturating_sub(BATCH),
@@ -159,16 +165,24 @@ pub(super) fn populate(world: &mut World, agents: &mut QueryState<&AgentState>) 
         ),
         Headcount::Fixed(count) => count,
         // The controller spreads its own changes.
-        Headcount::Adaptive(goal) => world
-            .resource::<AdaptiveCount>()
-            .0
-            .max(goal.min)
-            .min(goal.max),
+        Headcount::Adaptive(goal) => {
+            let least = before * u32::from(world.resource::<CountLimits>().forbids_shrinking);
+            let wanted = world.resource::<AdaptiveCount>().0;
+            wanted.max(least).max(goal.min).min(goal.max)
+        }
     }
     .min(Headcount::MAX)
     .min(world.resource::<MemoryCap>().animals.unwrap_or(u32::MAX));
+    // Few may stay to shrink away, because a herd that sheds many is over its budget.
+    let few = (population.staying / 8).max(16);
+    let most_leavers = match gallops_in_and_off {
+        false => few.min(256),
+        true if world.resource::<PoolShrink>().pending().is_some() => u32::MAX,
+        // Each is there for a frame more, in which it may start to gallop off.
+        true => few.max(before.saturating_sub(population.staying)),
+    };
     let count = if gradual {
-        population.with_leavers(now)
+        population.with_leavers(now, most_leavers)
     } else {
         population.staying
     };

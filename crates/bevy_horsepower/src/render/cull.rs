@@ -1,33 +1,67 @@
-//! Decides whether an animal is in view, and at which level of detail.
+//! Decides whether an animal is in view, who draws it, and at which level of detail.
 
 use bevy::prelude::*;
 use horsepower_anim::{BakedModel, Bounds};
+use horsepower_raster::View as FarView;
 
+use super::cascades::{CascadeMask, Cascades};
 use super::draw_state::DrawState;
-use super::lod::LodTolerance;
+use super::lod::{FAR_ENTRY_SHARE, FAR_TOLERANCE_PX, LodState, LodTolerance};
 use super::views::Views;
 use crate::core::{Animal, Movement, Terrain};
 
 /// A low sun throws a shadow this many heights, so an animal out of view may cast one into it.
 const SHADOW_LENGTH: f32 = 3.0;
 
+/// Who draws an animal.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Field {
+    /// The GPU, into these shadow maps too. An animal that is in none has a blob shadow.
+    Near(CascadeMask),
+    /// The pool.
+    Far,
+}
+
+impl Field {
+    const COUNT: usize = CascadeMask::ALL.0 as usize + 2;
+
+    /// Each level of detail has a bin for each of these, in this order.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let near = (0..=CascadeMask::ALL.0).map(|mask| Self::Near(CascadeMask(mask)));
+        near.chain([Self::Far])
+    }
+
+    fn index(self) -> usize {
+        match self {
+            Self::Near(mask) => mask.0.into(),
+            Self::Far => Self::COUNT - 1,
+        }
+    }
+}
+
 /// What culling needs to know of a species.
 pub(super) struct CullBounds {
     first_bin: usize,
     lod_errors_m: Vec<f32>,
+    /// The far field uses this level and the coarser ones.
+    pub first_far_lod: usize,
     height_m: f32,
     radius_m: f32,
 }
 
 impl CullBounds {
-    /// The species has two bins for each level from `first_bin`: with shadow maps, then without.
+    /// The species' bins begin at `first_bin`.
     pub fn new(model: &BakedModel, first_bin: usize) -> Self {
         let Bounds { min, max } = model.bounds();
+        let radius_m = (min.abs().max(max.abs()) - Vec3::Y * 0.5 * model.height_m()).length();
+        let lod_errors_m: Vec<_> = model.lods().iter().map(|lod| lod.error_m()).collect();
+        let far_tolerance_m = FAR_TOLERANCE_PX * radius_m / FarView::MAX_RADIUS_PX;
         Self {
             first_bin,
-            lod_errors_m: model.lods().iter().map(|lod| lod.error_m()).collect(),
+            first_far_lod: LodState::finest(&lod_errors_m, far_tolerance_m),
+            lod_errors_m,
             height_m: model.height_m(),
-            radius_m: (min.abs().max(max.abs()) - Vec3::Y * 0.5 * model.height_m()).length(),
+            radius_m,
         }
     }
 }
@@ -35,6 +69,9 @@ impl CullBounds {
 /// One frame's inputs to culling.
 pub(super) struct Culler<'a> {
     pub views: &'a Views,
+    /// The far field's layer, if the pool draws one.
+    pub far_view: Option<&'a FarView>,
+    pub cascades: &'a Cascades,
     pub terrain: &'a Terrain,
     pub terrain_changed: bool,
     pub tolerance: LodTolerance,
@@ -73,10 +110,11 @@ impl Culler<'_> {
         movement: &Movement,
         state: &mut DrawState,
     ) -> Option<u16> {
-        let at = movement.position;
+        let (at, size) = (movement.position, movement.size);
+        let (radius_m, height_m) = (bounds.radius_m * size, bounds.height_m * size);
         let ground = &mut state.ground;
         ground.update(at, self.views.ground_distance_m(at), self.terrain);
-        let centre = ground.point(at) + Vec3::Y * 0.5 * bounds.height_m * movement.size;
+        let centre = ground.point(at) + Vec3::Y * 0.5 * height_m;
         let casts_shadows = |distance_m| distance_m < self.shadow_distance_m;
         let projected = self.views.project(centre, |distance_m| {
             let heights = if casts_shadows(distance_m) {
@@ -84,11 +122,34 @@ impl Culler<'_> {
             } else {
                 1.0
             };
-            (bounds.radius_m + heights * bounds.height_m) * movement.size
+            radius_m + heights * height_m
         })?;
-        let tolerance_m = self.tolerance.pixels / (projected.pixels_per_m * movement.size);
-        let lod = state.lod.choose(&bounds.lod_errors_m, tolerance_m);
-        let has_blob_shadow = !casts_shadows(projected.distance_m);
-        Some((bounds.first_bin + 2 * lod + usize::from(has_blob_shadow)) as u16)
+
+        let far_radius_m = radius_m / if state.is_far { 1.0 } else { FAR_ENTRY_SHARE };
+        let far_pixels_per_m = self
+            .far_view
+            .and_then(|view| view.suits(centre, far_radius_m));
+        state.is_far = far_pixels_per_m.is_some();
+        let (field, tolerance_m, finest) = match far_pixels_per_m {
+            Some(pixels_per_m) => (
+                Field::Far,
+                FAR_TOLERANCE_PX / pixels_per_m,
+                bounds.first_far_lod,
+            ),
+            None => {
+                let mask = if casts_shadows(projected.distance_m) {
+                    self.cascades.touched_by(centre, radius_m, height_m)
+                } else {
+                    CascadeMask::NONE
+                };
+                (
+                    Field::Near(mask),
+                    self.tolerance.pixels / projected.pixels_per_m,
+                    0,
+                )
+            }
+        };
+        let lod = state.lod.choose(&bounds.lod_errors_m, tolerance_m / size);
+        Some((bounds.first_bin + Field::COUNT * lod.max(finest) + field.index()) as u16)
     }
 }

@@ -3,9 +3,12 @@
 use bevy::camera::Exposure;
 use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
+use horsepower_raster::Light;
+
+use crate::core::Shading;
 
 /// The scene's brightest directional light, ambient light and fog, with the camera's exposure
-/// applied. The plugin keeps it up to date for [`Shading::Simple`](crate::Shading::Simple).
+/// applied. The plugin keeps it up to date for [`Shading::Simple`].
 ///
 /// A material that binds it can import `horsepower::lighting` and be lit like the crowd.
 #[derive(Resource, Reflect, ShaderType, Clone, Copy, Debug, Default, PartialEq)]
@@ -16,6 +19,16 @@ pub struct Daylight {
     ambient: Vec3,
     haze: Vec4,
     haze_per_m: f32,
+}
+
+impl Daylight {
+    /// The same light, for the far field.
+    pub(super) fn for_rasteriser(&self, shading: Shading) -> Light {
+        let mut light = Light::default();
+        (light.to_sun, light.sun, light.ambient) = (self.to_sun, self.sun, self.ambient);
+        light.sky = f32::from(shading == Shading::Simple);
+        light
+    }
 }
 
 pub(super) fn gather_daylight(

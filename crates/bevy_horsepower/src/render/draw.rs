@@ -6,13 +6,13 @@ use std::sync::Arc;
 use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
 use bevy::core_pipeline::prepass::Opaque3dPrepass;
 use bevy::ecs::system::SystemParamItem;
-use bevy::ecs::system::lifetimeless::SRes;
+use bevy::ecs::system::lifetimeless::{Read, SRes};
 use bevy::material::labels::DrawFunctionLabel;
 use bevy::pbr::{
-    MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction, MainPassTransparentDrawFunction,
-    PreparedMaterial, PrepassOpaqueDrawFunction, SetMaterialBindGroup, SetMeshViewBindGroup,
-    SetMeshViewBindingArrayBindGroup, SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup,
-    Shadow, ShadowsDrawFunction,
+    LightEntity, MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction,
+    MainPassTransparentDrawFunction, PreparedMaterial, PrepassOpaqueDrawFunction,
+    SetMaterialBindGroup, SetMeshViewBindGroup, SetMeshViewBindingArrayBindGroup,
+    SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup, Shadow, ShadowsDrawFunction,
 };
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
@@ -23,6 +23,7 @@ use bevy::render::render_phase::{
 use bevy::render::render_resource::IndexFormat;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
+use super::far_field::FarFieldMaterial;
 use super::layout::FRAME_GROUP;
 use super::material::{BodyMaterial, DecalMaterial};
 use super::species_assets::SpeciesGpuAssets;
@@ -31,36 +32,39 @@ use super::upload::{ExtractedCrowdFrame, GpuFrame};
 const QUAD_INDICES: u32 = 6;
 
 type SetMaterial = SetMaterialBindGroup<MATERIAL_BIND_GROUP_INDEX>;
-type MainPass = (
+type MainPassWith<Draw> = (
     SetItemPipeline,
     SetMeshViewBindGroup<0>,
     SetMeshViewBindingArrayBindGroup<1>,
     SetMaterial,
-    DrawBins<false>,
+    Draw,
 );
-type DepthPass<const SHADOWS: bool> = (
+type MainPass = MainPassWith<DrawBins>;
+type FarFieldPass = MainPassWith<DrawFarField>;
+type DepthPass = (
     SetItemPipeline,
     SetPrepassViewBindGroup<0>,
     SetPrepassViewEmptyBindGroup<1>,
     SetMaterial,
-    DrawBins<SHADOWS>,
+    DrawBins,
 );
 
-/// Draws a proxy entity's part of each of its species' bins; for `SHADOWS`, of the near bins only.
-struct DrawBins<const SHADOWS: bool>;
+/// Draws a proxy entity's part of each of its species' bins. A light draws only the bins whose
+/// shadows it can show.
+struct DrawBins;
 
-impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHADOWS> {
+impl<Item: PhaseItem> RenderCommand<Item> for DrawBins {
     type Param = (
         SRes<SpeciesGpuAssets>,
         SRes<ExtractedCrowdFrame>,
         SRes<GpuFrame>,
     );
-    type ViewQuery = ();
+    type ViewQuery = Option<Read<LightEntity>>;
     type ItemQuery = ();
 
     fn render<'w>(
         item: &Item,
-        _view: (),
+        light: Option<&'w LightEntity>,
         _entity: Option<()>,
         (all_assets, frame, gpu): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
@@ -70,17 +74,20 @@ impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHAD
         };
         pass.set_bind_group(FRAME_GROUP, &binding.group, &[]);
         let (all_assets, proxy) = (all_assets.into_inner(), item.main_entity().id());
-        for draw in frame
-            .draws
-            .iter()
-            .filter(|draw| draw.casts_shadows || !SHADOWS)
-        {
+        let draws = frame.draws.iter().filter(|draw| match light {
+            None => true,
+            Some(&LightEntity::Directional { cascade_index, .. }) => {
+                draw.cascades.contains(cascade_index)
+            }
+            Some(_) => !draw.has_blobs(),
+        });
+        for draw in draws {
             let assets = &all_assets[draw.species];
             let mesh = &assets.lods[draw.lod];
             let (indices, index_count) = if proxy == assets.body {
                 pass.set_vertex_buffer(1, mesh.vertices.slice(..));
                 (&mesh.indices, mesh.index_count)
-            } else if proxy == assets.blob_shadows && draw.has_blobs {
+            } else if proxy == assets.blob_shadows && draw.has_blobs() {
                 (&assets.quads, QUAD_INDICES)
             } else if proxy == assets.dust && draw.puffs > 0 {
                 (&assets.quads, draw.puffs * QUAD_INDICES)
@@ -95,18 +102,45 @@ impl<Item: PhaseItem, const SHADOWS: bool> RenderCommand<Item> for DrawBins<SHAD
     }
 }
 
+/// Draws a quad over each tile that the far field touched.
+struct DrawFarField;
+
+impl<Item: PhaseItem> RenderCommand<Item> for DrawFarField {
+    type Param = (SRes<ExtractedCrowdFrame>, SRes<GpuFrame>);
+    type ViewQuery = ();
+    type ItemQuery = ();
+
+    fn render<'w>(
+        _item: &Item,
+        _view: (),
+        _entity: Option<()>,
+        (frame, gpu): SystemParamItem<'w, '_, Self::Param>,
+        pass: &mut TrackedRenderPass<'w>,
+    ) -> RenderCommandResult {
+        let Some(binding) = &gpu.into_inner().binding else {
+            return RenderCommandResult::Skip;
+        };
+        pass.set_bind_group(FRAME_GROUP, &binding.group, &[]);
+        pass.set_vertex_buffer(0, binding.buffer.slice(..));
+        pass.draw(0..QUAD_INDICES, 0..frame.far_tiles);
+        RenderCommandResult::Success
+    }
+}
+
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_render_command::<Opaque3d, MainPass>()
         .add_render_command::<Transparent3d, MainPass>()
-        .add_render_command::<Opaque3dPrepass, DepthPass<false>>()
-        .add_render_command::<Shadow, DepthPass<true>>()
+        .add_render_command::<Transparent3d, FarFieldPass>()
+        .add_render_command::<Opaque3dPrepass, DepthPass>()
+        .add_render_command::<Shadow, DepthPass>()
         .add_systems(
             Render,
             substitute_draw_functions
                 .in_set(RenderSystems::PrepareAssets)
                 .after(prepare_erased_assets::<MeshMaterial3d<BodyMaterial>>)
-                .after(prepare_erased_assets::<MeshMaterial3d<DecalMaterial>>),
+                .after(prepare_erased_assets::<MeshMaterial3d<DecalMaterial>>)
+                .after(prepare_erased_assets::<MeshMaterial3d<FarFieldMaterial>>),
         );
 }
 
@@ -119,8 +153,13 @@ fn substitute_draw_functions(
     prepass: Res<DrawFunctions<Opaque3dPrepass>>,
     shadow: Res<DrawFunctions<Shadow>>,
 ) {
-    let ours = [TypeId::of::<BodyMaterial>(), TypeId::of::<DecalMaterial>()];
-    for (_, material) in materials
+    let far_field = TypeId::of::<FarFieldMaterial>();
+    let ours = [
+        TypeId::of::<BodyMaterial>(),
+        TypeId::of::<DecalMaterial>(),
+        far_field,
+    ];
+    for (id, material) in materials
         .iter_mut()
         .filter(|(id, _)| ours.contains(&id.type_id()))
     {
@@ -133,15 +172,19 @@ fn substitute_draw_functions(
                 ),
                 (
                     MainPassTransparentDrawFunction.intern(),
-                    transparent.read().id::<MainPass>(),
+                    if id.type_id() == far_field {
+                        transparent.read().id::<FarFieldPass>()
+                    } else {
+                        transparent.read().id::<MainPass>()
+                    },
                 ),
                 (
                     PrepassOpaqueDrawFunction.intern(),
-                    prepass.read().id::<DepthPass<false>>(),
+                    prepass.read().id::<DepthPass>(),
                 ),
                 (
                     ShadowsDrawFunction.intern(),
-                    shadow.read().id::<DepthPass<true>>(),
+                    shadow.read().id::<DepthPass>(),
                 ),
             ]);
         }

@@ -6,15 +6,17 @@ use super::ground_cache::GroundCache;
 use super::lod::LodState;
 
 #[derive(Component, Clone, Copy, Default)]
-pub(super) struct DrawState {
-    pub ground: GroundCache,
-    pub lod: LodState,
+pub(crate) struct DrawState {
+    pub(super) ground: GroundCache,
+    pub(super) lod: LodState,
+    /// Whether the pool drew it last.
+    pub(super) is_far: bool,
     /// From 0, not yet or no longer there, to 1.
     fade: f32,
     /// Its bin in this frame, unless it was culled.
-    pub bin: Option<u16>,
+    pub(super) bin: Option<u16>,
     /// Its index in that bin.
-    pub rank: u32,
+    pub(super) rank: u32,
 }
 
 impl DrawState {

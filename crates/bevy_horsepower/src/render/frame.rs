@@ -8,17 +8,20 @@ use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 
+use super::cascades::Cascades;
 use super::cull::Culler;
+use super::daylight::Daylight;
+use super::far_field::FarLayer;
 use super::frame_buffer::{WORD_BYTES, lay_out};
 use super::layout::Instance;
 use super::lod::LodTolerance;
 use super::staging::{StagingRing, max_buffer_bytes};
-use super::upload::{Draw, ExtractedCrowdFrame};
+use super::upload::ExtractedCrowdFrame;
 use super::views::Views;
 use super::visible::{AnimalQuery, VisibleAnimals, VisibleBins};
 use crate::animation::PoseContext;
-use crate::core::{CrowdPool, Drawn, FrameTimings, SpeciesTable, Terrain};
-use crate::population::{FADE, Population};
+use crate::core::{CrowdPool, Drawn, FADE, FrameTimings, SpeciesTable, Terrain};
+use crate::population::Population;
 
 /// The herd stops growing when it fills this share of the largest buffer, since the view may widen.
 const SAFE_FILL: f64 = 0.9;
@@ -35,11 +38,12 @@ pub(super) fn cull_and_skin(
     mut bins: ResMut<VisibleBins>,
     mut tolerance: ResMut<LodTolerance>,
     mut frame: ResMut<ExtractedCrowdFrame>,
+    mut far: ResMut<FarLayer>,
     mut animals: AnimalQuery,
     context: PoseContext,
     pool: Res<CrowdPool>,
     population: Res<Population>,
-    views: Res<Views>,
+    (views, cascades, daylight): (Res<Views>, Res<Cascades>, Res<Daylight>),
     terrain: Res<Terrain>,
     time: Res<Time<Real>>,
     ring: Res<StagingRing>,
@@ -50,8 +54,11 @@ pub(super) fn cull_and_skin(
     if species.is_changed() {
         bins.set_species(species);
     }
+    let far_view = far.begin(&views, &daylight, &context);
     let culler = Culler {
         views: &views,
+        far_view: far_view.as_ref(),
+        cascades: &cascades,
         terrain: &terrain,
         terrain_changed: terrain.is_changed(),
         tolerance: *tolerance,
@@ -67,9 +74,14 @@ pub(super) fn cull_and_skin(
     tolerance.fit_budget(extra_triangles(&visible, species), settings.triangle_budget);
     drop(timer);
 
+    let timer = timings.animate.time("rasterise");
+    far.rasterise(&visible, &context, &pool);
+    let far_words = far.words();
+    drop(timer);
+
     let max_words = max_buffer_bytes(&device) as usize / WORD_BYTES;
-    let ranges = |max_words| lay_out(&visible, &context, max_words);
-    let words = |max_words| ranges(max_words).map(|range| range.words()).sum::<usize>();
+    let ranges = |max_words| lay_out(&visible, &context, far_words..max_words);
+    let words = |max_words| far_words + ranges(max_words).map(|range| range.words()).sum::<usize>();
     let fullness = words(usize::MAX) as f64 / max_words as f64;
     timings.buffer_cap =
         (fullness > 0.5).then(|| (f64::from(population.staying()) * SAFE_FILL / fullness) as u32);
@@ -77,11 +89,12 @@ pub(super) fn cull_and_skin(
     // Even an empty frame takes a buffer, since waiting for one paces an app without a window.
     let bytes = (words(max_words).max(Instance::WORDS) * WORD_BYTES) as u64;
     let timer = timings.render_wait.time("wait for the GPU");
-    let mut staging = ring.take(&device, bytes);
+    let mut staging = ring.take(&device, &pool, bytes);
     drop(timer);
 
     let timer = timings.animate.time("pose and skin");
     staging.write(|mut out| {
+        far.write(out.take(far_words), settings.kernel, &pool);
         for range in ranges(max_words) {
             range.write(out.take(range.words()), &visible, &pool);
         }
@@ -93,8 +106,13 @@ pub(super) fn cull_and_skin(
     frame
         .draws
         .extend(ranges(max_words).map(|range| range.draw()));
+    frame.far_tiles = far.tile_count();
     timings.upload = frame.last_upload;
-    timings.drawn = count_drawn(&frame.draws, &visible, species, bytes);
+    timings.drawn = Drawn {
+        upload_bytes: bytes,
+        far_pixels: far.covered_pixels(),
+        ..count_drawn(&frame, &visible, species, &cascades)
+    };
     Ok(())
 }
 
@@ -104,7 +122,7 @@ fn triangles(table: &SpeciesTable, species: usize, lod: usize) -> usize {
 
 /// The coarsest level is outside the budget, or a large herd would leave its near animals none.
 fn extra_triangles(visible: &VisibleAnimals, table: &SpeciesTable) -> f32 {
-    let of_each_bin = visible.bins().map(|(bin, rows)| {
+    let of_each_bin = visible.near_bins().map(|(bin, rows, _)| {
         let coarsest = table[bin.species].model.lods().len() - 1;
         let extra =
             triangles(table, bin.species, bin.lod) - triangles(table, bin.species, coarsest);
@@ -114,20 +132,30 @@ fn extra_triangles(visible: &VisibleAnimals, table: &SpeciesTable) -> f32 {
 }
 
 fn count_drawn(
-    draws: &[Draw],
+    frame: &ExtractedCrowdFrame,
     visible: &VisibleAnimals,
     table: &SpeciesTable,
-    upload_bytes: u64,
+    cascades: &Cascades,
 ) -> Drawn {
+    const QUAD_TRIANGLES: u64 = 2;
     let mut drawn = Drawn {
-        upload_bytes,
+        gpu_triangles: QUAD_TRIANGLES * u64::from(frame.far_tiles),
+        draw_calls: u32::from(frame.far_tiles > 0),
         ..default()
     };
-    for draw in draws {
-        let each = triangles(table, draw.species, draw.lod) as u64;
+    for (bin, rows) in visible.far_bins() {
+        drawn.far_animals += rows.len() as u32;
+        drawn.triangles += (rows.len() * triangles(table, bin.species, bin.lod)) as u64;
+    }
+    drawn.animals = drawn.far_animals;
+    for draw in &frame.draws {
+        let body = triangles(table, draw.species, draw.lod) as u64;
+        let passes = 1 + cascades.maps_in(draw.cascades) as u64;
+        let quads = u64::from(draw.has_blobs()) + u64::from(draw.puffs);
         drawn.animals += draw.instances;
-        drawn.triangles += u64::from(draw.instances) * each;
-        drawn.draw_calls += 1 + u32::from(draw.has_blobs) + u32::from(draw.puffs > 0);
+        drawn.triangles += u64::from(draw.instances) * body;
+        drawn.gpu_triangles += u64::from(draw.instances) * (passes * body + QUAD_TRIANGLES * quads);
+        drawn.draw_calls += 1 + u32::from(draw.has_blobs()) + u32::from(draw.puffs > 0);
     }
     let in_view: usize = visible.bins().map(|(_, rows)| rows.len()).sum();
     drawn.dropped = in_view as u32 - drawn.animals;

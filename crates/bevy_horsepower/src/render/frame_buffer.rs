@@ -1,11 +1,15 @@
-//! Lays out a frame's buffer, and poses and skins the visible animals into it.
+//! Lays out a frame's buffer, and poses and skins the near animals into it.
 //!
-//! The buffer holds each bin in turn: an [`Instance`] for each animal, then the SIMD blocks.
+//! After the far field's tiles, the buffer holds each near bin in turn: an [`Instance`] for each
+//! animal, then the SIMD blocks.
+
+use std::ops::Range;
 
 use bevy::color::Alpha;
 use horsepower_anim::Animator;
 use horsepower_pool::{Chunked, Pool};
 
+use super::cascades::CascadeMask;
 use super::layout::{BlockLane, Instance};
 use super::mapped::MappedWords;
 use super::species_assets::MAX_PUFFS;
@@ -20,32 +24,36 @@ pub(super) const WORD_BYTES: usize = size_of::<u32>();
 pub(super) struct BinRange<'a> {
     bin: &'a Bin,
     rows: &'a [Row],
+    cascades: CascadeMask,
     context: &'a PoseContext<'a>,
     job: PoseJob<'a>,
     block_words: usize,
     first_word: usize,
 }
 
-/// The bins one after another, as far as they fit in `max_words`.
+/// The near bins one after another, as far as they fit in `words`.
 pub(super) fn lay_out<'a>(
     visible: &VisibleAnimals<'a>,
     context: &'a PoseContext<'a>,
-    max_words: usize,
+    words: Range<usize>,
 ) -> impl Iterator<Item = BinRange<'a>> + use<'a> {
-    let ranges = visible.bins().scan(0, move |next_word, (bin, rows)| {
-        let job = context.job(bin.species, bin.lod);
-        let mut range = BinRange {
-            bin,
-            rows,
-            context,
-            job,
-            block_words: skin::block_words(job, context.settings.skinning),
-            first_word: *next_word,
-        };
-        range.truncate(max_words);
-        *next_word += range.words();
-        Some(range)
-    });
+    let ranges = visible
+        .near_bins()
+        .scan(words.start, move |next_word, (bin, rows, cascades)| {
+            let job = context.job(bin.species, bin.lod);
+            let mut range = BinRange {
+                bin,
+                rows,
+                cascades,
+                context,
+                job,
+                block_words: skin::block_words(job, context.settings.skinning),
+                first_word: *next_word,
+            };
+            range.truncate(words.end);
+            *next_word += range.words();
+            Some(range)
+        });
     ranges.filter(|range| !range.rows.is_empty())
 }
 
@@ -122,25 +130,20 @@ impl BinRange<'_> {
         block: &Block,
         out: MappedWords,
     ) {
-        let entities = rows.iter().map(|row| {
-            let (table, index) = visible.locate(row);
-            table.entities[index]
-        });
-        let posed = self.job.run(animator, block, entities);
+        let posed = self.job.run(animator, block, visible.entities(rows));
         skin::write(&posed, self.context.settings.skinning, out.into());
     }
 
     pub fn draw(&self) -> Draw {
         let settings = &self.context.settings;
-        // Finer levels get more dust. Simple shading spends nothing under the smallest animals.
+        // Finer levels get more dust. Simple shading spends none on the smallest animals.
         let fineness = (self.job.model.lods().len() - self.bin.lod) as u32
             - u32::from(settings.shading == Shading::Simple && self.bin.lod > 0);
         let has_dust = !settings.dust.is_fully_transparent();
         Draw {
             species: self.bin.species,
             lod: self.bin.lod,
-            casts_shadows: self.bin.casts_shadows,
-            has_blobs: !self.bin.casts_shadows && fineness > 0,
+            cascades: self.cascades,
             puffs: if has_dust { fineness.min(MAX_PUFFS) } else { 0 },
             instances_at: (self.first_word * WORD_BYTES) as u64,
             instances: self.rows.len() as u32,

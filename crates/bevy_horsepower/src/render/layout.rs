@@ -108,8 +108,10 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
 
 /// The frame's buffer, and the daylight.
 pub(super) fn frame_group_layout() -> BindGroupLayoutDescriptor {
-    let words = storage_buffer_read_only_sized(false, None).visibility(ShaderStages::VERTEX);
-    let entries = (words, uniform_buffer::<Daylight>(false));
+    let entries = (
+        storage_buffer_read_only_sized(false, None),
+        uniform_buffer::<Daylight>(false),
+    );
     BindGroupLayoutDescriptor::new(
         "crowd frame",
         &BindGroupLayoutEntries::sequential(ShaderStages::VERTEX_FRAGMENT, entries),

@@ -8,6 +8,11 @@ const MIN_TOLERANCE_PX: f32 = 0.4;
 const MAX_TOLERANCE_PX: f32 = 40.0;
 const FIRST_TOLERANCE_PX: f32 = 2.0;
 
+/// The error that the far field allows. Its cost is in samples more than in triangles, so it is fixed.
+pub(super) const FAR_TOLERANCE_PX: f32 = 0.6;
+/// An animal enters the far field at this share of the size at which it leaves.
+pub(super) const FAR_ENTRY_SHARE: f32 = 0.93;
+
 /// The triangles may miss their budget by this factor before the tolerance moves.
 const BUDGET_SLACK: f32 = 1.15;
 
@@ -45,6 +50,11 @@ impl LodTolerance {
 pub(super) struct LodState(u8);
 
 impl LodState {
+    /// The finest level that [`choose`](Self::choose) gives at this tolerance or more.
+    pub fn finest(errors_m: &[f32], tolerance_m: f32) -> usize {
+        Self(0).choose(errors_m, tolerance_m)
+    }
+
     /// The coarsest level whose error is about `tolerance_m` or less.
     pub fn choose(&mut self, errors_m: &[f32], tolerance_m: f32) -> usize {
         let mut lod = usize::from(self.0).min(errors_m.len() - 1);

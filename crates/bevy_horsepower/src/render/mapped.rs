@@ -45,7 +45,12 @@ impl<'a> MappedWords<'a> {
 
     /// Writes `value` at the front, and moves past it.
     pub fn push<T: Pod>(&mut self, value: &T) {
-        let words: &[u32] = bytemuck::cast_slice(std::slice::from_ref(value));
+        self.push_words(bytemuck::cast_slice(std::slice::from_ref(value)));
+    }
+
+    /// Writes `words` at the front, and moves past them.
+    #[inline]
+    pub fn push_words(&mut self, words: &[u32]) {
         let front = self.take(words.len());
         // SAFETY: `front` is that long and is ours alone, so `words` cannot overlap it.
         unsafe { (front.first.as_ptr()).copy_from_nonoverlapping(words.as_ptr(), words.len()) };

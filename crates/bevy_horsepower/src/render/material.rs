@@ -159,7 +159,7 @@ impl Material for DecalMaterial {
     }
 }
 
-fn define(descriptor: &mut RenderPipelineDescriptor, name: &str, defined: bool) {
+pub(super) fn define(descriptor: &mut RenderPipelineDescriptor, name: &str, defined: bool) {
     let def = defined.then(|| name.into());
     descriptor.vertex.shader_defs.extend(def.clone());
     if let Some(fragment) = &mut descriptor.fragment {

@@ -1,18 +1,21 @@
 //! Draws the crowd with a few instanced calls for each species.
 //!
 //! ```text
-//! main world     cull -> skin into a mapped buffer, and list the draws
+//! main world     cull -> near field: skin into a mapped buffer, and list the draws
+//!                     -> far field: rasterise, and resolve tiles into that buffer
 //! render world                                   upload -> draw, in Bevy's own passes
 //! ```
 //!
 //! Each species has three proxy entities: for bodies, blob shadows and dust. Their materials let
 //! Bevy specialise and queue them in every pass like any mesh, but their draw functions are ours.
 
+mod cascades;
 mod cull;
 mod daylight;
 mod display;
 mod draw;
 mod draw_state;
+mod far_field;
 mod frame;
 mod frame_buffer;
 mod ground_cache;
@@ -31,6 +34,8 @@ use bevy::camera::visibility::VisibilitySystems;
 use bevy::prelude::*;
 
 pub use self::daylight::Daylight;
+pub(crate) use self::draw_state::DrawState;
+pub(crate) use self::views::Views;
 use crate::animation::SkinFullDetail;
 use crate::core::{Animal, AnimationSystems, CrowdSystems, SpeciesTable};
 use crate::population::MemoryCap;
@@ -40,14 +45,20 @@ const RENDER_BYTES_PER_ANIMAL: u64 = 1_500;
 
 pub(crate) fn plugin(app: &mut App) {
     app.world_mut().resource_mut::<MemoryCap>().render_bytes = RENDER_BYTES_PER_ANIMAL;
-    app.register_required_components::<Animal, draw_state::DrawState>();
+    app.register_required_components::<Animal, DrawState>();
     app.init_resource::<Daylight>()
         .register_type::<Daylight>()
-        .init_resource::<views::Views>()
+        .init_resource::<Views>()
+        .init_resource::<cascades::Cascades>()
         .init_resource::<visible::VisibleBins>()
         .init_resource::<lod::LodTolerance>()
         .init_resource::<species_assets::SpeciesGpuAssets>()
-        .add_plugins((material::plugin, upload::plugin, draw::plugin))
+        .add_plugins((
+            material::plugin,
+            far_field::plugin,
+            upload::plugin,
+            draw::plugin,
+        ))
         .add_systems(First, frame::time_wait_for_renderer)
         .add_systems(
             Update,
@@ -59,6 +70,7 @@ pub(crate) fn plugin(app: &mut App) {
                 (
                     daylight::gather_daylight,
                     views::gather_views,
+                    cascades::gather_cascades,
                     display::read_display,
                 ),
                 frame::cull_and_skin.run_if(resource_exists::<SpeciesTable>),

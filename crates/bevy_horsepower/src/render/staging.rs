@@ -3,6 +3,9 @@
 //! The buffers are reused in turn. The main world fills one, extraction hands it to the render world, which
 //! has the GPU copy it and asks for it to be mapped again. When the GPU falls behind, the main
 //! world waits for that mapping, which also paces an app that has no window to wait for.
+//!
+//! wgpu zeroes a new buffer, which can take longer than a frame. So one that is nearly full, or
+//! nearly empty, is replaced by one that was made in the background.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -11,6 +14,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bevy::prelude::*;
 use bevy::render::render_resource::{Buffer, BufferDescriptor, BufferUsages, MapMode, PollType};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use horsepower_pool::Pool;
 use wgpu::SubmissionIndex;
 
 use super::mapped::MappedWords;
@@ -27,6 +31,11 @@ pub(super) fn capacity_for(device: &RenderDevice, bytes: u64) -> u64 {
         .max(SMALLEST_BYTES)
         .min(max_buffer_bytes(device))
         & !3
+}
+
+/// Whether a buffer wastes memory. The margin is wide, so that a change of view replaces none.
+pub(super) fn is_oversized(size: u64, bytes: u64) -> bool {
+    size > 6 * bytes.max(SMALLEST_BYTES)
 }
 
 /// The most that the adapter lets one frame's buffer hold.
@@ -54,6 +63,16 @@ struct InFlight {
 struct RingState {
     in_flight: VecDeque<InFlight>,
     created: usize,
+    spare: Spare,
+}
+
+/// The next replacement for a buffer.
+#[derive(Default)]
+enum Spare {
+    #[default]
+    None,
+    Ordered,
+    Ready(Buffer),
 }
 
 /// The staging buffers. Both worlds hold a clone.
@@ -62,7 +81,7 @@ pub(super) struct StagingRing(Arc<Mutex<RingState>>);
 
 impl StagingRing {
     /// The next buffer, of at least `bytes`. It blocks while the GPU still reads it.
-    pub(super) fn take(&self, device: &RenderDevice, bytes: u64) -> StagingBuffer {
+    pub(super) fn take(&self, device: &RenderDevice, pool: &Pool, bytes: u64) -> StagingBuffer {
         let in_flight = {
             let mut state = self.lock();
             if state.created < BUFFERS {
@@ -73,20 +92,51 @@ impl StagingRing {
             }
         };
         let reused = in_flight.and_then(|in_flight| in_flight.wait(device));
-        if let Some(staging) = reused.filter(|staging| staging.buffer.size() >= bytes) {
-            return StagingBuffer { bytes, ..staging };
-        }
-        let buffer = device.create_buffer(&BufferDescriptor {
-            label: Some("crowd staging"),
-            size: capacity_for(device, bytes),
-            usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
-            mapped_at_creation: true,
-        });
+        let size = reused.as_ref().map_or(0, |staging| staging.buffer.size());
+        let wanted = capacity_for(device, bytes);
+        let is_tight = bytes > size / 6 * 5 && wanted > size;
+        let spare = (is_tight || is_oversized(size, bytes))
+            .then(|| self.take_spare(device, pool, bytes, size >= bytes))
+            .flatten();
+        let buffer = match (spare, reused) {
+            (None, Some(staging)) if size >= bytes => return StagingBuffer { bytes, ..staging },
+            (spare, _) => spare.unwrap_or_else(|| create(device, wanted)),
+        };
         StagingBuffer {
             buffer,
             bytes,
             mapping: default(),
         }
+    }
+
+    /// A buffer that suits `bytes`, if one is ready. Otherwise it orders one, if the caller can wait.
+    fn take_spare(
+        &self,
+        device: &RenderDevice,
+        pool: &Pool,
+        bytes: u64,
+        can_wait: bool,
+    ) -> Option<Buffer> {
+        let mut state = self.lock();
+        match std::mem::take(&mut state.spare) {
+            Spare::Ready(buffer)
+                if buffer.size() >= bytes && !is_oversized(buffer.size(), bytes) =>
+            {
+                return Some(buffer);
+            }
+            Spare::Ordered => state.spare = Spare::Ordered,
+            _ if can_wait => {
+                state.spare = Spare::Ordered;
+                drop(state);
+                let (ring, device) = (self.clone(), device.clone());
+                pool.spawn_background(move || {
+                    let buffer = create(&device, capacity_for(&device, bytes));
+                    ring.lock().spare = Spare::Ready(buffer);
+                });
+            }
+            _ => {}
+        }
+        None
     }
 
     /// Has the GPU copy `staging` to `target` ahead of this frame's passes, and queues it for reuse.
@@ -120,6 +170,15 @@ impl StagingRing {
     fn lock(&self) -> MutexGuard<'_, RingState> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn create(device: &RenderDevice, size: u64) -> Buffer {
+    device.create_buffer(&BufferDescriptor {
+        label: Some("crowd staging"),
+        size,
+        usage: BufferUsages::MAP_WRITE | BufferUsages::COPY_SRC,
+        mapped_at_creation: true,
+    })
 }
 
 impl InFlight {

@@ -12,10 +12,11 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{MainWorld, Render, RenderApp, RenderSystems};
 use horsepower_profile::profile_scope;
 
+use super::cascades::CascadeMask;
 use super::daylight::Daylight;
 use super::layout::frame_group_layout;
 use super::species_assets::SpeciesGpuAssets;
-use super::staging::{StagingBuffer, StagingRing, capacity_for};
+use super::staging::{StagingBuffer, StagingRing, capacity_for, is_oversized};
 use super::upload_speed::UploadSpeed;
 
 /// The draw calls of one bin.
@@ -23,8 +24,7 @@ use super::upload_speed::UploadSpeed;
 pub(super) struct Draw {
     pub species: usize,
     pub lod: usize,
-    pub casts_shadows: bool,
-    pub has_blobs: bool,
+    pub cascades: CascadeMask,
     /// Puffs of dust behind each animal that gallops.
     pub puffs: u32,
     /// In bytes, from the start of the frame's buffer.
@@ -32,11 +32,19 @@ pub(super) struct Draw {
     pub instances: u32,
 }
 
+impl Draw {
+    pub fn has_blobs(&self) -> bool {
+        self.cascades == CascadeMask::NONE
+    }
+}
+
 /// One frame of the crowd. Each world has one, and extraction swaps them.
 #[derive(Resource, Default)]
 pub(super) struct ExtractedCrowdFrame {
     pub staging: Option<StagingBuffer>,
     pub draws: Vec<Draw>,
+    /// The far field's tiles. Their instances are at the start of the buffer.
+    pub far_tiles: u32,
     /// The latest upload's time on the render thread or on the bus, whichever was longer.
     pub last_upload: Duration,
 }
@@ -74,6 +82,7 @@ fn extract(
     mut assets: ResMut<SpeciesGpuAssets>,
 ) {
     frame.draws.clear();
+    frame.far_tiles = 0;
     mem::swap(&mut *frame, &mut *main_world.resource_mut());
     gpu.daylight.set(*main_world.resource());
     assets.clone_from(main_world.resource());
@@ -100,7 +109,10 @@ fn upload(
     let bus_time = bus.time_for(staging.bytes());
     let began = Instant::now();
     daylight.write_buffer(&device, &queue);
-    binding.take_if(|binding| binding.buffer.size() < staging.bytes());
+    binding.take_if(|binding| {
+        let size = binding.buffer.size();
+        size < staging.bytes() || is_oversized(size, staging.bytes())
+    });
     let binding = binding.get_or_insert_with(|| {
         let buffer = device.create_buffer(&BufferDescriptor {
             label: Some("crowd"),

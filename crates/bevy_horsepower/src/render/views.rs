@@ -1,14 +1,21 @@
 //! What the cameras can see, and how large it is on screen.
 
+use bevy::camera::MainPassResolutionOverride;
 use bevy::camera::primitives::Frustum;
 use bevy::prelude::*;
 
 use crate::behaviour::{Viewpoint, Viewpoints};
 
+const LEFT_PLANE: usize = 0;
+const RIGHT_PLANE: usize = 1;
 const NEAR_PLANE: usize = 4;
 
-struct View {
+pub(crate) struct View {
     eye: Vec3,
+    pub(super) world_from_view: Mat4,
+    pub(super) clip_from_view: Mat4,
+    /// The size of its main pass, in pixels.
+    pub(super) size: UVec2,
     /// The frustum's sides and near plane, facing in.
     planes: [Vec4; 5],
     /// The pixels that a metre covers, a metre away if the view has perspective.
@@ -16,9 +23,36 @@ struct View {
     perspective: bool,
 }
 
+impl View {
+    /// The plane whose value is the distance in front of the camera.
+    pub(super) fn depth_plane(&self) -> Vec4 {
+        let forward = -self.world_from_view.z_axis.truncate();
+        forward.extend(-forward.dot(self.eye))
+    }
+
+    /// The most of the picture's height that a thing at (x, z) can take.
+    pub fn share_of_height(&self, at: Vec2, height_m: f32) -> f32 {
+        let distance_m = if self.perspective {
+            self.eye.xz().distance(at)
+        } else {
+            1.0
+        };
+        height_m * self.pixels_per_m / (distance_m * self.size.y as f32)
+    }
+
+    /// The move over the ground that takes a point to the nearer side of the picture, if it is in it.
+    pub fn way_out(&self, point: Vec3) -> Option<Vec2> {
+        let inside_m = self.planes.map(|plane| plane.dot(point.extend(1.0)));
+        let side = usize::from(inside_m[RIGHT_PLANE] < inside_m[LEFT_PLANE]);
+        let right = self.world_from_view.x_axis.xz().try_normalize()?;
+        let way_out = right * -inside_m[side] / self.planes[side].xz().dot(right);
+        (inside_m.iter().all(|&inside_m| inside_m > 0.0) && way_out.is_finite()).then_some(way_out)
+    }
+}
+
 /// Every active 3D camera. They share one set of draws.
 #[derive(Resource, Default)]
-pub(super) struct Views(Vec<View>);
+pub(crate) struct Views(Vec<View>);
 
 /// How a point appears in the view that shows it largest.
 #[derive(Clone, Copy)]
@@ -28,8 +62,13 @@ pub(super) struct Projected {
 }
 
 impl Views {
+    /// The view, if there is exactly one.
+    pub fn only(&self) -> Option<&View> {
+        self.0.first().filter(|_| self.0.len() == 1)
+    }
+
     /// How a sphere appears, if any camera sees it. Its radius may depend on its distance.
-    pub fn project(&self, centre: Vec3, radius_m: impl Fn(f32) -> f32) -> Option<Projected> {
+    pub(super) fn project(&self, centre: Vec3, radius_m: impl Fn(f32) -> f32) -> Option<Projected> {
         let in_each_view = self.0.iter().filter_map(|view| {
             let distance_m = view.eye.distance(centre);
             let margin_m = radius_m(distance_m);
@@ -64,21 +103,33 @@ impl Views {
 pub(super) fn gather_views(
     mut views: ResMut<Views>,
     mut viewpoints: ResMut<Viewpoints>,
-    cameras: Query<(&Camera, &Frustum, &GlobalTransform), With<Camera3d>>,
+    cameras: Query<
+        (
+            &Camera,
+            &Frustum,
+            &GlobalTransform,
+            Option<&MainPassResolutionOverride>,
+        ),
+        With<Camera3d>,
+    >,
 ) {
     views.0.clear();
     views.0.extend(
         cameras
             .iter()
             .filter(|(camera, ..)| camera.is_active)
-            .filter_map(|(camera, frustum, transform)| {
+            .filter_map(|(camera, frustum, transform, scaled)| {
                 let projection = camera.clip_from_view();
+                let size = scaled
+                    .map(|size| size.0)
+                    .or(camera.physical_viewport_size())?;
                 Some(View {
                     eye: transform.translation(),
+                    world_from_view: transform.to_matrix(),
+                    clip_from_view: projection,
+                    size,
                     planes: std::array::from_fn(|side| frustum.half_spaces[side].normal_d()),
-                    pixels_per_m: 0.5
-                        * camera.physical_viewport_size()?.y as f32
-                        * projection.y_axis.y,
+                    pixels_per_m: 0.5 * size.y as f32 * projection.y_axis.y,
                     perspective: projection.w_axis.w == 0.0,
                 })
             }),

@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use bevy::prelude::*;
 use horsepower_pool::{PerThread, Pool, Stage};
 
-use super::cull::{CullBounds, Culler};
+use super::cascades::CascadeMask;
+use super::cull::{CullBounds, Culler, Field};
 use super::draw_state::DrawState;
 use crate::core::{Animal, Clips, Coat, Movement, SpeciesTable, Tables, column};
 
@@ -24,11 +25,14 @@ pub(super) type AnimalQuery<'w, 's> = Query<
     ),
 >;
 
-/// Animals of one species at one level of detail, either all in the shadow maps or none.
+/// Rasterising and resolving share a name, and so a colour in the overlay.
+pub(super) const FAR_STAGE: &str = "far field";
+
+/// Animals of one species at one level of detail, which are drawn in the same way.
 pub(super) struct Bin {
     pub species: usize,
     pub lod: usize,
-    pub casts_shadows: bool,
+    pub field: Field,
     /// Each bin's animals cost the same, so each has a stage of its own.
     pub stage: Stage,
     first: u32,
@@ -57,11 +61,15 @@ impl VisibleBins {
             self.bounds
                 .push(CullBounds::new(&entry.model, self.bins.len()));
             for lod in 0..entry.model.lods().len() {
-                self.bins.extend([true, false].map(|casts_shadows| Bin {
+                self.bins.extend(Field::all().map(|field| Bin {
                     species,
                     lod,
-                    casts_shadows,
-                    stage: Stage::new("skin"),
+                    field,
+                    stage: Stage::new(if field == Field::Far {
+                        FAR_STAGE
+                    } else {
+                        "skin"
+                    }),
                     first: 0,
                     count: default(),
                 }));
@@ -157,7 +165,7 @@ impl VisibleBins {
 /// The columns of one ECS table.
 pub(super) struct Table<'a> {
     first_row: usize,
-    pub entities: &'a [Entity],
+    entities: &'a [Entity],
     pub movements: &'a [Movement],
     pub clips: &'a [Clips],
     pub coats: &'a [Coat],
@@ -181,6 +189,27 @@ impl<'a> VisibleAnimals<'a> {
         };
         let bins = self.bins.iter().map(with_rows);
         bins.filter(|(_, rows)| !rows.is_empty())
+    }
+
+    /// Those of the bins that the GPU draws, each with its shadow maps.
+    pub fn near_bins(&self) -> impl Iterator<Item = (&'a Bin, &'a [Row], CascadeMask)> + use<'a> {
+        self.bins().filter_map(|(bin, rows)| match bin.field {
+            Field::Near(cascades) => Some((bin, rows, cascades)),
+            Field::Far => None,
+        })
+    }
+
+    /// Those of the bins that the pool draws.
+    pub fn far_bins(&self) -> impl Iterator<Item = (&'a Bin, &'a [Row])> + use<'a> {
+        self.bins().filter(|(bin, _)| bin.field == Field::Far)
+    }
+
+    /// The entities of some rows.
+    pub fn entities(&self, rows: &[Row]) -> impl Iterator<Item = Entity> {
+        rows.iter().map(|row| {
+            let (table, index) = self.locate(row);
+            table.entities[index]
+        })
     }
 
     /// An animal's table, and its index in that table.

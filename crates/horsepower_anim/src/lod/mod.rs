@@ -41,7 +41,8 @@ impl VertexRun {
     }
 }
 
-/// A mesh whose vertices are in order of influence count, and then of joints.
+/// A mesh whose vertices are in order of influence count, and then of joints. Its triangles are in
+/// the order that suits a GPU's vertex cache.
 pub(crate) struct SortedMesh(Mesh);
 
 impl SortedMesh {
@@ -57,10 +58,9 @@ impl SortedMesh {
             .iter()
             .map(|&source| mesh.vertices[source as usize])
             .collect();
-        let indices = mesh
-            .indices
-            .iter()
-            .map(|&source| new_indices[source as usize])
+        let indices = meshopt::optimize_vertex_cache(&mesh.indices, mesh.vertices.len())
+            .into_iter()
+            .map(|source| new_indices[source as usize])
             .collect();
         (Self(Mesh { vertices, indices }), sources)
     }

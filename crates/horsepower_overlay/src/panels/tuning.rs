@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use egui::{Align, Ui, UiBuilder, vec2};
 use horsepower_pool::{MAX_THREADS, SlowWorker};
+use horsepower_settings::FarField;
 use horsepower_topology::{CriticalPlacement, Placement};
 
 use crate::number_input::{NumberInput, number_box};
@@ -171,6 +172,14 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
         "With GPU skinning the pool stops at joint matrices",
         |ui| {
             choice(ui, "Skinning", &mut tuning.skinning, Skinning::ALL);
+        },
+    );
+    row(
+        ui,
+        "Far field",
+        "Who draws the horses that are a few pixels tall",
+        |ui| {
+            choice(ui, "Far field", &mut tuning.far_field, FarField::ALL);
         },
     );
     row(ui, "Full detail", summary::FULL_DETAIL_HINT, |ui| {

@@ -128,6 +128,20 @@ impl RunResult {
             ),
             ("Limited by", Some(self.limited_by.to_string())),
             ("Drawn", drawn),
+            (
+                "Far field",
+                (self.horses_far.filter(|&mean| mean > 0.0)).map(|mean| {
+                    format!(
+                        "{} horses drawn by the CPU",
+                        with_commas(mean.round() as u32)
+                    )
+                }),
+            ),
+            (
+                "Simulated GPU",
+                self.simulated_gpu_ms
+                    .map(|ms| format!("{ms:.2} ms a frame")),
+            ),
             ("State hash", self.state_hash.clone()),
         ];
         lines

@@ -66,6 +66,18 @@ pub struct RunResult {
     /// What was drawn, if anything.
     #[serde(flatten)]
     pub rendered: Option<Rendered>,
+    /// Who drew the small horses: `cpu` or `gpu`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub far_field: Option<String>,
+    /// The mean number of the drawn horses that the pool rasterised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub horses_far: Option<f64>,
+    /// The mean number of bytes that a frame sent to the GPU.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upload_bytes: Option<f64>,
+    /// The mean time that a simulated GPU was given for a frame.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub simulated_gpu_ms: Option<f64>,
     /// What was run, how, and on what.
     #[serde(flatten)]
     pub setup: Setup,
@@ -200,10 +212,11 @@ impl RunResult {
         }
     }
 
-    /// The count, if it was measured and not chosen. Only a result with a score is worth recording.
+    /// The count, if it was measured and not chosen, and no GPU was simulated. Only a result with a
+    /// score is worth recording.
     pub fn score(&self) -> Option<u32> {
-        self.horses
-            .filter(|_| self.is_measurement() && self.method != Method::Fixed)
+        let is_real = self.method != Method::Fixed && self.simulated_gpu_ms.is_none();
+        self.horses.filter(|_| self.is_measurement() && is_real)
     }
 
     /// Whether the count and frame time say how fast the machine is.
@@ -265,6 +278,10 @@ impl RunResult {
             stage_ms: StageMs::of(frames, frame_ms.mean),
             state_hash: None,
             rendered: None,
+            far_field: None,
+            horses_far: None,
+            upload_bytes: None,
+            simulated_gpu_ms: None,
             setup,
             label: None,
             date: format::now(),

@@ -7,18 +7,19 @@
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var layers: texture_2d_array<f32>;
 @group(#{MATERIAL_BIND_GROUP}) @binding(2) var layer_sampler: sampler;
 
+// Under MSAA a pixel's centre may lie far outside a small triangle. `centroid` keeps values inside it.
 struct Varyings {
     @builtin(position) clip: vec4<f32>,
     // `a` is positive inside a white marking.
-    @location(0) color: vec4<f32>,
+    @location(0) @interpolate(perspective, centroid) color: vec4<f32>,
 #ifdef FULL_LIGHTING
-    @location(1) position: vec3<f32>,
-    @location(2) normal_and_openness: vec4<f32>,
+    @location(1) @interpolate(perspective, centroid) position: vec3<f32>,
+    @location(2) @interpolate(perspective, centroid) normal_and_openness: vec4<f32>,
 #else
-    @location(1) light_and_haze: vec4<f32>,
+    @location(1) @interpolate(perspective, centroid) light_and_haze: vec4<f32>,
 #endif
 #ifdef TEXTURED
-    @location(3) uv: vec2<f32>,
+    @location(3) @interpolate(perspective, centroid) uv: vec2<f32>,
     @location(4) @interpolate(flat) layer: u32,
 #endif
 }

@@ -1,4 +1,4 @@
-// Paints a horse's coat over the masks that its model carries.
+// Paints a horse's coat over the masks that its model carries. `far_field/coat.rs` mirrors this.
 #define_import_path horsepower::coat
 
 const WHITE: vec3<f32> = vec3(0.74, 0.71, 0.66);

@@ -65,5 +65,14 @@ fn light_fully(surface: Surface, frag_coord: vec4<f32>) -> vec4<f32> {
     pbr.V = pbr_functions::calculate_view(pbr.world_position, pbr.is_orthographic);
     return pbr_functions::main_pass_post_lighting_processing(pbr, pbr_functions::apply_pbr_lighting(pbr));
 }
+
+// Bevy's own fog and tone mapping, for a colour that is already lit.
+fn finish_fully(color: vec3<f32>, position: vec3<f32>, frag_coord: vec4<f32>) -> vec4<f32> {
+    var pbr = pbr_types::pbr_input_new();
+    pbr.material.flags |= pbr_types::STANDARD_MATERIAL_FLAGS_FOG_ENABLED_BIT;
+    pbr.frag_coord = frag_coord;
+    pbr.world_position = vec4(position, 1.0);
+    return pbr_functions::main_pass_post_lighting_processing(pbr, vec4(color, 1.0));
+}
 #endif
 #endif

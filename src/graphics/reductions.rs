@@ -1,0 +1,88 @@
+//! What the governor takes from a preset, in order: first what is missed least.
+
+use bevy::prelude::*;
+use bevy_horsepower::Shading;
+
+use super::preset::Preset;
+use super::scene_quality::{SceneQuality, Shadows};
+
+/// What the overlay calls it, and what it does.
+type Reduction = (&'static str, fn(&mut SceneQuality));
+
+const REDUCTIONS: [Reduction; 10] = [
+    ("horses' detail", |quality| quality.triangle_budget /= 3),
+    ("shadow distance", |quality| {
+        quality.shadows = quality
+            .shadows
+            .map(|Shadows { reach_m, cascades }| Shadows {
+                reach_m: 0.6 * reach_m,
+                cascades: cascades / 2,
+            });
+    }),
+    ("grass", |quality| {
+        quality.scenery = quality.scenery.without_grass()
+    }),
+    ("anti-aliasing", |quality| quality.msaa = Msaa::Off),
+    ("trees", |quality| {
+        quality.scenery = quality.scenery.with_simpler_trees()
+    }),
+    ("resolution", |quality| quality.render_scale = 0.8),
+    ("resolution", |quality| quality.render_scale = 0.65),
+    ("resolution", |quality| quality.render_scale = 0.5),
+    ("lighting", |quality| {
+        if quality.shading != Shading::Simple {
+            (quality.shading, quality.shadows) = (Shading::Simple, None);
+            quality.scenery = Preset::Low.scene_quality().scenery;
+        }
+    }),
+    ("resolution", |quality| quality.render_scale = 0.35),
+];
+
+/// Each level below the preset, with the name of what it lowers. A reduction that would change
+/// nothing is left out.
+fn levels(preset: Preset) -> impl Iterator<Item = (&'static str, SceneQuality)> {
+    let mut quality = preset.scene_quality();
+    REDUCTIONS.into_iter().filter_map(move |(name, reduce)| {
+        let before = quality;
+        reduce(&mut quality);
+        (quality != before).then_some((name, quality))
+    })
+}
+
+pub fn lowest_level(preset: Preset) -> usize {
+    levels(preset).count()
+}
+
+/// The quality at a level, and a list of what is lower than in the preset.
+pub fn at_level(preset: Preset, level: usize) -> (SceneQuality, String) {
+    let (mut quality, mut names) = (preset.scene_quality(), Vec::new());
+    for (name, lower) in levels(preset).take(level) {
+        quality = lower;
+        names.extend(Some(name.to_owned()).filter(|name| name != "resolution"));
+    }
+    if quality.render_scale < 1.0 {
+        names.push(format!(
+            "resolution to {:.0}%",
+            100.0 * quality.render_scale
+        ));
+    }
+    (quality, names.join(", "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_level_lists_only_what_its_preset_had() {
+        assert_eq!(at_level(Preset::High, 0).1, "");
+        assert_eq!(
+            at_level(Preset::High, 7).1,
+            "horses' detail, shadow distance, grass, anti-aliasing, trees, resolution to 65%"
+        );
+        assert_eq!(
+            at_level(Preset::Low, lowest_level(Preset::Low)).1,
+            "horses' detail, grass, trees, resolution to 35%"
+        );
+    }
+}
