@@ -1,24 +1,21 @@
 //! The whole program against its speed targets, as ratios within one run.
 
 mod support;
+#[path = "support/turns.rs"]
+mod turns;
 
 use horsepower_records::RunResult;
 
-use self::support::{bench, row};
+use self::support::row;
+use self::turns::run;
 
-/// Rivals take turns this many times, so that a slow spell of the machine falls on both.
-const TURNS: usize = 5;
-
-/// The median, over the turns, of a figure from each pair of runs.
 fn medians<const N: usize>(
     flags: [&str; 2],
     figures: impl Fn(&RunResult, &RunResult) -> [f64; N],
 ) -> [f64; N] {
-    let turns = [(); TURNS].map(|()| figures(&bench(flags[0], None), &bench(flags[1], None)));
-    std::array::from_fn(|figure| {
-        let mut values = turns.map(|turn| turn[figure]);
-        values.sort_by(f64::total_cmp);
-        values[TURNS / 2]
+    turns::medians(5, || {
+        let [a, b] = flags.map(|flags| run(&format!("bench {flags}")));
+        figures(&a, &b)
     })
 }
 
@@ -73,7 +70,7 @@ fn main() {
         "at most 11x",
     );
 
-    let large = bench("--horses 100000 --frames 10 --threads 1", None);
+    let large = run("bench --horses 100000 --frames 10 --threads 1");
     let serial = large.stage_ms.serial / large.frame_ms.mean;
     row(
         "Serial share, 100,000 horses, one thread",

@@ -9,7 +9,7 @@ mod support;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use self::support::{bench, row};
+use self::support::{horsepower, result_of, row};
 
 fn main() {
     let horse = Path::new(env!("CARGO_MANIFEST_DIR")).join("assets/horse.glb");
@@ -18,7 +18,7 @@ fn main() {
         .filter(|arg| arg != "--bench")
         .map(PathBuf::from);
     for model in [horse].into_iter().chain(others) {
-        let ours = bench("--quick --skinning gpu", Some(&model));
+        let ours = result_of(horsepower("bench --quick --skinning gpu --model").arg(&model));
         let stock = stock::count_at_30_fps(&model, ours.setup.threads);
         let horses = f64::from(ours.horses.unwrap_or_default());
         let measure = format!(

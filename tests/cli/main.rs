@@ -9,6 +9,7 @@ mod outputs;
 mod released;
 mod repository;
 mod sandbox;
+mod simulated;
 #[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]

@@ -204,7 +204,7 @@ fn an_unmapped_window_has_no_score() {
 fn a_scene_that_does_not_draw_every_horse_says_so() {
     let sandbox = Sandbox::new();
     let mut command = sandbox
-        .command("bench --scene --offscreen --size 64x36 --horses 500000 --frames 1 --json -");
+        .command("bench --scene --offscreen --size 64x36 --far-field gpu --horses 500000 --frames 1 --json -");
     // The least limits allow a buffer of 128 MiB.
     let result = json_of(
         command

@@ -1,5 +1,7 @@
 //! The plugin in a plain Bevy app that renders offscreen.
 
+mod arrivals;
+mod far_field;
 mod picture;
 mod released_programs;
 #[cfg(target_os = "linux")]

@@ -13,6 +13,10 @@ const SETTLING_FRAMES: usize = 25;
 
 pub fn screenshot(app: &mut App, camera: Entity) -> Vec<u8> {
     (0..SETTLING_FRAMES).for_each(|_| app.update());
+    screenshot_now(app, camera)
+}
+
+pub fn screenshot_now(app: &mut App, camera: Entity) -> Vec<u8> {
     let (sender, receiver) = mpsc::channel();
     let target = app.world().get::<RenderTarget>(camera).unwrap().clone();
     app.world_mut()

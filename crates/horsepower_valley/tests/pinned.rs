@@ -1,4 +1,4 @@
-//! Hashes of the valley in version 0.1.0.
+//! Hashes of the valley in the workload `scene-2`.
 //!
 //! The scene score draws this landscape, so a change to one of these hashes needs a new workload
 //! name. The valley uses the platform's `sin` and `cos`, whose last bits differ between systems, so

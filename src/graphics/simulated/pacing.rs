@@ -31,7 +31,7 @@ pub fn add_to(app: &mut App, gpu: SimulatedGpu) {
     app.sub_app_mut(RenderApp)
         .init_resource::<SimulatedFrame>()
         .add_systems(ExtractSchedule, extract)
-        .add_systems(Render, wait_for_the_gpu.in_set(RenderSystems::Cleanup));
+        .add_systems(Render, wait_for_the_gpu.after(RenderSystems::PostCleanup));
 }
 
 fn count_new_meshes(

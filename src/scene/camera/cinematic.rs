@@ -158,3 +158,38 @@ pub fn move_camera(
         wanted
     };
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn on_a_close_shot() -> Director {
+        let mut director = Director::default();
+        let shot = Shot::Close {
+            horse: Entity::PLACEHOLDER,
+            at: Vec2::ZERO,
+            yaw_rad: 0.0,
+        };
+        director.begin(shot, TRAVEL_TIME);
+        director.elapsed = TRAVEL_TIME;
+        director
+    }
+
+    #[test]
+    fn asking_for_the_wide_view_in_every_frame_does_not_delay_it() {
+        let frame = Duration::from_millis(100);
+        let asks: [(fn(&mut Director), _); 2] = [
+            (Director::go_wide, HURRIED_TIME),
+            (Director::stay_wide, TRAVEL_TIME),
+        ];
+        for (ask, expected) in asks {
+            let (mut director, mut taken) = (on_a_close_shot(), Duration::ZERO);
+            while !director.is_wide() && taken < WIDE_TIME {
+                ask(&mut director);
+                director.elapsed += frame;
+                taken += frame;
+            }
+            assert_eq!(taken, expected);
+        }
+    }
+}

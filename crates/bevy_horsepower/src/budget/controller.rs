@@ -6,7 +6,7 @@ use bevy::prelude::*;
 use horsepower_budget::{Controller, Frame, Goal, Limit};
 use horsepower_pool::Settings;
 
-use super::fewer_threads::predict_count;
+use super::fewer_threads::{CpuCounts, predict_count};
 use super::stats::CrowdStats;
 use crate::core::{CountLimits, CrowdPool, CrowdSettings, Headcount, PoolShrink, SpeciesTable};
 use crate::population::{AdaptiveCount, Population};
@@ -101,7 +101,11 @@ pub(super) fn choose_count(
     }
     if let Some(fewer) = shrink.pending() {
         let frame = state.before_shrink.get_or_insert(stats.frame);
-        next.0 = predict_count(frame, pool.topology(), pool.threads(), fewer.threads);
+        let cpus = CpuCounts {
+            cores: pool.topology().physical_cores(),
+            logical: pool.topology().logical_cpus(),
+        };
+        next.0 = predict_count(frame, cpus, pool.threads(), fewer.threads);
         return;
     }
     state.before_shrink = None;

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy_horsepower::prelude::*;
-use bevy_horsepower::{CrowdPool, CrowdTuning, Kernel, PoolSettings, Skinning};
+use bevy_horsepower::{CrowdPool, CrowdTuning, FarField, Kernel, PoolSettings, Skinning};
 
-use crate::common::herd;
+use crate::common::{herd, step};
 
 fn tuned_herd() -> App {
     let mut app = herd(10, 1);
@@ -78,4 +78,35 @@ fn an_edit_that_the_pool_refuses_is_undone_and_auto_stays_auto() {
         (shown.spikes, shown.threads, &*shown.kernel),
         (0.0, None, "auto")
     );
+}
+
+#[test]
+fn the_overlay_does_not_turn_on_a_games_far_field() {
+    let mut app = tuned_herd();
+    tuning(&mut app).spikes = 0.25;
+    app.update();
+    assert_eq!(tuning(&mut app).far_field, FarField::Gpu);
+    assert_eq!(
+        app.world().resource::<CrowdSettings>().far_field,
+        FarField::Gpu
+    );
+}
+
+#[test]
+fn with_gallops_the_pool_grows_at_once_and_shrinks_after_the_herd() {
+    let mut app = tuned_herd();
+    let mut settings = app.world_mut().resource_mut::<CrowdSettings>();
+    (settings.gradual, settings.gallops_in_and_off) = (true, true);
+    app.insert_resource(Headcount::frame_rate(30.0).between(10, 100))
+        .update();
+    let pool = app.world().resource::<CrowdPool>().clone();
+    tuning(&mut app).threads = Some(4);
+    app.update();
+    assert_eq!(pool.threads(), 4);
+
+    tuning(&mut app).threads = Some(1);
+    step(&mut app, 15);
+    assert_eq!((pool.threads(), tuning(&mut app).threads), (4, Some(1)));
+    step(&mut app, 10);
+    assert_eq!((pool.threads(), tuning(&mut app).threads), (1, Some(1)));
 }

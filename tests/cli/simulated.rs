@@ -1,0 +1,56 @@
+//! The renderer's CPU side over a simulated GPU, which needs no adapter.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+const SCENE: &str = "bench --scene --simulate-gpu integrated --horses 20000 --frames 2";
+
+fn number(result: &Value, field: &str) -> f64 {
+    result[field]
+        .as_f64()
+        .unwrap_or_else(|| panic!("{field} in {result}"))
+}
+
+#[test]
+fn the_pools_far_field_takes_work_from_the_gpu_and_is_not_compared_with_the_gpus() {
+    let sandbox = Sandbox::new();
+    let [cpu, gpu] = ["", "--far-field gpu"].map(|flag| sandbox.json(&format!("{SCENE} {flag}")));
+    assert_eq!([&cpu["far_field"], &gpu["far_field"]], ["cpu", "gpu"]);
+    assert!(number(&cpu, "horses_far") > 0.9 * number(&cpu, "horses_drawn"));
+    assert_eq!(number(&gpu, "horses_far"), 0.0);
+    for field in ["upload_bytes", "simulated_gpu_ms"] {
+        assert!(number(&cpu, field) < number(&gpu, field), "{field}");
+    }
+    for field in ["horses_drawn", "state_hash"] {
+        assert_eq!(cpu[field], gpu[field]);
+    }
+
+    for (name, result) in [("cpu.json", cpu), ("gpu.json", gpu)] {
+        std::fs::write(sandbox.path(name), result.to_string()).unwrap();
+    }
+    let mut compare = sandbox.command("compare cpu.json gpu.json --fail-below 99");
+    let output = compare.output().unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stdout).contains("far_field: cpu in A, gpu in B"));
+}
+
+#[test]
+fn a_simulated_score_is_never_recorded() {
+    let sandbox = Sandbox::new();
+    let result = sandbox.json("bench --scene --quick --simulate-gpu discrete --target-fps 5");
+    assert_eq!(result["workload"], "scene-2");
+    assert!(!sandbox.path("home/scores.jsonl").exists());
+}
+
+#[test]
+fn the_governor_lowers_only_a_quality_that_is_auto() {
+    // Each frame of this size would take this GPU 70 ms.
+    let demo = "--simulate-gpu integrated --size 8192x8192 --horses 10 --no-overlay --seconds 6";
+    let [auto, medium] = ["auto", "medium"].map(|quality| {
+        let mut result = Sandbox::new().json(&format!("{demo} --quality {quality}"));
+        result["settings"]["work"]["governor"].take()
+    });
+    assert_ne!(auto, json!("0"));
+    assert_eq!(medium, json!("0"));
+}
