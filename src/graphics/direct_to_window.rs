@@ -2,18 +2,23 @@
 //!
 //! Bevy draws into a texture and then copies that with a shader, which there costs as much as the
 //! ground and the sky together. Here the texture gets only the overlay, and only the part of it that
-//! the overlay covers is copied.
+//! the overlay covers is copied. A scene at a lower resolution is enlarged straight into the window.
 
-use bevy::camera::{CameraOutputMode, Viewport};
-use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
+use bevy::camera::{CameraOutputMode, MainPassResolutionOverride, Viewport};
+use bevy::core_pipeline::core_3d::{CORE_3D_DEPTH_FORMAT, Opaque3d, Transparent3d};
 use bevy::core_pipeline::upscaling::upscaling;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
+use bevy::image::ToExtents;
 use bevy::pbr::check_views_need_specialization;
 use bevy::prelude::*;
 use bevy::render::camera::ExtractedCamera;
 use bevy::render::render_phase::{ViewBinnedRenderPhases, ViewSortedRenderPhases};
-use bevy::render::render_resource::{BlendState, RenderPassDescriptor, StoreOp, TextureFormat};
-use bevy::render::renderer::{RenderContext, ViewQuery};
+use bevy::render::render_resource::{
+    BlendState, FilterMode, PipelineCache, RenderPassDescriptor, StoreOp, TextureDescriptor,
+    TextureDimension, TextureFormat, TextureUsages,
+};
+use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
+use bevy::render::texture::{CachedTexture, ColorAttachment, DepthAttachment, TextureCache};
 use bevy::render::view::{
     ExtractedView, ExtractedWindows, ViewDepthTexture, ViewTarget, prepare_view_targets,
 };
@@ -22,6 +27,7 @@ use bevy_egui::egui::{self, epaint::Primitive};
 use bevy_egui::{EguiContext, EguiRenderOutput};
 use bevy_horsepower::Shading;
 
+use super::render_scale::{EnlargeMainTexture, Enlarger, Source};
 use super::scene_quality::SceneQuality;
 
 /// It exists in the frames that are drawn this way.
@@ -30,6 +36,14 @@ struct DirectDraw {
     /// The format that the scene's pipelines are built for.
     format: Option<TextureFormat>,
     overlay_px: Rect,
+    /// Where the scene is drawn, if its resolution is lower than the window's.
+    small: Option<SmallTarget>,
+}
+
+struct SmallTarget {
+    color: CachedTexture,
+    depth: CachedTexture,
+    size: UVec2,
 }
 
 /// What the overlay covers, in physical pixels.
@@ -53,10 +67,15 @@ pub fn plugin(app: &mut App) {
                 .run_if(direct)
                 .in_set(RenderSystems::PrepareAssets),
         )
-        .configure_sets(Core3d, Core3dSystems::MainPass.run_if(not(direct)))
+        .configure_sets(
+            Core3d,
+            (Core3dSystems::MainPass, EnlargeMainTexture).run_if(not(direct)),
+        )
         .add_systems(
             Core3d,
-            draw.run_if(direct)
+            (prepare_small_target, draw, enlarge_into_window)
+                .chain()
+                .run_if(direct)
                 .after(Core3dSystems::MainPass)
                 .before(upscaling),
         );
@@ -88,13 +107,14 @@ fn extract(
     bounds: Extract<Res<OverlayBounds>>,
     windows: Res<ExtractedWindows>,
 ) {
-    if quality.shading == Shading::Simple && quality.render_scale == 1.0 {
+    if quality.shading == Shading::Simple {
         let format = windows
             .values()
             .find_map(|window| window.swap_chain_texture_view_format);
         commands.insert_resource(DirectDraw {
             format,
             overlay_px: bounds.0,
+            small: None,
         });
     } else {
         commands.remove_resource::<DirectDraw>();
@@ -130,6 +150,37 @@ fn swap_formats(
     });
 }
 
+fn prepare_small_target(
+    view: ViewQuery<Option<&MainPassResolutionOverride>>,
+    mut direct: ResMut<DirectDraw>,
+    mut enlarger: ResMut<Enlarger>,
+    mut textures: ResMut<TextureCache>,
+    cache: Res<PipelineCache>,
+    device: Res<RenderDevice>,
+) {
+    let format = direct
+        .format
+        .filter(|&format| enlarger.is_ready(format, &cache));
+    let (Some(format), Some(&MainPassResolutionOverride(size))) = (format, view.into_inner())
+    else {
+        return;
+    };
+    let [color, depth] = [format, CORE_3D_DEPTH_FORMAT].map(|format| {
+        let descriptor = TextureDescriptor {
+            label: Some("small scene"),
+            size: size.to_extents(),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: TextureDimension::D2,
+            format,
+            usage: TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        };
+        textures.get(&device, descriptor)
+    });
+    direct.small = Some(SmallTarget { color, depth, size });
+}
+
 fn draw(
     world: &World,
     view: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture)>,
@@ -145,10 +196,30 @@ fn draw(
     if target.out_texture_view_format() != direct.format {
         return Ok(());
     }
+    let clear = clear_color.to_linear();
+    let small = direct
+        .small
+        .as_ref()
+        .map(|SmallTarget { color, depth, .. }| {
+            (
+                ColorAttachment::new(color.clone(), None, None, Some(clear.into())),
+                DepthAttachment::new(depth.default_view.clone(), Some(0.0)),
+            )
+        });
+    let (color, depth) = match &small {
+        Some((color, depth)) => (
+            Some(color.get_attachment()),
+            depth.get_attachment(StoreOp::Store),
+        ),
+        None => (
+            target.out_texture_color_attachment(Some(clear)),
+            depth.get_attachment(StoreOp::Store),
+        ),
+    };
     let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
         label: Some("direct"),
-        color_attachments: &[target.out_texture_color_attachment(Some(clear_color.to_linear()))],
-        depth_stencil_attachment: Some(depth.get_attachment(StoreOp::Store)),
+        color_attachments: &[color],
+        depth_stencil_attachment: Some(depth),
         ..default()
     });
     if let Some(phase) = opaque.get(&view.retained_view_entity) {
@@ -158,4 +229,26 @@ fn draw(
         phase.render(&mut pass, world, entity)?;
     }
     Ok(())
+}
+
+fn enlarge_into_window(
+    view: ViewQuery<&ViewTarget>,
+    mut enlarger: ResMut<Enlarger>,
+    direct: Res<DirectDraw>,
+    cache: Res<PipelineCache>,
+    queue: Res<RenderQueue>,
+    mut context: RenderContext,
+) {
+    let target = view.into_inner();
+    let format = (direct.format).filter(|&format| target.out_texture_view_format() == Some(format));
+    if let (Some(small), Some(format)) = (&direct.small, format) {
+        // In software, four taps for each pixel would cost as much as the scene that they replace.
+        let source = Source {
+            texture: &small.color.default_view,
+            size: small.size,
+            filter: FilterMode::Nearest,
+        };
+        let window = target.out_texture_color_attachment(Some(LinearRgba::BLACK));
+        enlarger.draw(source, (window, format), (&cache, &queue), &mut context);
+    }
 }

@@ -16,9 +16,9 @@ use crate::run::RenderInfo;
 
 /// The main thread may wait for this share of a frame before the quality is lowered.
 const TOLERATED_WAIT: f64 = 0.15;
-/// A software adapter runs on the same cores, so some waiting never ends. There, the governor only
-/// keeps a part of the frame for horses.
-const SOFTWARE_TOLERATED_WAIT: f64 = 0.75;
+/// A software adapter runs on the same cores, so some waiting never ends. There, all but the crowd's
+/// own time counts as waiting, and the governor only keeps a little of the frame for horses.
+const SOFTWARE_TOLERATED_WAIT: f64 = 0.92;
 
 #[derive(Resource)]
 pub struct GpuGovernor {
@@ -73,12 +73,16 @@ fn choose_quality(
             DeviceType::Cpu => SOFTWARE_TOLERATED_WAIT,
             _ => TOLERATED_WAIT,
         };
-        state.governor = (state.is_allowed && tuning.quality == Quality::Auto)
-            .then(|| Governor::new(reductions::lowest_level(preset), tolerated_wait));
+        state.governor = (state.is_allowed && tuning.quality == Quality::Auto).then(|| {
+            Governor::new(
+                reductions::lowest_level(preset, state.adapter),
+                tolerated_wait,
+            )
+        });
     }
     let level = state.is_allowed.then_some(state.level());
     if is_new || info.governor_level != level {
-        let (in_force, lowered) = reductions::at_level(preset, state.level());
+        let (in_force, lowered) = reductions::at_level(preset, state.adapter, state.level());
         quality.set_if_neq(in_force);
         (tuning.quality_in_force, tuning.quality_lowered) = (preset.quality(), lowered);
         info.governor_level = level;
@@ -94,10 +98,14 @@ fn observe(
 ) {
     // While the count is paused, the limit is not kept up to date.
     let is_active = !state.is_frozen && !limits.is_paused;
+    let mut frame = stats.frame;
+    if state.adapter == DeviceType::Cpu {
+        frame.render_wait = frame.total.saturating_sub(frame.crowd);
+    }
     let mut governor = state.governor.as_mut().filter(|_| is_active);
     if let Some(governor) = governor.as_mut().filter(|_| pipelines.are_ready()) {
         let budget = Duration::from_secs_f64(tuning.target_fps.recip());
-        governor.observe(&stats.frame, stats.limit, budget);
+        governor.observe(&frame, stats.limit, budget);
     }
     limits.forbids_shrinking = governor.is_some_and(|governor| governor.is_lowering());
 }

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_horsepower::Shading;
+use wgpu::DeviceType;
 
 use super::preset::Preset;
 use super::scene_quality::{SceneQuality, Shadows};
@@ -38,25 +39,34 @@ const REDUCTIONS: [Reduction; 10] = [
     ("resolution", |quality| quality.render_scale = 0.35),
 ];
 
+/// On a software adapter, enlarging a larger scene than this costs more than it saves.
+const MAX_SOFTWARE_SCALE: f32 = 0.5;
+
 /// Each level below the preset, with the name of what it lowers. A reduction that would change
 /// nothing is left out.
-fn levels(preset: Preset) -> impl Iterator<Item = (&'static str, SceneQuality)> {
+fn levels(
+    preset: Preset,
+    adapter: DeviceType,
+) -> impl Iterator<Item = (&'static str, SceneQuality)> {
     let mut quality = preset.scene_quality();
     REDUCTIONS.into_iter().filter_map(move |(name, reduce)| {
         let before = quality;
         reduce(&mut quality);
-        (quality != before).then_some((name, quality))
+        let is_wasted = adapter == DeviceType::Cpu
+            && quality.render_scale != before.render_scale
+            && quality.render_scale > MAX_SOFTWARE_SCALE;
+        (quality != before && !is_wasted).then_some((name, quality))
     })
 }
 
-pub fn lowest_level(preset: Preset) -> usize {
-    levels(preset).count()
+pub fn lowest_level(preset: Preset, adapter: DeviceType) -> usize {
+    levels(preset, adapter).count()
 }
 
 /// The quality at a level, and a list of what is lower than in the preset.
-pub fn at_level(preset: Preset, level: usize) -> (SceneQuality, String) {
+pub fn at_level(preset: Preset, adapter: DeviceType, level: usize) -> (SceneQuality, String) {
     let (mut quality, mut names) = (preset.scene_quality(), Vec::new());
-    for (name, lower) in levels(preset).take(level) {
+    for (name, lower) in levels(preset, adapter).take(level) {
         quality = lower;
         names.extend(Some(name.to_owned()).filter(|name| name != "resolution"));
     }
@@ -75,14 +85,14 @@ mod tests {
 
     #[test]
     fn a_level_lists_only_what_its_preset_had() {
-        assert_eq!(at_level(Preset::High, 0).1, "");
+        assert_eq!(at_level(Preset::High, DeviceType::DiscreteGpu, 0).1, "");
         assert_eq!(
-            at_level(Preset::High, 7).1,
+            at_level(Preset::High, DeviceType::DiscreteGpu, 7).1,
             "horses' detail, shadow distance, grass, anti-aliasing, trees, resolution to 65%"
         );
         assert_eq!(
-            at_level(Preset::Low, lowest_level(Preset::Low)).1,
-            "horses' detail, grass, trees, resolution to 35%"
+            at_level(Preset::Low, DeviceType::Cpu, 4).1,
+            "horses' detail, grass, trees, resolution to 50%"
         );
     }
 }

@@ -3,13 +3,14 @@
 use bevy::asset::{embedded_asset, load_embedded_asset};
 use bevy::camera::{CameraUpdateSystems, MainPassResolutionOverride};
 use bevy::core_pipeline::{Core3d, Core3dSystems, FullscreenShader};
+use bevy::platform::collections::HashMap;
 use bevy::prelude::*;
 use bevy::render::render_resource::binding_types::{sampler, texture_2d, uniform_buffer};
 use bevy::render::render_resource::{
     BindGroupEntries, BindGroupLayoutDescriptor, BindGroupLayoutEntries, CachedRenderPipelineId,
     FilterMode, FragmentState, Operations, PipelineCache, RenderPassColorAttachment,
     RenderPassDescriptor, RenderPipelineDescriptor, Sampler, SamplerBindingType, SamplerDescriptor,
-    ShaderStages, TextureFormat, TextureSampleType, UniformBuffer,
+    ShaderStages, TextureFormat, TextureSampleType, TextureView, UniformBuffer,
 };
 use bevy::render::renderer::{RenderContext, RenderDevice, RenderQueue, ViewQuery};
 use bevy::render::sync_world::RenderEntity;
@@ -19,15 +20,70 @@ use bevy_horsepower::CrowdSystems;
 
 use super::scene_quality::SceneQuality;
 
-/// The format of Bevy's main texture, for a camera without HDR.
-const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
+/// The system that enlarges the corner of Bevy's main texture.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EnlargeMainTexture;
 
 #[derive(Resource)]
-struct Enlarger {
-    layout: BindGroupLayoutDescriptor,
-    pipeline: CachedRenderPipelineId,
-    sampler: Sampler,
+pub struct Enlarger {
+    /// It has no target.
+    descriptor: RenderPipelineDescriptor,
+    pipelines: HashMap<TextureFormat, CachedRenderPipelineId>,
+    bilinear: Sampler,
+    nearest: Sampler,
     scene_size: UniformBuffer<Vec2>,
+}
+
+/// The top left corner of a texture, and how to filter it.
+pub struct Source<'a> {
+    pub texture: &'a TextureView,
+    pub size: UVec2,
+    pub filter: FilterMode,
+}
+
+impl Enlarger {
+    /// Whether it can draw into this format yet. The first call starts the compiling.
+    pub fn is_ready(&mut self, format: TextureFormat, cache: &PipelineCache) -> bool {
+        let pipeline = self.pipelines.entry(format).or_insert_with(|| {
+            let mut descriptor = self.descriptor.clone();
+            descriptor.fragment.get_or_insert_default().targets = vec![Some(format.into())];
+            cache.queue_render_pipeline(descriptor)
+        });
+        cache.get_render_pipeline(*pipeline).is_some()
+    }
+
+    /// Fills `target`, if it [is ready](Self::is_ready) for its format.
+    pub fn draw(
+        &mut self,
+        source: Source,
+        (target, format): (Option<RenderPassColorAttachment>, TextureFormat),
+        (cache, queue): (&PipelineCache, &RenderQueue),
+        context: &mut RenderContext,
+    ) {
+        let pipeline = self.pipelines.get(&format);
+        let Some(pipeline) = pipeline.and_then(|&id| cache.get_render_pipeline(id)) else {
+            return;
+        };
+        self.scene_size.set(source.size.as_vec2());
+        self.scene_size.write_buffer(context.render_device(), queue);
+        let sampler = match source.filter {
+            FilterMode::Linear => &self.bilinear,
+            FilterMode::Nearest => &self.nearest,
+        };
+        let group = context.render_device().create_bind_group(
+            "enlarge",
+            &cache.get_bind_group_layout(&self.descriptor.layout[0]),
+            &BindGroupEntries::sequential((source.texture, sampler, &self.scene_size)),
+        );
+        let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
+            label: Some("enlarge"),
+            color_attachments: &[target],
+            ..default()
+        });
+        pass.set_render_pipeline(pipeline);
+        pass.set_bind_group(0, &group, &[]);
+        pass.draw(0..3, 0..1);
+    }
 }
 
 pub fn plugin(app: &mut App) {
@@ -41,7 +97,12 @@ pub fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_systems(RenderStartup, create_enlarger)
         .add_systems(ExtractSchedule, extract)
-        .add_systems(Core3d, enlarge.in_set(Core3dSystems::EarlyPostProcess));
+        .add_systems(
+            Core3d,
+            enlarge
+                .in_set(EnlargeMainTexture)
+                .in_set(Core3dSystems::EarlyPostProcess),
+        );
 }
 
 /// The crowd reads this component in the main world, and Bevy in the render world.
@@ -80,7 +141,6 @@ fn create_enlarger(
     device: Res<RenderDevice>,
     assets: Res<AssetServer>,
     fullscreen: Res<FullscreenShader>,
-    pipelines: Res<PipelineCache>,
 ) {
     let entries = (
         texture_2d(TextureSampleType::Float { filterable: true }),
@@ -88,63 +148,61 @@ fn create_enlarger(
         uniform_buffer::<Vec2>(false),
     );
     let entries = BindGroupLayoutEntries::sequential(ShaderStages::FRAGMENT, entries);
-    let layout = BindGroupLayoutDescriptor::new("enlarge", &entries);
-    let pipeline = pipelines.queue_render_pipeline(RenderPipelineDescriptor {
+    let descriptor = RenderPipelineDescriptor {
         label: Some("enlarge".into()),
-        layout: vec![layout.clone()],
+        layout: vec![BindGroupLayoutDescriptor::new("enlarge", &entries)],
         vertex: fullscreen.to_vertex_state(),
         fragment: Some(FragmentState {
             shader: load_embedded_asset!(&*assets, "render_scale.wgsl"),
-            targets: vec![Some(FORMAT.into())],
             ..default()
         }),
         ..default()
-    });
-    let sampler = device.create_sampler(&SamplerDescriptor {
-        mag_filter: FilterMode::Linear,
-        min_filter: FilterMode::Linear,
-        ..default()
+    };
+    let [bilinear, nearest] = [FilterMode::Linear, FilterMode::Nearest].map(|filter| {
+        device.create_sampler(&SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..default()
+        })
     });
     commands.insert_resource(Enlarger {
-        layout,
-        pipeline,
-        sampler,
+        descriptor,
+        pipelines: default(),
+        bilinear,
+        nearest,
         scene_size: default(),
     });
 }
 
 fn enlarge(
-    view: ViewQuery<(&ViewTarget, &MainPassResolutionOverride)>,
+    view: ViewQuery<(&ViewTarget, Option<&MainPassResolutionOverride>)>,
     mut enlarger: ResMut<Enlarger>,
-    pipelines: Res<PipelineCache>,
+    cache: Res<PipelineCache>,
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let Some(pipeline) = pipelines.get_render_pipeline(enlarger.pipeline) else {
+    let (target, size) = view.into_inner();
+    // It is asked in every frame, so that the pipeline is there before it is needed.
+    let format = target.main_texture_format();
+    let (true, Some(size)) = (enlarger.is_ready(format, &cache), size) else {
         return;
     };
-    let (target, size) = view.into_inner();
-    enlarger.scene_size.set(size.as_vec2());
-    enlarger
-        .scene_size
-        .write_buffer(context.render_device(), &queue);
     let textures = target.post_process_write();
-    let group = context.render_device().create_bind_group(
-        "enlarge",
-        &pipelines.get_bind_group_layout(&enlarger.layout),
-        &BindGroupEntries::sequential((textures.source, &enlarger.sampler, &enlarger.scene_size)),
+    let source = Source {
+        texture: textures.source,
+        size: size.0,
+        filter: FilterMode::Linear,
+    };
+    let attachment = RenderPassColorAttachment {
+        view: textures.destination,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Operations::default(),
+    };
+    enlarger.draw(
+        source,
+        (Some(attachment), format),
+        (&cache, &queue),
+        &mut context,
     );
-    let mut pass = context.begin_tracked_render_pass(RenderPassDescriptor {
-        label: Some("enlarge"),
-        color_attachments: &[Some(RenderPassColorAttachment {
-            view: textures.destination,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Operations::default(),
-        })],
-        ..default()
-    });
-    pass.set_render_pipeline(pipeline);
-    pass.set_bind_group(0, &group, &[]);
-    pass.draw(0..3, 0..1);
 }

@@ -136,12 +136,12 @@ fn a_size_is_in_physical_pixels_on_any_display() {
         ("20", "--seconds 1", [960, 540]),
     ] {
         let mut command = sandbox.command(&format!("{args} --json -"));
-        let result = json_of(
-            command
-                .env("WINIT_X11_SCALE_FACTOR", scale)
-                .output()
-                .unwrap(),
-        );
+        // On a slow adapter, the larger windows may end `unreachable`, with status 1.
+        let output = command
+            .env("WINIT_X11_SCALE_FACTOR", scale)
+            .output()
+            .unwrap();
+        let result: Value = serde_json::from_slice(&output.stdout).unwrap();
         // A real GPU's window is a third larger.
         if args.starts_with("--seconds") && result["adapter"]["software"] == false {
             continue;

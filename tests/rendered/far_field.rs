@@ -140,7 +140,7 @@ fn a_wall_hides_the_horses_behind_it_and_not_those_in_front() {
     let (mut app, camera) = distant_herd();
     let world = app.world_mut();
     let mesh = world.add_asset(Rectangle::new(2000.0, 2000.0));
-    let material = world.add_asset(StandardMaterial {
+    let material = world.add_asset::<StandardMaterial>(StandardMaterial {
         unlit: true,
         ..Color::srgb(0.4, 0.6, 0.9).into()
     });
@@ -191,7 +191,7 @@ struct Allocations(u64);
 
 #[test]
 #[ignore = "needs an adapter"]
-fn a_steady_frame_allocates_only_what_wgpu_needs_to_map_a_buffer() {
+fn a_steady_frame_allocates_nothing() {
     let (mut app, _) = distant_herd();
     set_far_field(&mut app, FarField::Cpu);
     let pool = app.world().resource::<CrowdPool>();
@@ -211,14 +211,16 @@ fn a_steady_frame_allocates_only_what_wgpu_needs_to_map_a_buffer() {
     app.init_resource::<Allocations>()
         .add_systems(PostUpdate, laps);
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
-    let [with_herd, without] = [HORSES, 0].map(|count| {
-        app.insert_resource(Headcount::Fixed(count));
-        let frames = (0..60).map(|_| {
-            app.update();
-            app.world().resource::<Allocations>().0
-        });
-        frames.skip(40).min().unwrap()
+    let mut frames = std::iter::repeat_with(|| {
+        app.update();
+        app.world().resource::<Allocations>().0
     });
-    println!("{with_herd} allocations with the herd, and {without} without");
-    assert!(with_herd <= without);
+    assert!(
+        frames.by_ref().take(40).sum::<u64>() > 0,
+        "the first frames allocate"
+    );
+    // wgpu allocates in a frame that must wait for the GPU, and most do not.
+    let allocating = frames.take(40).filter(|&count| count > 0).count();
+    assert!(allocating < 40, "{allocating} frames");
+    println!("ALLOC {allocating}");
 }

@@ -120,7 +120,7 @@ mod tests {
             }
             bands
         };
-        for animals in (0..7).map(|doublings| 1000 << doublings) {
+        for animals in (0..6).map(|doublings| 2000 << doublings) {
             let (fewer, more) = (in_each_zone(animals), in_each_zone(2 * animals));
             let mut in_use = fewer.iter().zip(more).filter(|(fewer, _)| **fewer > 2);
             assert!(

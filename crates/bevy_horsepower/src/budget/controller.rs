@@ -119,6 +119,8 @@ pub(super) fn choose_count(
             stats.frame.count
         }
     };
+    // It is too early to say that no count can meet the budget.
+    stats.shortfall.take_if(|_| limits.forbids_shrinking);
 }
 
 #[cfg(test)]

@@ -36,7 +36,7 @@ fn read(value: serde_json::Value) -> Tuning {
 
 const NO_DEFAULTS: &str = "--threads 3 --placement pinned --critical-placement all --job-us 80 \
     --kernel reference --skinning gpu --target-fps 60 --horses 10k --slow-worker 1:1.5 \
-    --spikes 0.25 --full-detail --quality low --fullscreen";
+    --spikes 0.25 --full-detail --quality low --fullscreen --far-field gpu";
 
 #[test]
 fn every_setting_can_be_set_and_undone_by_a_flag() {
@@ -46,7 +46,7 @@ fn every_setting_can_be_set_and_undone_by_a_flag() {
         "threads": 3, "placement": "pinned", "critical_placement": "all", "job_time_us": 80,
         "kernel": "reference", "skinning": "gpu", "target_fps": 60.0, "fixed_count": 10_000,
         "slow_worker": "1:1.5", "spikes": 0.25, "full_detail": true, "quality": "low",
-        "fullscreen": true,
+        "fullscreen": true, "far_field": "gpu",
     });
     assert_eq!(serde_json::to_value(&saved).unwrap(), expected);
     assert_eq!(
@@ -57,7 +57,7 @@ fn every_setting_can_be_set_and_undone_by_a_flag() {
 
     let undo = "--threads auto --placement float --critical-placement auto --job-us 166 \
         --kernel auto --skinning cpu --target-fps 30 --horses auto --slow-worker none \
-        --spikes 0 --no-full-detail --quality auto --no-fullscreen";
+        --spikes 0 --no-full-detail --quality auto --no-fullscreen --far-field cpu";
     assert_eq!(apply(undo, &saved), default);
 }
 

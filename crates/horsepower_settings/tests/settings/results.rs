@@ -31,7 +31,7 @@ fn a_result_lists_the_released_keys() {
     assert_eq!(
         listed(&tuning, true),
         [
-            "skinning=cpu full_detail=false quality=low",
+            "skinning=cpu full_detail=false far_field=cpu quality=low",
             "placement=float critical_placement=auto job_us=166 slow_worker=1:1.5 spikes=0.1"
         ]
     );
