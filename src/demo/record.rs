@@ -98,10 +98,7 @@ fn measure(
         || recording.size != info.size;
     governor.is_frozen = !is_disturbed && !left.is_zero();
     if governor.is_frozen {
-        overlay.notify(format!(
-            "Measuring: {:.0} s to go",
-            left.as_secs_f32().ceil()
-        ));
+        overlay.notify("Measuring. This takes a few seconds.");
         return;
     }
     commands.remove_resource::<Recording>();

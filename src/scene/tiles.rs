@@ -25,6 +25,8 @@ pub struct Tiles {
     /// What the latest set was asked for.
     requested: Option<(TileSource, Vec3)>,
     building: bool,
+    /// A hand-off can return after Bevy has found what is visible, so its tiles wait for `Update`.
+    built: Option<TileUpdate>,
 }
 
 /// One change of tiles, which is applied at once so that the ground never has a hole.
@@ -41,6 +43,9 @@ pub fn update_tiles(
     quality: Res<SceneQuality>,
     handoff: Res<Handoff>,
 ) {
+    if let Some(update) = tiles.built.take() {
+        return commands.queue(|world: &mut World| update.apply(world));
+    }
     let eye = camera.translation;
     let source = TileSource {
         valley: landscape.0,
@@ -65,7 +70,9 @@ pub fn update_tiles(
         // The first frame should already have its ground.
         commands.queue(move |world: &mut World| build().apply(world));
     } else {
-        handoff.run("build ground", build, TileUpdate::apply);
+        handoff.run("build ground", build, |update, world| {
+            world.resource_mut::<Tiles>().built = Some(update);
+        });
     }
 }
 
@@ -95,5 +102,38 @@ impl TileUpdate {
             }
             tiles.building = false;
         });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::camera::primitives::Aabb;
+    use bevy_horsepower::{CrowdPool, CrowdSystems};
+
+    use super::*;
+    use crate::config::RunConfig;
+    use crate::graphics::{Purpose, build_app};
+
+    #[test]
+    fn tiles_that_are_built_late_in_a_frame_leave_no_hole_in_it() {
+        let config = RunConfig::from_args("--simulate-gpu integrated --quality low", default());
+        let mut app = build_app(&config, Purpose::Score).unwrap();
+        let finish_building = |pool: Res<CrowdPool>| pool.wait_for_background();
+        app.add_plugins(crate::scene::plugin)
+            .add_systems(PostUpdate, finish_building.in_set(CrowdSystems::Animate));
+        app.finish();
+        app.cleanup();
+        let mut all = HashSet::new();
+        for frame in 0..8 {
+            if frame == 2 {
+                app.world_mut().resource_mut::<SceneQuality>().scenery = Detail::MEDIUM;
+            }
+            app.update();
+            for &tile in app.world().resource::<Tiles>().shown.values() {
+                assert!(app.world().get::<Aabb>(tile).is_some(), "frame {frame}");
+                all.insert(tile);
+            }
+        }
+        assert_eq!(all.len(), 2 * app.world().resource::<Tiles>().shown.len());
     }
 }

@@ -1,7 +1,11 @@
 //! The pool's far field against the GPU's.
 
+use bevy::camera::visibility::VisibilitySystems;
 use bevy::camera::{RenderTarget, ScalingMode};
+use bevy::ecs::schedule::SingleThreadedExecutor;
 use bevy::prelude::*;
+use bevy::render::render_resource::PollType;
+use bevy::render::renderer::RenderDevice;
 use bevy_horsepower::prelude::*;
 use bevy_horsepower::{CrowdPool, Drawn, FarField, PoolSettings, Shading};
 use horsepower_profile::CountingAllocator;
@@ -201,15 +205,23 @@ fn a_steady_frame_allocates_nothing() {
         *count = CountingAllocator::on_this_thread() - *count;
     };
     let begin = move |world: &mut World| {
+        // wgpu allocates if the crowd must wait for its buffer.
+        let device = world.resource::<RenderDevice>();
+        device.poll(PollType::wait_indefinitely()).unwrap();
         world.insert_resource(Allocations(0));
         lap(world);
     };
     let laps = (
-        begin.in_set(AnimationSystems::Modifiers),
+        begin
+            .in_set(AnimationSystems::Modifiers)
+            .after(VisibilitySystems::UpdateFrusta),
         lap.after(AnimationSystems::Skin),
     );
     app.init_resource::<Allocations>()
-        .add_systems(PostUpdate, laps);
+        .add_systems(PostUpdate, laps)
+        .edit_schedule(PostUpdate, |schedule| {
+            _ = schedule.set_executor(SingleThreadedExecutor::new())
+        });
     app.world_mut().resource_mut::<Time<Virtual>>().unpause();
     let mut frames = std::iter::repeat_with(|| {
         app.update();
@@ -219,8 +231,10 @@ fn a_steady_frame_allocates_nothing() {
         frames.by_ref().take(40).sum::<u64>() > 0,
         "the first frames allocate"
     );
-    // wgpu allocates in a frame that must wait for the GPU, and most do not.
-    let allocating = frames.take(40).filter(|&count| count > 0).count();
-    assert!(allocating < 40, "{allocating} frames");
-    println!("ALLOC {allocating}");
+    // A buffer grows now and then, as the herd covers more of the picture.
+    let counts: Vec<_> = frames.take(40).collect();
+    assert!(
+        counts.iter().filter(|&&count| count > 0).count() <= 2,
+        "{counts:?}"
+    );
 }

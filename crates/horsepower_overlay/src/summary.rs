@@ -138,11 +138,11 @@ fn explain(limit: Limit) -> (Color32, &'static str) {
         ),
         Limit::Upload => (
             theme::ACCENT,
-            "Sending vertices to the GPU fills the frame, so more threads will not add horses. GPU skinning sends less.",
+            "Sending vertices to the GPU fills the frame, so more threads will not add horses. The CPU's far field sends less.",
         ),
         Limit::Gpu => (
             theme::ACCENT,
-            "Drawing fills the frame, so more threads will not add horses. A lower quality or a smaller window will.",
+            "Drawing fills the frame, so more threads will not add horses. The CPU's far field, a lower quality or a smaller window will.",
         ),
         Limit::Display => (
             theme::ACCENT,

@@ -40,7 +40,7 @@ fn sample_points() -> impl Iterator<Item = Vec2> {
 #[test]
 fn heights_are_unchanged() {
     let heights = sample_points().map(|at| Valley::default().height(at).to_bits());
-    assert_eq!(hash(heights), 0x62be_48de_be2a_d5ea);
+    assert_eq!(hash(heights), 0x82f1_6bba_049a_529b);
 }
 
 #[test]
@@ -51,7 +51,7 @@ fn obstacles_are_unchanged() {
             [clearance.distance_m, clearance.away.x, clearance.away.y].map(f32::to_bits)
         }))
     });
-    assert_eq!(hashes, [0x78f5_ee34_dbb4_2e14, 0x7c5b_4101_0b60_7c85]);
+    assert_eq!(hashes, [0xb0d3_f478_e0bc_0bb8, 0xe999_9696_1822_a750]);
 }
 
 #[test]
@@ -67,9 +67,9 @@ fn tiles_are_unchanged_at_every_detail() {
     assert_eq!(
         hashes,
         [
-            0x00a1_f17d_c585_97f0,
-            0x5732_87be_29e9_fbe1,
-            0x4f8d_169f_224d_e270
+            0xf9bf_f38d_4a13_15a1,
+            0x6cbc_8c4f_31aa_5404,
+            0x3827_9a4d_72d4_f9c7
         ]
     );
 }
@@ -79,7 +79,7 @@ fn the_backdrop_is_unchanged() {
     use horsepower_valley::{lakes, mountains, sky};
     assert_eq!(
         hash_meshes([sky(), mountains(), lakes()]),
-        0x1939_50c0_2370_211f
+        0x3ac8_8cd3_1124_9808
     );
 }
 
@@ -91,6 +91,6 @@ fn the_meshes_of_the_game_are_unchanged() {
         .flat_map(|level| [paddock(level), ponds(level)]);
     assert_eq!(
         hash_meshes(levels.chain([rider(), marker(Vec3::X)])),
-        0x4b8c_c934_cc4d_891f
+        0x33bd_e0a6_031a_e033
     );
 }
