@@ -136,10 +136,16 @@ impl Posed<'_> {
     /// It is `None` if `lane` or `joint` is out of range, or if this LOD has merged the joint away:
     /// that is, neither it nor any of its descendants moves a vertex.
     pub fn joint_position(&self, lane: usize, joint: usize) -> Option<Vec3> {
+        Some(self.joint_transform(lane, joint)?.translation.into())
+    }
+
+    /// The same joint's whole transform. Its axes are those of its node in the file, and its scale
+    /// includes the one that brought the model to metres.
+    pub fn joint_transform(&self, lane: usize, joint: usize) -> Option<Affine3A> {
         let joint = self.joint(lane, joint)?;
         Some(
             self.palette
-                .joint_position(self.kernel.lanes(), lane, joint),
+                .joint_transform(self.kernel.lanes(), lane, joint),
         )
     }
 

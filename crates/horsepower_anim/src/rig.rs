@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat3A, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Vec4};
 
 use crate::clip::{Clip, Property, SampleTime, align_sign};
 use crate::error::check_limit;
@@ -62,8 +62,8 @@ pub(crate) struct ModelJoint {
     /// Its node and that node's descendants.
     pub nodes: Range<usize>,
     pub slot: usize,
-    /// Its position in the slot's space.
-    pub origin: Vec3,
+    /// Its transform in the slot's space.
+    pub offset: Affine3A,
 }
 
 /// A clip and the times that become its frames.
@@ -148,7 +148,7 @@ impl Rig {
             needed[node].then(|| ModelJoint {
                 nodes: node..subtree_ends[node],
                 slot: node_bindings[node].slot,
-                origin: node_bindings[node].offset.translation.into(),
+                offset: node_bindings[node].offset,
             })
         });
         Ok(Self {

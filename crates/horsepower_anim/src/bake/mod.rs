@@ -54,6 +54,7 @@ pub struct BakedModel {
     textures: Vec<Texture>,
     has_coats: bool,
     joint_names: Vec<String>,
+    clip_names: Vec<String>,
     report: Report,
 }
 
@@ -114,6 +115,11 @@ impl BakedModel {
             textures,
             has_coats,
             joint_names: model.skeleton.joint_names(),
+            clip_names: model
+                .clip_infos
+                .iter()
+                .map(|clip| clip.name.clone())
+                .collect(),
             report,
         })
     }
@@ -122,6 +128,17 @@ impl BakedModel {
     #[inline]
     pub fn clip_for(&self, role: Role) -> u32 {
         self.roles[role as usize]
+    }
+
+    /// The first clip with exactly this name, for a [`Playback`](crate::Playback).
+    pub fn find_clip(&self, name: &str) -> Option<u32> {
+        let index = self.clip_names.iter().position(|clip| clip == name)?;
+        Some(index as u32)
+    }
+
+    /// The names of the file's clips.
+    pub fn clip_names(&self) -> &[String] {
+        &self.clip_names
     }
 
     /// A clip's length and speed. An index out of range means the first clip.
@@ -166,6 +183,11 @@ impl BakedModel {
     /// [`Posed::joint_position`]: crate::Posed::joint_position
     pub fn find_joint(&self, name: &str) -> Option<usize> {
         self.joint_names.iter().position(|joint| joint == name)
+    }
+
+    /// The names of the joints, in the order of [`find_joint`](Self::find_joint)'s indices.
+    pub fn joint_names(&self) -> &[String] {
+        &self.joint_names
     }
 
     /// The metres in one step of the packed output, at every LOD.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4, Vec3};
+use glam::{Affine3A, Mat4};
 
 use crate::Scratch;
 use crate::rig::ModelJoint;
@@ -58,16 +58,14 @@ pub(crate) struct JointEdit {
 }
 
 impl Palette<'_> {
-    /// A joint's origin in model space, after every edit so far.
-    pub fn joint_position(&self, lanes: usize, lane: usize, joint: &ModelJoint) -> Vec3 {
+    /// A joint's transform in model space, after every edit so far.
+    pub fn joint_transform(&self, lanes: usize, lane: usize, joint: &ModelJoint) -> Affine3A {
         let slot = (self.reference.slots.get(joint.slot).copied()).unwrap_or_else(|| {
             let value = |index| self.simd.slots[(joint.slot * 12 + index) * lanes + lane];
             Affine3A::from_cols_array(&std::array::from_fn(value))
         });
         (self.edits.applied.iter())
             .filter(|edit| edit.lane == lane && edit.nodes.contains(&joint.nodes.start))
-            .fold(slot.transform_point3(joint.origin), |position, edit| {
-                edit.transform.transform_point3(position)
-            })
+            .fold(slot * joint.offset, |joint, edit| edit.transform * joint)
     }
 }
