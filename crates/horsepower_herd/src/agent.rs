@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::{obstacle_cache::ObstacleCache, rng::AgentRng};
+use crate::{Clearance, obstacle_cache::ObstacleCache, rng::AgentRng};
 
 /// The animation clip that an animal should play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,6 +23,19 @@ pub enum Gait {
     Canter,
     /// Galloping.
     Gallop,
+}
+
+impl Gait {
+    /// Every gait, in order.
+    pub const ALL: [Self; 7] = [
+        Self::Idle,
+        Self::Graze,
+        Self::Alert,
+        Self::Walk,
+        Self::Trot,
+        Self::Canter,
+        Self::Gallop,
+    ];
 }
 
 /// Where an animal is and how it moves: all that is needed to draw it.
@@ -67,6 +80,24 @@ impl Motion {
             self.size.to_bits(),
         ]
     }
+
+    /// The motion that gave these [`state_words`](Self::state_words), if any could.
+    pub fn from_state_words(words: [u32; 7]) -> Option<Self> {
+        let [x, z, heading_x, heading_z, speed_mps, _, size] = words.map(f32::from_bits);
+        Some(Self {
+            position: Vec2::new(x, z),
+            heading: Vec2::new(heading_x, heading_z),
+            speed_mps,
+            gait: *Gait::ALL.get(words[5] as usize)?,
+            size,
+        })
+    }
+
+    /// Whether none of its numbers is NaN or infinite.
+    #[inline]
+    pub fn is_finite(&self) -> bool {
+        ((self.position + self.heading).element_sum() + self.speed_mps + self.size).is_finite()
+    }
 }
 
 /// An animal's current behaviour.
@@ -84,6 +115,15 @@ pub(crate) enum Activity {
 }
 
 impl Activity {
+    const ALL: [Self; 6] = [
+        Self::Graze,
+        Self::Idle,
+        Self::Wander,
+        Self::Travel,
+        Self::Follow,
+        Self::Flee,
+    ];
+
     /// Whether a leader with this activity makes its band follow.
     pub(crate) fn is_travelling(self) -> bool {
         matches!(self, Self::Travel | Self::Flee)
@@ -147,6 +187,11 @@ impl Agent {
         self.id - u32::from(self.rank)
     }
 
+    /// How fast it is turning to its right.
+    pub fn turn_rad_per_s(&self) -> f32 {
+        self.turn_rad_per_s
+    }
+
     /// Whether it is a foal.
     pub fn is_foal(&self) -> bool {
         self.is_foal
@@ -184,5 +229,33 @@ impl Agent {
             self.carry_m.x.to_bits(),
             self.carry_m.y.to_bits(),
         ]
+    }
+
+    /// The agent that gave these [`state_words`](Self::state_words), if any could.
+    pub fn from_state_words(words: [u32; 16]) -> Option<Self> {
+        let [rank, species, is_foal, activity] = words[2].to_le_bytes();
+        let number = |index: usize| f32::from_bits(words[index]);
+        let vector = |index| Vec2::new(number(index), number(index + 1));
+        (u32::from(rank) <= words[0]).then_some(Self {
+            id: words[0],
+            rng: AgentRng::from_state(words[1]),
+            rank,
+            species,
+            is_foal: is_foal != 0,
+            activity: *Activity::ALL.get(usize::from(activity))?,
+            fear: number(3),
+            timer_s: number(4),
+            place: vector(5),
+            goal: vector(7),
+            turn_rad_per_s: number(9),
+            obstacles: ObstacleCache {
+                nearest: Clearance {
+                    distance_m: number(10),
+                    away: vector(11),
+                },
+                valid_for_m: number(13),
+            },
+            carry_m: vector(14),
+        })
     }
 }

@@ -1,12 +1,14 @@
 //! Where a band lives, as a pure function of the seed, its index and the land.
 
+use std::f32::consts::TAU;
+
 use glam::Vec2;
 
 use crate::{
     Breed, Land,
     band::DEPTH,
     environment::Environment,
-    math::{golden_sequence, spread_permutation},
+    math::{golden_sequence, spread_permutation, unit_vector},
     pasture::Trail,
     rng::{AgentRng, Stream},
     timetable::{self, TrailPosition},
@@ -14,6 +16,9 @@ use crate::{
 
 /// A band's spot is kept this many body lengths from obstacles.
 const OBSTACLE_MARGIN: f32 = 1.3;
+
+/// Gathered bands each have a disc of this radius, in body lengths.
+const GATHERING_SPACING: f32 = 2.8;
 
 pub(crate) enum BandHome {
     /// It goes round a trail, as the `rank`th of the bands there.
@@ -35,6 +40,9 @@ pub(crate) struct BandTarget {
 
 impl BandHome {
     pub(crate) fn new(environment: &Environment, band: u32, breed: &Breed) -> Self {
+        if let Some(destination) = environment.destination {
+            return Self::about(destination, band, breed);
+        }
         let (index, order) = environment.territory.assign_pasture(band);
         let pasture = environment.pasture(index);
         let capacity = pasture.capacity();
@@ -57,6 +65,16 @@ impl BandHome {
             number -= trail.bands;
         }
         Self::spot(environment, band, breed, pasture.own_spot(number))
+    }
+
+    /// The bands fill a spiral about the destination, and face it.
+    fn about(destination: Vec2, band: u32, breed: &Breed) -> Self {
+        let outward = unit_vector(TAU * golden_sequence(band));
+        let lengths = GATHERING_SPACING * (band as f32 + 1.5).sqrt();
+        Self::Spot {
+            middle: destination + outward * lengths * breed.length_m(),
+            axis: -outward,
+        }
     }
 
     /// A home at `point` or, if that is deep in an obstacle, in a pasture nearby.

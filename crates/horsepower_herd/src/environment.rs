@@ -12,6 +12,9 @@ pub(crate) struct Environment<'a> {
     pub(crate) territory: &'a Territory,
     /// Timetables use this breed's speeds, so that every breed can keep to them.
     pub(crate) slowest_breed: &'a Breed,
+    /// Where every band gathers, in place of its home.
+    pub(crate) destination: Option<Vec2>,
+    pub(crate) is_circling: bool,
     pub(crate) land: &'a dyn Land,
 }
 

@@ -4,13 +4,11 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Executor, Land, Motion, Territory, Threat,
+    Agent, Breed, Executor, GridRecorder, Land, Motion, Territory, Threat,
     band::Band,
-    breed::breed_of,
     environment::Environment,
     grid::Grid,
     math::within,
-    neighbour::Neighbour,
     spawn,
     step::{self, Step},
 };
@@ -19,6 +17,7 @@ use crate::{
 ///
 /// The live ids must be exactly `0..count`: add at the end, and remove from the end. Otherwise
 /// animals miss their neighbours, and the result may depend on job order.
+/// [`begin_step`](Self::begin_step) allows gaps.
 #[derive(Clone, Debug)]
 pub struct Herd {
     seed: u64,
@@ -33,6 +32,17 @@ pub struct Herd {
     clock_s: f64,
     steps: u32,
     dt_s: f32,
+    destination: Option<Vec2>,
+    is_circling: bool,
+}
+
+/// How long a herd has run. With its animals' state, it is all that changes from step to step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clock {
+    /// The sum of the steps' times.
+    pub seconds: f64,
+    /// The steps so far. It wraps.
+    pub steps: u32,
 }
 
 impl Herd {
@@ -84,12 +94,52 @@ impl Herd {
             clock_s: 0.0,
             steps: 0,
             dt_s: 0.0,
+            destination: None,
+            is_circling: false,
         }
     }
 
     /// Where it lives.
     pub fn territory(&self) -> &Territory {
         &self.territory
+    }
+
+    /// How long it has run.
+    pub fn clock(&self) -> Clock {
+        Clock {
+            seconds: self.clock_s,
+            steps: self.steps,
+        }
+    }
+
+    /// Takes up from another herd's clock, to replace that herd or to restore a saved one.
+    pub fn set_clock(&mut self, clock: Clock) {
+        (self.clock_s, self.steps) = (clock.seconds, clock.steps);
+    }
+
+    /// Gathers the bands about a point or, with `None`, sends them home. They go straight there,
+    /// round small obstacles only. See [`replan`](Self::replan).
+    pub fn set_destination(&mut self, destination: Option<Vec2>) {
+        self.destination = destination.filter(|point| point.is_finite());
+    }
+
+    /// Makes each band circle its place and never rest, as birds and fish do.
+    pub fn set_circling(&mut self, is_circling: bool) {
+        self.is_circling = is_circling;
+    }
+
+    /// Makes an animal act at once on a change to the herd, such as a new destination or new breeds.
+    /// Otherwise a band may take 12 s to notice.
+    pub fn replan(&self, agent: &mut Agent) {
+        agent.species = self.species_of(agent.id) as u8;
+        if agent.rank == 0 {
+            agent.timer_s = agent.timer_s.min(0.0);
+        }
+    }
+
+    /// The ids of the members that were in a rectangle when the last step began.
+    pub fn members_in(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = u32> {
+        self.grid.members_in(min, max)
     }
 
     /// The index, among the breeds given to [`new`](Self::new), of an id's species.
@@ -123,30 +173,46 @@ impl Herd {
     where
         T: IntoIterator<Item = (&'a [Agent], &'a [Motion]), IntoIter: Clone + Sync>,
     {
-        self.dt_s = within(dt_s, 0.0, Self::MAX_STEP_S);
-        self.clock_s += f64::from(self.dt_s);
-        self.steps = self.steps.wrapping_add(1);
-
         let tables = tables.into_iter();
         let rows_in = |agents: &[Agent], motions: &[Motion]| agents.len().min(motions.len());
-        let count = tables
+        let count: usize = tables
             .clone()
             .map(|(agents, motions)| rows_in(agents, motions))
             .sum();
-        let (breeds, per_longest_m) = (&self.breeds[..], 1.0 / self.grid.longest_m);
-        self.grid.rebuild(executor, count, |rows, writer| {
+        let recorder = self.begin_step(count as u32, 0, dt_s);
+        recorder.writer.for_each_block(executor, |rows| {
             let mut first = 0;
             for (agents, motions) in tables.clone() {
                 let len = rows_in(agents, motions);
                 let own = rows.start.saturating_sub(first).min(len)
                     ..rows.end.saturating_sub(first).min(len);
                 for (agent, motion) in agents[own.clone()].iter().zip(&motions[own]) {
-                    let length = breed_of(breeds, agent).length_m() * motion.size * per_longest_m;
-                    writer.record(agent.id, Neighbour::pack(agent, motion, length));
+                    recorder.member(agent, motion);
                 }
                 first += len;
             }
         });
+        self.sort_grid(executor);
+    }
+
+    /// The first half of [`rebuild_grid`](Self::rebuild_grid), for a herd that has gaps among its
+    /// ids `0..members`, or other animals to keep clear of. Fill the recorder, and then call
+    /// [`sort_grid`](Self::sort_grid).
+    pub fn begin_step(&mut self, members: u32, visitors: u32, dt_s: f32) -> GridRecorder<'_> {
+        self.dt_s = within(dt_s, 0.0, Self::MAX_STEP_S);
+        self.clock_s += f64::from(self.dt_s);
+        self.steps = self.steps.wrapping_add(1);
+        GridRecorder {
+            per_longest_m: 1.0 / self.grid.longest_m,
+            writer: self.grid.begin(members as usize, visitors as usize),
+            breeds: &self.breeds,
+            members,
+        }
+    }
+
+    /// The second half of [`rebuild_grid`](Self::rebuild_grid).
+    pub fn sort_grid(&mut self, executor: &dyn Executor) {
+        self.grid.sort(executor);
     }
 
     /// Finishes the step for some of the animals. Call it once for each, in any slices, from any
@@ -220,6 +286,8 @@ impl Herd {
             clock_s: self.clock_s,
             territory: &self.territory,
             slowest_breed: &self.slowest_breed,
+            destination: self.destination,
+            is_circling: self.is_circling,
             land,
         }
     }

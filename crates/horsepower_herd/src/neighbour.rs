@@ -38,6 +38,26 @@ impl Neighbour {
     /// `length` is a share of the longest breed's.
     #[inline]
     pub(crate) fn pack(agent: &Agent, motion: &Motion, length: f32) -> Self {
+        let is_travelling = agent.activity.is_travelling();
+        Self::new(motion, length, agent.place, is_travelling, agent.fear)
+    }
+
+    /// An animal that is in the way, and no more.
+    pub(crate) fn visitor(motion: &Motion, length: f32) -> Self {
+        Self::new(motion, length, Vec2::ZERO, false, 0.0)
+    }
+
+    #[inline]
+    pub(crate) fn is_present(&self) -> bool {
+        self.position.x != Self::ABSENT.position.x
+    }
+
+    #[inline(always)]
+    fn new(motion: &Motion, length: f32, place: Vec2, is_travelling: bool, fear: f32) -> Self {
+        // Its neighbours and followers would catch a NaN.
+        if !motion.position.element_sum().is_finite() {
+            return Self::ABSENT;
+        }
         let axis = |part: f32| nearest_bits(part * STEPS_PER_AXIS) & 0xff;
         let field =
             |steps: f32, most: u16| nearest_bits(within(steps, 0.0, most.into())) & u32::from(most);
@@ -45,11 +65,11 @@ impl Neighbour {
             position: motion.position,
             axes: axis(motion.heading.x)
                 | axis(motion.heading.y) << 8
-                | axis(agent.place.x) << 16
-                | axis(agent.place.y) << 24,
-            packed: u32::from(agent.activity.is_travelling())
+                | axis(place.x) << 16
+                | axis(place.y) << 24,
+            packed: u32::from(is_travelling)
                 | field(motion.speed_mps * STEPS_PER_MPS, 0x7fff) << 1
-                | field(agent.fear * STEPS_PER_FEAR, 0xff) << 16
+                | field(fear * STEPS_PER_FEAR, 0xff) << 16
                 | field(length * STEPS_PER_LENGTH, 0xff) << 24,
         }
     }

@@ -59,6 +59,10 @@ impl AgentRng {
         Self(splitmix64(u64::from(self.0) << 32 | u64::from(index)) as u32)
     }
 
+    pub(crate) fn from_state(state: u32) -> Self {
+        Self(state)
+    }
+
     pub(crate) fn state(self) -> u32 {
         self.0
     }

@@ -1,6 +1,6 @@
 //! The behaviour of a calm animal: grazing, idling, wandering, and leading or following its band.
 
-use std::ops::Range;
+use std::{f32::consts::TAU, ops::Range};
 
 use glam::Vec2;
 
@@ -27,6 +27,8 @@ pub(crate) const LOOK_AHEAD_S: f32 = 1.3;
 pub(crate) const REPLAN_S: f32 = 0.5;
 /// A band starts walking this long before a run, so that every member faces the right way.
 pub(crate) const RUN_LEAD_IN_S: f32 = 2.0;
+/// The least time that a circling band takes for a lap.
+const CIRCLE_S: f32 = 16.0;
 /// How quickly a follower closes on its place.
 const CATCH_UP_PER_S: f32 = 0.8;
 /// A band on the move is this much narrower than one that grazes.
@@ -195,13 +197,23 @@ impl Routine<'_> {
             breed,
         );
         let scheduled = home.target(environment, breed, LOOK_AHEAD_S);
-        let target = environment.clear_of_obstacles(scheduled.front, breed.length_m());
+        // A follower whose leader is gone keeps its own place in the band.
+        let is_leader = self.agent.rank == 0;
+        let own_place = if is_leader {
+            scheduled.front
+        } else {
+            scheduled.front + scheduled.axis.rotate(self.agent.place)
+        };
+        if environment.is_circling {
+            return self.circle(own_place);
+        }
+        let target = environment.clear_of_obstacles(own_place, breed.length_m());
         let travelling = self.agent.activity == Activity::Travel;
         let slack_m = breed.length_m() * if travelling { STRAYED } else { 0.7 * LOST };
         let is_home = target.distance(position) < slack_m;
         // A leader that is still alert waits before it returns.
         if (is_home && scheduled.rest_s > RUN_LEAD_IN_S) || self.agent.fear > fear::ALERT_ABOVE {
-            if is_home {
+            if is_home && is_leader {
                 self.agent.place = scheduled.axis;
             }
             self.choose_resting_activity(if is_home { target } else { position });
@@ -232,6 +244,7 @@ impl Routine<'_> {
                     (false, _) => (target, Gait::Trot),
                 }
             }
+            BandHome::Spot { .. } if environment.destination.is_some() => (target, Gait::Canter),
             BandHome::Spot { .. } => (target, Gait::Trot),
         };
         let speed_mps = at_most(
@@ -245,5 +258,20 @@ impl Routine<'_> {
         };
         self.agent.activity = Activity::Travel;
         self.agent.timer_s = REPLAN_S;
+    }
+
+    /// Leads the band round a point, or towards it from afar.
+    fn circle(&mut self, centre: Vec2) {
+        let speed_mps = self.breed.speed_mps(Gait::Canter);
+        let radius_m = at_least(
+            CIRCLE_S * speed_mps / TAU,
+            2.0 * DEPTH * self.breed.length_m(),
+        );
+        let (inward, distance_m) = (centre - self.motion.position).normalize_and_length();
+        let onward = inward.perp() * inward.perp().dot(self.motion.heading).signum();
+        let course = onward + inward * (2.0 * distance_m / radius_m - 1.7);
+        self.agent.goal = course.normalize_or(self.motion.heading) * speed_mps;
+        self.agent.activity = Activity::Travel;
+        self.agent.timer_s = 0.2 * REPLAN_S;
     }
 }

@@ -102,6 +102,9 @@ pub(crate) fn spawn(
         agent.timer_s = agent
             .timer_s
             .min(soonest_s.max(scheduled.rest_s - LOOK_AHEAD_S - RUN_LEAD_IN_S));
+        if environment.is_circling {
+            agent.timer_s = 0.0;
+        }
     }
     motion.gait = breed
         .gait_at(motion.speed_mps, Gait::Walk)

@@ -188,12 +188,11 @@ impl Step<'_> {
     ) -> Vec2 {
         let (breed, environment) = (breed_of(self.breeds, agent), &self.environment);
         let targets = agent.follows().and_then(|guide| {
-            Some(FollowTargets {
-                leader: self.grid.neighbour(agent.leader())?,
-                guide: self.grid.neighbour(guide)?,
-            })
+            let leader = self.grid.neighbour(agent.leader())?;
+            let guide = self.grid.neighbour(guide).unwrap_or(leader);
+            Some(FollowTargets { leader, guide })
         });
-        if targets.is_none() && agent.activity.is_travelling() {
+        if agent.rank == 0 && agent.activity.is_travelling() {
             // The band's axis trails the leader's heading, so that followers take corners smoothly.
             let swing = at_most(
                 motion.speed_mps * dt_s / (0.5 * DEPTH * breed.length_m()),

@@ -67,6 +67,13 @@ impl Layout {
         row.wrapping_mul(self.cells_per_row).wrapping_add(column)
     }
 
+    /// At least the cells from one corner of a rectangle of this size to the other.
+    pub(super) fn cells_spanned(&self, size_m: Vec2) -> usize {
+        let size = size_m * self.rows_per_m;
+        ((size.y + 1.0) * self.cells_per_row as f32 + size.x * COLUMNS_PER_ROW_HEIGHT + 2.0)
+            as usize
+    }
+
     pub(super) fn wrap(&self, cell: u32) -> usize {
         cell as usize & (self.cells - 1)
     }

@@ -53,6 +53,8 @@ pub(crate) struct Grid {
     /// The longest breed's length.
     pub(crate) longest_m: f32,
     layout: Layout,
+    /// The entries from this id up are visitors, which nobody follows.
+    members: usize,
     neighbours: Vec<[u32; WORDS]>,
     cell_by_id: Vec<u32>,
     /// For each block, an entry for each bucket.
@@ -69,6 +71,7 @@ impl Grid {
         Self {
             longest_m,
             layout: Layout::new(0, 1.0 / (ROW_HEIGHT * longest_m)),
+            members: 0,
             neighbours: Vec::new(),
             cell_by_id: Vec::new(),
             block_counts: Vec::new(),
@@ -88,8 +91,33 @@ impl Grid {
     }
 
     pub(crate) fn neighbour(&self, id: u32) -> Option<&Neighbour> {
-        let words = self.neighbours[..self.layout.count].get(id as usize)?;
-        Some(bytemuck::cast_ref(words))
+        let words = self.neighbours[..self.members].get(id as usize)?;
+        Some(bytemuck::cast_ref(words)).filter(|entry: &&Neighbour| entry.is_present())
+    }
+
+    /// The members in a rectangle. Its rows are one span of cells, so it reads that span's buckets.
+    pub(crate) fn members_in(&self, min: Vec2, max: Vec2) -> impl Iterator<Item = u32> {
+        let layout = self.layout;
+        let first = layout.wrap(layout.cell(min, 0.0));
+        let span = layout.cells_spanned(max - min).min(layout.cells);
+        let buckets = (first >> layout.bucket_shift..=(first + span) >> layout.bucket_shift)
+            .take(if self.members == 0 {
+                0
+            } else {
+                layout.buckets()
+            })
+            .map(move |bucket| bucket % layout.buckets());
+        let start_of = move |bucket: usize| match bucket << layout.bucket_shift {
+            0 => 0,
+            cell => self.cell_ends[cell - 1] as usize,
+        };
+        let entries =
+            buckets.flat_map(move |bucket| &self.bucketed[start_of(bucket)..start_of(bucket + 1)]);
+        entries.map(|&[id, _]| id).filter(move |&id| {
+            self.neighbour(id).is_some_and(|entry| {
+                entry.position.cmpge(min).all() && entry.position.cmple(max).all()
+            })
+        })
     }
 
     /// The entries nearest to a point, in its row and the two beside it.
@@ -114,19 +142,26 @@ impl Grid {
         ]
     }
 
-    /// Sorts `count` animals. `read` must pass each animal in a range of table rows to the writer.
-    pub(crate) fn rebuild(
-        &mut self,
-        executor: &dyn Executor,
-        count: usize,
-        read: impl Fn(Range<usize>, &GridWriter) + Sync,
-    ) {
-        self.layout = Layout::new(count, self.layout.rows_per_m);
-        if count == 0 {
+    /// Starts a rebuild. Every entry must be written before [`sort`](Self::sort).
+    pub(crate) fn begin(&mut self, members: usize, visitors: usize) -> GridWriter<'_> {
+        let layout = Layout::new(members + visitors, self.layout.rows_per_m);
+        (self.layout, self.members) = (layout, members);
+        if layout.count > 0 {
+            self.reserve();
+        }
+        GridWriter {
+            layout,
+            neighbours: as_atomic(&mut self.neighbours[..layout.count])
+                .as_chunks()
+                .0,
+            cell_by_id: as_atomic(&mut self.cell_by_id[..layout.count]),
+        }
+    }
+
+    pub(crate) fn sort(&mut self, executor: &dyn Executor) {
+        if self.layout.count == 0 {
             return;
         }
-        self.reserve();
-        self.record(executor, read);
         self.count(executor);
         let bucket_starts = self.offset(executor);
         self.scatter(executor, &bucket_starts);
@@ -151,20 +186,6 @@ impl Grid {
         let counts = self.layout.max_blocks() * self.layout.buckets();
         grow(&mut self.block_counts, counts, counts / 4);
         grow(&mut self.sorted, count + 2 * PADDING, spare);
-    }
-
-    fn record(&mut self, executor: &dyn Executor, read: impl Fn(Range<usize>, &GridWriter) + Sync) {
-        let layout = self.layout;
-        let writer = GridWriter {
-            layout,
-            neighbours: as_atomic(&mut self.neighbours[..layout.count])
-                .as_chunks()
-                .0,
-            cell_by_id: as_atomic(&mut self.cell_by_id[..layout.count]),
-        };
-        for_each_item(executor, layout.blocks(), |block| {
-            read(layout.block(block), &writer)
-        });
     }
 
     fn count(&mut self, executor: &dyn Executor) {
@@ -278,6 +299,17 @@ pub(crate) struct GridWriter<'a> {
 }
 
 impl GridWriter<'_> {
+    /// Calls `job` with each block of the entries' indices.
+    pub(crate) fn for_each_block(
+        &self,
+        executor: &dyn Executor,
+        job: impl Fn(Range<usize>) + Sync,
+    ) {
+        for_each_item(executor, self.layout.blocks(), |block| {
+            job(self.layout.block(block))
+        });
+    }
+
     /// An id that is not below the count is ignored.
     #[inline]
     pub(crate) fn record(&self, id: u32, neighbour: Neighbour) {
