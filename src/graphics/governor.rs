@@ -109,3 +109,33 @@ fn observe(
     }
     limits.forbids_shrinking = governor.is_some_and(|governor| governor.is_lowering());
 }
+
+#[cfg(test)]
+mod tests {
+    use bevy_horsepower::Territory;
+
+    use super::*;
+    use crate::config::RunConfig;
+    use crate::graphics::{Purpose, build_app};
+
+    #[test]
+    fn it_lowers_only_a_quality_that_is_auto() {
+        // Each frame of this size would take this GPU 70 ms.
+        let flags = "--simulate-gpu integrated --size 8192x8192 --horses 10";
+        let config = RunConfig::from_args(flags, default());
+        let mut app = build_app(&config, Purpose::Watch).unwrap();
+        app.world_mut().spawn(DirectionalLight::default());
+        (config.model).spawn_herd(app.world_mut(), Territory::disc(Vec2::ZERO), 1);
+        app.finish();
+        app.cleanup();
+        let is_lowered = |app: &mut App| {
+            app.update();
+            *app.world().resource::<SceneQuality>() != Preset::Medium.scene_quality()
+        };
+        assert!((0..1000).any(|_| is_lowered(&mut app)));
+        assert_ne!(app.world().resource::<CrowdTuning>().quality_lowered, "");
+
+        app.world_mut().resource_mut::<CrowdTuning>().quality = Quality::Medium;
+        assert!(!(0..30).any(|_| is_lowered(&mut app)));
+    }
+}

@@ -82,7 +82,7 @@ fn each_folder_imports_only_from_those_before_it() {
         ),
         (
             "crates/bevy_horsepower/src",
-            "core population behaviour animation render arrivals budget overlay",
+            "core population behaviour animation queries render arrivals budget overlay",
         ),
     ] {
         let order: Vec<_> = order.split(' ').collect();

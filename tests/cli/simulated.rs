@@ -1,6 +1,6 @@
 //! The renderer's CPU side over a simulated GPU, which needs no adapter.
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::sandbox::Sandbox;
 
@@ -41,16 +41,4 @@ fn a_simulated_score_is_never_recorded() {
     let result = sandbox.json("bench --scene --quick --simulate-gpu discrete --target-fps 5");
     assert_eq!(result["workload"], "scene-2");
     assert!(!sandbox.path("home/scores.jsonl").exists());
-}
-
-#[test]
-fn the_governor_lowers_only_a_quality_that_is_auto() {
-    // Each frame of this size would take this GPU 70 ms.
-    let demo = "--simulate-gpu integrated --size 8192x8192 --horses 10 --no-overlay --seconds 6";
-    let [auto, medium] = ["auto", "medium"].map(|quality| {
-        let mut result = Sandbox::new().json(&format!("{demo} --quality {quality}"));
-        result["settings"]["work"]["governor"].take()
-    });
-    assert_ne!(auto, json!("0"));
-    assert_eq!(medium, json!("0"));
 }

@@ -3,6 +3,7 @@
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::camera::{RenderTarget, ScalingMode};
 use bevy::ecs::schedule::SingleThreadedExecutor;
+use bevy::light::SimulationLightSystems;
 use bevy::prelude::*;
 use bevy::render::render_resource::PollType;
 use bevy::render::renderer::RenderDevice;
@@ -211,10 +212,12 @@ fn a_steady_frame_allocates_nothing() {
         world.insert_resource(Allocations(0));
         lap(world);
     };
+    // Bevy's own systems allocate, so they run first.
     let laps = (
         begin
             .in_set(AnimationSystems::Modifiers)
-            .after(VisibilitySystems::UpdateFrusta),
+            .after(VisibilitySystems::MarkNewlyHiddenEntitiesInvisible)
+            .after(SimulationLightSystems::CheckLightVisibility),
         lap.after(AnimationSystems::Skin),
     );
     app.init_resource::<Allocations>()

@@ -21,12 +21,16 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Choose the species and where they live | [`Crowd`], [`CrowdModel`], [`Territory`] |
-//! | Set the budget, or a count | [`Headcount`], [`CountLimits`] |
-//! | Supply ground height and obstacles | [`Terrain`], [`Ground`] |
-//! | Frighten animals | [`FearSource`] |
-//! | Move animals or choose their clips | [`Crowd::with_own_behaviour`], [`Movement`], [`Clips`] |
-//! | Move joints between pose and skin | [`PoseModifier`] |
+//! | Choose the species and where they live | [`Crowd`], [`Herd`], [`CrowdModel`], [`Territory`] |
+//! | Set the budget, or a count | [`Headcount`], [`HerdSize`], [`CountLimits`] |
+//! | Supply ground height and obstacles | [`Terrain`], [`Ground`], [`Obstacles`] |
+//! | Move a herd | [`FearSource`], [`Destination`], [`Flight`] |
+//! | Find animals and their joints | [`Animals`] |
+//! | Kill or keep an animal | [`Replacement`], [`Animal::leave_herd`], [`Held`] |
+//! | Move one animal | [`Steered`], [`SyncFromTransform`], [`SyncToTransform`], [`Movement`] |
+//! | Animate one animal | [`PlayClip`], [`Footfalls`], [`LookAt`], [`PoseModifier`], [`Clips`] |
+//! | Dress one animal | [`AttachedTo`], [`Tint`], [`Coat`], and Bevy's `Visibility` and `RenderLayers` |
+//! | Save and restore | [`HerdSnapshot`] |
 //! | Change how they are drawn | [`CrowdSettings`] |
 //! | Order systems | [`CrowdSystems`], [`AnimationSystems`] |
 //! | See what it costs | [`CrowdStats`], and `CrowdOverlayPlugin` with the `egui` feature |
@@ -46,6 +50,8 @@ mod population;
 mod behaviour;
 
 mod animation;
+
+mod queries;
 
 #[cfg(feature = "render")]
 mod render;
@@ -73,18 +79,25 @@ pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
 pub use horsepower_settings::{FarField, Quality, Skinning, Tuning};
 pub use horsepower_topology::Topology;
 
-pub use crate::animation::{AnimalPose, PoseModifier, PoseModifiers, state_hash};
+pub use crate::animation::{
+    AnimalPose, ClipEnded, Footfall, Footfalls, LookAt, PlayClip, PoseModifier, PoseModifiers,
+    state_hash,
+};
 pub use crate::behaviour::FearSource;
 pub use crate::budget::CrowdStats;
 #[expect(deprecated, reason = "it is kept for programs that use it")]
 pub use crate::compat::Creature;
 pub use crate::core::{
-    Animal, AnimationSystems, Clips, Coat, CoatColor, CountLimits, Crowd, CrowdModel, CrowdPool,
-    CrowdProfiler, CrowdSettings, CrowdSystems, CrowdTuning, Drawn, GaitBlend, Ground, Handoff,
-    Headcount, Hop, HopLog, Movement, Shading, Terrain,
+    Altitude, Animal, AnimalModel, AnimationSystems, AttachedTo, Attachments, Clips, Coat,
+    CoatColor, CountLimits, Crowd, CrowdHerd, CrowdModel, CrowdPool, CrowdProfiler, CrowdSettings,
+    CrowdSystems, CrowdTuning, Destination, Drawn, Flight, GaitBlend, Ground, Handoff, Headcount,
+    Held, Herd, HerdSize, Hop, HopLog, Movement, Obstacles, Replacement, Shading, Steered,
+    SyncFromTransform, SyncToTransform, Terrain, Tint,
 };
 #[cfg(feature = "egui")]
 pub use crate::overlay::{CrowdOverlay, CrowdOverlayPlugin, OverlayAction};
 pub use crate::plugin::CrowdPlugin;
+pub use crate::population::HerdSnapshot;
+pub use crate::queries::{AnimalHit, Animals};
 #[cfg(feature = "render")]
 pub use crate::render::Daylight;

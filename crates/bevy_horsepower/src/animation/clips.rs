@@ -6,9 +6,13 @@ use horsepower_anim::Playback;
 use horsepower_herd::{Gait, Motion};
 use horsepower_pool::Stage;
 
+use super::phase::next_phase;
+use super::play_clip::PlayClip;
 use crate::core::{
-    Animal, Clips, CrowdPool, FrameTimings, GaitBlend, GaitClips, Movement, SpeciesTable, column,
+    Animal, AnimalInfo, Clips, CrowdPool, FrameTimings, GaitBlend, GaitClip, GaitClips, Movement,
+    SpeciesTable, column,
 };
+use crate::population::HasBadMotion;
 
 /// About half a stride.
 const GAIT_FADE_S: f32 = 0.3;
@@ -42,17 +46,8 @@ fn advance(
     let travelling = pair.iter().all(|entry| entry.stride_m > 0.0);
     let shared_m = travelling.then(|| pair[0].stride_m.lerp(pair[1].stride_m, playback.blend));
     for (phase, entry) in playback.phases.iter_mut().zip(pair) {
-        let cycles_per_s = match shared_m.unwrap_or(entry.stride_m) {
-            0.0 => entry.seconds.recip(),
-            stride_m => motion.speed_mps / (stride_m * motion.size),
-        };
-        let mut next = *phase + cycles_per_s * dt_s;
-        // The remainder is a library call, and few frames need it.
-        if !(0.0..1.0).contains(&next) {
-            next = next.rem_euclid(1.0);
-        }
-        // A still clip has no length, and a game may write any speed or size.
-        *phase = if next.is_finite() { next } else { 0.0 };
+        let stride_m = shared_m.unwrap_or(entry.stride_m);
+        *phase = next_phase(*phase, GaitClip { stride_m, ..entry }, motion, dt_s);
     }
     playback.clips = pair.map(|entry| entry.clip);
 }
@@ -63,21 +58,41 @@ pub(super) fn advance_clips(
     pool: Res<CrowdPool>,
     species: Res<SpeciesTable>,
     time: Res<Time>,
-    mut animals: Query<(&Animal, &Movement, &mut GaitBlend, &mut Clips)>,
+    bad_motion: Res<HasBadMotion>,
+    mut animals: Query<
+        (
+            &AnimalInfo,
+            &Movement,
+            Option<&mut GaitBlend>,
+            &mut Clips,
+            Has<PlayClip>,
+        ),
+        With<Animal>,
+    >,
 ) -> Result {
     static CLIPS: Stage = Stage::new("stride");
     let _timer = timings.animate.time("advance clips");
     let dt_s = time.delta_secs();
-    for (animals, movements, blends, clips) in animals.contiguous_iter_mut()? {
-        let table = (animals, movements, column(blends), column(clips));
-        pool.for_each_mut(&CLIPS, table, |_, (animals, movements, blends, clips)| {
-            for (((animal, movement), blend), clips) in
-                animals.iter().zip(movements).zip(blends).zip(clips)
+    let check = |movements: &[Movement]| {
+        if !movements.iter().all(|movement| movement.is_finite()) {
+            bad_motion.set();
+        }
+    };
+    for (infos, movements, blends, clips, plays_one) in animals.contiguous_iter_mut()? {
+        let Some(blends) = blends.filter(|_| !plays_one) else {
+            pool.for_each_mut(&CLIPS, movements, |_, movements| check(movements));
+            continue;
+        };
+        let table = (infos, movements, column(blends), column(clips));
+        pool.for_each_mut(&CLIPS, table, |_, (infos, movements, blends, clips)| {
+            for (((info, movement), blend), clips) in
+                infos.iter().zip(movements).zip(blends).zip(clips)
             {
-                if let Some(species) = species.get(usize::from(animal.species())) {
+                if let Some(species) = species.get(usize::from(info.species)) {
                     advance(&species.gait_clips, blend, clips, movement, dt_s);
                 }
             }
+            check(movements);
         });
     }
     Ok(())
@@ -86,7 +101,6 @@ pub(super) fn advance_clips(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::core::GaitClip;
 
     const DT_S: f32 = 1.0 / 30.0;
 

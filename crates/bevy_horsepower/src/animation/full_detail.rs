@@ -10,7 +10,7 @@ use horsepower_settings::Skinning;
 
 use super::pose::{Block, PoseContext, SkinScratch};
 use super::skin;
-use crate::core::{Animal, Clips, CrowdPool, FrameTimings};
+use crate::core::{Animal, AnimalInfo, Clips, CrowdPool, FrameTimings};
 
 const FINEST_LOD: usize = 0;
 
@@ -18,49 +18,95 @@ const FINEST_LOD: usize = 0;
 pub(super) struct FullDetail<'w, 's> {
     pool: Res<'w, CrowdPool>,
     context: PoseContext<'w>,
-    animals: Query<'w, 's, (Entity, &'static Animal, &'static Clips)>,
+    animals: Query<'w, 's, (Entity, &'static AnimalInfo, &'static Clips), With<Animal>>,
+    /// One table's rows of each species, so that mixed species still fill their blocks.
+    rows: Local<'s, Vec<Vec<u32>>>,
 }
 
 impl FullDetail<'_, '_> {
     /// Passes each block's output to `consume`. Blocks do not depend on how jobs are cut.
-    pub fn skin_all(&self, consume: impl Fn(&[u32]) + Sync) -> Result {
+    pub fn skin_all(&mut self, consume: impl Fn(&[u32]) + Sync) -> Result {
         static ANIMATE: Stage = Stage::new("animate");
-        let context = &self.context;
+        let (context, pool) = (&self.context, &self.pool);
         let lanes = context.settings.kernel.lanes();
-        for table in self.animals.contiguous_iter()? {
-            let blocks = Chunked::new(table, lanes);
-            self.pool
-                .for_each_mut(&ANIMATE, blocks, |_, (entities, animals, clips)| {
-                    let columns = entities.chunks(lanes).zip(animals.chunks(lanes));
+        for (entities, infos, clips) in self.animals.contiguous_iter()? {
+            let table = Table {
+                context,
+                entities,
+                clips,
+            };
+            if context.species.len() == 1 {
+                pool.for_each_mut(&ANIMATE, Chunked::new(infos, lanes), |first, infos| {
                     context.scratch.with(|scratch| {
-                        for ((entities, animals), clips) in columns.zip(clips.chunks(lanes)) {
-                            skin_block(context, scratch, entities, animals, clips, &consume);
+                        for (infos, block) in infos.chunks(lanes).zip(first..) {
+                            let drawn = (0..infos.len()).filter(|&lane| infos[lane].species == 0);
+                            table.skin(
+                                scratch,
+                                0,
+                                drawn.map(|lane| block * lanes + lane),
+                                &consume,
+                            );
                         }
                     });
                 });
+                continue;
+            }
+            sort_by_species(&mut self.rows, infos, context.species.len());
+            for (species, rows) in self.rows.iter().enumerate() {
+                pool.for_each_mut(&ANIMATE, Chunked::new(&rows[..], lanes), |_, rows| {
+                    context.scratch.with(|scratch| {
+                        for rows in rows.chunks(lanes) {
+                            table.skin(
+                                scratch,
+                                species,
+                                rows.iter().map(|&row| row as usize),
+                                &consume,
+                            );
+                        }
+                    });
+                });
+            }
         }
         Ok(())
     }
 }
 
-/// Skins the animals of each species in the block together.
-fn skin_block(
-    context: &PoseContext,
-    scratch: &mut SkinScratch,
-    entities: &[Entity],
-    animals: &[Animal],
-    clips: &[Clips],
-    consume: impl Fn(&[u32]),
-) {
-    let skinning = context.settings.skinning;
-    for species in 0..context.species.len() {
-        let rows = (0..animals.len()).filter(|&row| usize::from(animals[row].species()) == species);
-        let block: Block = rows.clone().map(|row| clips[row].0).collect();
-        if block.is_empty() {
-            continue;
+fn sort_by_species(rows: &mut Vec<Vec<u32>>, infos: &[AnimalInfo], species: usize) {
+    rows.resize_with(species, Vec::new);
+    rows.iter_mut().for_each(Vec::clear);
+    for (info, row) in infos.iter().zip(0..) {
+        if let Some(rows) = rows.get_mut(usize::from(info.species)) {
+            rows.push(row);
         }
-        let job = context.job(species, FINEST_LOD);
-        let posed = job.run(&mut scratch.animator, &block, rows.map(|row| entities[row]));
+    }
+}
+
+struct Table<'a> {
+    context: &'a PoseContext<'a>,
+    entities: &'a [Entity],
+    clips: &'a [Clips],
+}
+
+impl Table<'_> {
+    /// Skins up to one block of rows of a species.
+    fn skin(
+        &self,
+        scratch: &mut SkinScratch,
+        species: usize,
+        rows: impl Iterator<Item = usize> + Clone,
+        consume: impl Fn(&[u32]),
+    ) {
+        let skinning = self.context.settings.skinning;
+        let block: Block = rows.clone().map(|row| self.clips[row].0).collect();
+        if block.is_empty() {
+            return;
+        }
+        let job = self.context.job(species, FINEST_LOD);
+        let posed = job.run(
+            &mut scratch.animator,
+            &block,
+            rows.map(|row| self.entities[row]),
+        );
         // The reference is scored as ordinary code is written, without the cost of packing.
         if skinning == Skinning::Cpu && job.kernel == Kernel::REFERENCE {
             let floats = job.model.lods()[FINEST_LOD].block_floats(job.kernel);
@@ -78,7 +124,7 @@ fn skin_block(
 pub(super) fn skin_full_detail(
     _main_thread: NonSendMarker,
     mut timings: ResMut<FrameTimings>,
-    full_detail: FullDetail,
+    mut full_detail: FullDetail,
 ) -> Result {
     let _timer = timings.animate.time("full detail");
     // Nothing reads the output, and the compiler must not notice.

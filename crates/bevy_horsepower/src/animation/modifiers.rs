@@ -1,6 +1,6 @@
 //! The step between pose and skin, where a game can move joints.
 
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
@@ -35,7 +35,7 @@ use horsepower_anim::{BakedModel, Posed};
 ///
 /// App::new().add_systems(PostUpdate, sway_heads.in_set(AnimationSystems::Modifiers));
 /// ```
-pub trait PoseModifier: Send + Sync + 'static {
+pub trait PoseModifier: Any + Send + Sync {
     /// Changes one animal's pose.
     fn modify(&self, pose: &mut AnimalPose);
 }
@@ -53,6 +53,12 @@ impl PoseModifiers {
             Some(old) => *old = entry,
             None => self.0.push(entry),
         }
+    }
+
+    /// The modifier of this type, if there is one.
+    pub fn get_mut<M: PoseModifier>(&mut self) -> Option<&mut M> {
+        let mut all = self.0.iter_mut();
+        all.find_map(|(_, modifier)| (&mut **modifier as &mut dyn Any).downcast_mut())
     }
 
     /// Removes the modifier of this type, if there is one.
@@ -106,6 +112,23 @@ impl AnimalPose<'_, '_> {
     /// Where a joint is, unless the animal's level of detail has left it out.
     pub fn joint_position(&self, joint: usize) -> Option<Vec3> {
         self.block.joint_position(self.lane, joint)
+    }
+
+    /// Which way the same joint's axes point.
+    pub fn joint_rotation(&self, joint: usize) -> Option<Quat> {
+        let transform = self.block.joint_transform(self.lane, joint)?;
+        Some(transform.to_scale_rotation_translation().1.normalize())
+    }
+
+    /// Puts a joint at a position and rotation, whatever its clips do. The joints below it follow.
+    pub fn set_joint(&mut self, joint: usize, position: Vec3, rotation: Quat) {
+        if let Some((from, turned)) = self.joint_position(joint).zip(self.joint_rotation(joint)) {
+            let turn = rotation * turned.inverse();
+            self.transform_joint(
+                joint,
+                Affine3A::from_rotation_translation(turn, position - turn * from),
+            );
+        }
     }
 
     /// Moves a joint, and every joint below it.

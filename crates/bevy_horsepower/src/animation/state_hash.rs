@@ -20,7 +20,10 @@ pub fn state_hash(world: &mut World) -> Option<u64> {
 }
 
 /// The parts' hashes are summed, so that their order does not matter.
-fn hash_crowd(full_detail: FullDetail, animals: Query<(&AgentState, &Movement)>) -> Option<u64> {
+fn hash_crowd(
+    mut full_detail: FullDetail,
+    animals: Query<(&AgentState, &Movement)>,
+) -> Option<u64> {
     let sum = AtomicU64::new(0);
     let add = |hash| {
         sum.fetch_add(hash, Relaxed);

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
-use horsepower_herd::{Agent, Breed, Gait, Herd, Motion};
+use horsepower_herd::{Agent, Breed, Gait, Motion};
 
 use crate::core::{FADE, Terrain};
+use crate::population::HerdState;
 
 /// It gives up after this long, since something may be in its way.
 const MAX_TIME: Duration = Duration::from_secs(20);
@@ -79,16 +80,16 @@ impl Gallop {
     }
 
     /// Says whether it goes on.
-    pub fn step(&mut self, herd: &Herd, terrain: &Terrain, delta: Duration) -> bool {
+    pub fn step(&mut self, herd: &HerdState, terrain: &Terrain, delta: Duration) -> bool {
         let (course, distance_m) = (self.goal - self.motion.position).normalize_and_length();
         let mut speed_mps = self.breed.speed_mps(Gait::Gallop);
         if self.purpose == Purpose::Arrive {
             speed_mps = speed_mps.min(distance_m / BRAKING_S);
         }
-        herd.steer(
+        herd.simulation.steer(
             &mut self.agent,
             &mut self.motion,
-            terrain,
+            &herd.land(terrain),
             course * speed_mps,
         );
         self.time_left = self.time_left.saturating_sub(delta);

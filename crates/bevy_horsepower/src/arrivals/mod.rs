@@ -9,10 +9,10 @@ use bevy::prelude::*;
 
 use self::gallop::{Gallop, Purpose};
 use crate::core::{
-    AgentState, Animal, Clips, Coat, Crowd, CrowdSettings, CrowdSystems, GaitBlend, Movement,
-    SpeciesTable, Terrain,
+    AgentState, Animal, AnimalInfo, AnimalModel, Clips, Coat, CrowdSettings, CrowdSystems,
+    GaitBlend, IsControlled, IsHeld, Movement, SpeciesTable, Terrain,
 };
-use crate::population::{HerdState, Population};
+use crate::population::Herds;
 use crate::render::{DrawState, Views};
 
 /// An animal gallops if it is taller than this share of the picture. A few hundred are.
@@ -24,9 +24,12 @@ const OPENING_FRAMES: u32 = 90;
 
 #[derive(Resource, Default)]
 struct Gallops {
-    running: Vec<Gallop>,
-    /// The count in the last frame.
-    count: u32,
+    /// Each with its herd's slot.
+    running: Vec<(u16, Gallop)>,
+    /// Each herd's count in the last frame.
+    counts: Vec<u32>,
+    /// The herds' restarts, as of the last frame.
+    restarts: u32,
     /// The frames since the herd began.
     frames: u32,
 }
@@ -41,7 +44,7 @@ pub(crate) fn plugin(app: &mut App) {
             end_with_the_herd,
             (begin, advance)
                 .chain()
-                .run_if(resource_exists::<HerdState>),
+                .run_if(resource_exists::<SpeciesTable>),
         )
             .chain()
             .run_if(is_wanted)
@@ -49,14 +52,10 @@ pub(crate) fn plugin(app: &mut App) {
     );
 }
 
-fn end_with_the_herd(
-    mut commands: Commands,
-    mut gallops: ResMut<Gallops>,
-    species: Option<Res<SpeciesTable>>,
-) {
-    if species.is_none_or(|species| species.is_changed()) {
+fn end_with_the_herd(mut commands: Commands, mut gallops: ResMut<Gallops>, herds: Res<Herds>) {
+    if std::mem::replace(&mut gallops.restarts, herds.restarts) != herds.restarts {
         gallops.frames = 0;
-        for gallop in gallops.running.drain(..) {
+        for (_, gallop) in gallops.running.drain(..) {
             if gallop.purpose == Purpose::Leave {
                 commands.entity(gallop.entity).try_despawn();
             }
@@ -67,50 +66,65 @@ fn end_with_the_herd(
 fn begin(
     mut commands: Commands,
     mut gallops: ResMut<Gallops>,
-    mut animals: Query<(&Animal, &AgentState, &Movement, &mut DrawState)>,
+    mut animals: Query<(&Animal, &AnimalInfo, &AgentState, &Movement, &mut DrawState)>,
     looks: Query<(&Clips, &GaitBlend, &Coat)>,
-    population: Res<Population>,
+    held: Query<(), IsHeld>,
+    herds: Res<Herds>,
     species: Res<SpeciesTable>,
     settings: Res<CrowdSettings>,
-    crowd: Option<Res<Crowd>>,
     views: Res<Views>,
     terrain: Res<Terrain>,
 ) {
-    let now = population.staying();
-    let before = std::mem::replace(&mut gallops.count, now);
+    gallops.counts.resize(herds.slots.len(), 0);
     gallops.frames = gallops.frames.saturating_add(1);
-    let is_on = settings.gradual
-        && settings.gallops_in_and_off
-        && gallops.frames > OPENING_FRAMES
-        && crowd.is_some_and(|crowd| crowd.uses_herd_behaviour);
-    let Some(view) = views.only().filter(|_| is_on) else {
-        return;
-    };
-    for &entity in population.entities(before.min(now)..before.max(now)) {
-        let Ok((animal, agent, movement, mut state)) = animals.get_mut(entity) else {
+    let is_on = settings.gradual && settings.gallops_in_and_off && gallops.frames > OPENING_FRAMES;
+    for herd in herds.iter() {
+        let now = herd.members.staying;
+        let before = std::mem::replace(&mut gallops.counts[usize::from(herd.slot)], now);
+        let can_gallop = is_on && herd.config.uses_herd_behaviour && herd.flight.is_none();
+        let Some(view) = views.only().filter(|_| can_gallop) else {
             continue;
         };
-        let (at, kind) = (movement.position, &species[usize::from(animal.species())]);
-        // The first test spares nearly every animal the terrain's height.
-        if view.share_of_height(at, kind.model.height_m()) < LARGE_SHARE {
-            continue;
-        }
-        gallops.running.retain(|gallop| gallop.entity != entity);
-        let Some(way_out) = view.way_out(at.extend(terrain.height(at)).xzy()) else {
-            continue;
-        };
-        if gallops.running.len() >= MAX_GALLOPS {
-            continue;
-        }
-        if now > before {
-            let gallop = Gallop::arrive(entity, agent.0, movement.0, kind.breed(), way_out);
-            gallops.running.push(gallop);
-        } else if let Ok((&clips, &blend, &coat)) = looks.get(entity) {
-            state.fade_by(-1.0);
-            let copy = (Animal::new(animal.species()), *movement, clips, blend, coat);
-            let copy = commands.spawn(copy).id();
-            let gallop = Gallop::leave(copy, agent.0, movement.0, kind.breed(), way_out);
-            gallops.running.push(gallop);
+        for entity in herd.members.in_range(before.min(now)..before.max(now)) {
+            let Ok((animal, info, agent, movement, mut state)) = animals.get_mut(entity) else {
+                continue;
+            };
+            let at = movement.position;
+            // The first test spares nearly every animal the terrain's height.
+            let kind = species.get(usize::from(info.species));
+            let Some(kind) =
+                kind.filter(|kind| view.share_of_height(at, kind.model.height_m()) >= LARGE_SHARE)
+            else {
+                continue;
+            };
+            gallops
+                .running
+                .retain(|(_, gallop)| gallop.entity != entity);
+            let way_out = view.way_out(at.extend(terrain.height(at)).xzy());
+            let Some(way_out) =
+                way_out.filter(|_| gallops.running.len() < MAX_GALLOPS && !held.contains(entity))
+            else {
+                continue;
+            };
+            if now > before {
+                let gallop = Gallop::arrive(entity, agent.0, movement.0, kind.breed(), way_out);
+                gallops.running.push((herd.slot, gallop));
+            } else if let Ok((&clips, &blend, &coat)) = looks.get(entity) {
+                state.fade_by(-1.0);
+                let model =
+                    AnimalModel(herd.config.species[usize::from(animal.species())].0.clone());
+                let copy = (
+                    Animal::new(animal.species()),
+                    model,
+                    *movement,
+                    clips,
+                    blend,
+                    coat,
+                );
+                let copy = commands.spawn(copy).id();
+                let gallop = Gallop::leave(copy, agent.0, movement.0, kind.breed(), way_out);
+                gallops.running.push((herd.slot, gallop));
+            }
         }
     }
 }
@@ -119,15 +133,24 @@ fn advance(
     mut commands: Commands,
     mut gallops: ResMut<Gallops>,
     mut animals: Query<(&mut Movement, Option<&mut AgentState>)>,
-    state: Res<HerdState>,
+    controlled: Query<(), IsControlled>,
+    herds: Res<Herds>,
     terrain: Res<Terrain>,
     time: Res<Time>,
 ) {
-    gallops.running.retain_mut(|gallop| {
-        let Ok((mut movement, agent)) = animals.get_mut(gallop.entity) else {
+    gallops.running.retain_mut(|(slot, gallop)| {
+        let (Ok((mut movement, agent)), Some(herd)) =
+            (animals.get_mut(gallop.entity), herds.get(*slot))
+        else {
             return false;
         };
-        let goes_on = gallop.step(&state.herd, &terrain, time.delta());
+        // The game may have taken it on its way in.
+        if gallop.purpose == Purpose::Arrive
+            && (agent.is_none() || controlled.contains(gallop.entity))
+        {
+            return false;
+        }
+        let goes_on = gallop.step(herd, &terrain, time.delta());
         movement.0 = gallop.motion();
         if let Some(mut agent) = agent {
             agent.0 = gallop.agent;

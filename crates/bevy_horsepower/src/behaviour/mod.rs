@@ -1,26 +1,41 @@
 //! Moves the animals. The rules themselves are in `horsepower_herd`.
 
 mod fear;
+mod flight;
+mod grid;
 mod steering;
 mod steering_lod;
+mod transforms;
 
 use bevy::prelude::*;
 
 pub use self::fear::FearSource;
 #[cfg(feature = "render")]
 pub(crate) use self::steering_lod::{Viewpoint, Viewpoints};
-use crate::core::{Crowd, CrowdSystems};
-use crate::population::HerdState;
+use crate::core::CrowdSystems;
+use crate::population::{AdoptOwnAnimals, Herds};
 
 pub(crate) fn plugin(app: &mut App) {
-    let uses_herd_behaviour =
-        |crowd: Option<Res<Crowd>>| crowd.is_some_and(|crowd| crowd.uses_herd_behaviour);
+    let any_steers = |herds: Res<Herds>| herds.iter().any(|state| state.config.uses_herd_behaviour);
     app.init_resource::<steering_lod::Viewpoints>()
         .register_type::<FearSource>()
+        .add_observer(transforms::land)
         .add_systems(
             Update,
-            steering::steer
-                .run_if(resource_exists::<HerdState>.and_then(uses_herd_behaviour))
+            (grid::rebuild_grids, steering::steer)
+                .chain()
+                .run_if(any_steers)
                 .in_set(CrowdSystems::Steer),
+        )
+        .add_systems(
+            PostUpdate,
+            (
+                transforms::read_transforms,
+                flight::fly,
+                transforms::write_transforms,
+            )
+                .chain()
+                .after(AdoptOwnAnimals)
+                .in_set(CrowdSystems::Place),
         );
 }

@@ -1,84 +1,102 @@
-//! Runs one step of the herd on the pool: the neighbour grid, and then each animal.
-
-use std::ops::Range;
+//! The second part of a step: each animal decides and moves, on the pool.
 
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
 use bytemuck::TransparentWrapper;
-use horsepower_herd::{Executor, Threat};
-use horsepower_pool::{Pool, Stage};
+use horsepower_herd::{Agent, Motion, Threat};
+use horsepower_pool::Stage;
 
 use super::fear::FearSource;
 use super::steering_lod::Viewpoints;
 use crate::core::{
-    AgentState, CrowdPool, CrowdSettings, FrameTimings, Movement, Tables, Terrain, column,
+    AgentState, Animal, AnimalInfo, CrowdPool, CrowdSettings, FrameTimings, Movement, Steered,
+    SyncFromTransform, Terrain, column,
 };
-use crate::population::HerdState;
-
-/// Runs the herd's loops on the pool, since the herd knows nothing of threads.
-struct PoolExecutor<'a>(&'a Pool, &'a Stage);
-
-impl Executor for PoolExecutor<'_> {
-    fn for_each(&self, count: usize, job: &(dyn Fn(Range<usize>) + Sync)) {
-        self.0.for_each(self.1, count, job);
-    }
-}
+use crate::population::{HerdState, Herds};
 
 pub(super) fn steer(
     _main_thread: NonSendMarker,
     mut timings: ResMut<FrameTimings>,
-    mut state: ResMut<HerdState>,
+    mut herds: ResMut<Herds>,
+    mut animals: Query<
+        (
+            &mut AgentState,
+            &mut Movement,
+            &AnimalInfo,
+            Option<&Steered>,
+        ),
+        (With<Animal>, Without<SyncFromTransform>),
+    >,
+    mut threats: Local<Vec<Vec<Threat>>>,
+    sources: Query<(&FearSource, &GlobalTransform)>,
     pool: Res<CrowdPool>,
     terrain: Res<Terrain>,
-    time: Res<Time>,
-    sources: Query<(&FearSource, &GlobalTransform)>,
-    mut animals: Query<(&mut AgentState, &mut Movement)>,
-    mut threats: Local<Vec<Threat>>,
     settings: Res<CrowdSettings>,
     viewpoints: Res<Viewpoints>,
 ) -> Result {
-    static GRID: Stage = Stage::new("grid");
     static HERD: Stage = Stage::new("herd");
     let _timer = timings.herd.time("steer");
+    threats.resize_with(herds.slots.len(), Vec::new);
+    for state in herds.iter() {
+        let height_m = (state.flight.as_ref()).map_or(0.0, |flight| {
+            flight.heights_m.start.midpoint(flight.heights_m.end)
+        });
+        let threats = &mut threats[usize::from(state.slot)];
+        threats.clear();
+        threats.extend(sources.iter().filter_map(|(source, transform)| {
+            source.threat(transform.translation() - Vec3::Y * height_m, &terrain)
+        }));
+    }
 
-    threats.clear();
-    threats.extend(
-        sources
-            .iter()
-            .filter_map(|(source, transform)| source.threat(transform.translation(), &terrain)),
-    );
-
-    let tables: Tables<_> = (animals.contiguous_iter()?)
-        .map(|(agents, movements)| {
-            (
-                AgentState::peel_slice(agents),
-                Movement::peel_slice(movements),
-            )
-        })
-        .collect();
-    state.herd.rebuild_grid(
-        &PoolExecutor(&pool, &GRID),
-        tables.iter().copied(),
-        time.delta_secs(),
-    );
-    drop(tables);
-
-    let (herd, terrain, threats) = (&state.herd, &*terrain, &threats[..]);
-    for (agents, movements) in animals.contiguous_iter_mut()? {
+    let advance = |state: &HerdState,
+                   agents: &mut [Agent],
+                   motions: &mut [Motion],
+                   orders: Option<&[Steered]>| {
+        let (herd, land) = (&state.simulation, state.land(&terrain));
+        let threats = &threats[usize::from(state.slot)];
+        if state.must_replan {
+            agents.iter_mut().for_each(|agent| herd.replan(agent));
+        }
+        match (orders, settings.attention_m) {
+            (Some(orders), _) => {
+                for ((agent, motion), order) in agents.iter_mut().zip(motions).zip(orders) {
+                    herd.steer(agent, motion, &land, order.0);
+                }
+            }
+            (None, None) => herd.advance(agents, motions, &land, threats),
+            (None, Some(attention_m)) => {
+                herd.advance_with_lod(agents, motions, &land, threats, |_, motion| {
+                    viewpoints.steering_interval(motion.position, attention_m)
+                })
+            }
+        }
+    };
+    for (agents, movements, infos, orders) in animals.contiguous_iter_mut()? {
         let table = (
             AgentState::peel_slice_mut(column(agents)),
             Movement::peel_slice_mut(column(movements)),
+            infos,
         );
-        pool.for_each_mut(&HERD, table, |_, (agents, motions)| {
-            match settings.attention_m {
-                None => herd.advance(agents, motions, terrain, threats),
-                Some(attention_m) => {
-                    herd.advance_with_lod(agents, motions, terrain, threats, |_, motion| {
-                        viewpoints.steering_interval(motion.position, attention_m)
-                    })
+        pool.for_each_mut(&HERD, table, |first, (agents, motions, infos)| {
+            // Herds share tables, and their animals lie in runs.
+            let mut rows = 0..0;
+            for run in infos.chunk_by(|a, b| a.herd == b.herd) {
+                rows = rows.end..rows.end + run.len();
+                if let Some(state) = herds
+                    .get(run[0].herd)
+                    .filter(|state| state.config.uses_herd_behaviour)
+                {
+                    let orders = orders.map(|orders| &orders[first..][rows.clone()]);
+                    advance(
+                        state,
+                        &mut agents[rows.clone()],
+                        &mut motions[rows.clone()],
+                        orders,
+                    );
                 }
             }
         });
     }
+    herds.iter_mut().for_each(|state| state.must_replan = false);
     Ok(())
 }

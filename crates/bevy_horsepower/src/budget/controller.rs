@@ -9,7 +9,7 @@ use horsepower_pool::Settings;
 use super::fewer_threads::{CpuCounts, predict_count};
 use super::stats::CrowdStats;
 use crate::core::{CountLimits, CrowdPool, CrowdSettings, Headcount, PoolShrink, SpeciesTable};
-use crate::population::{AdaptiveCount, Population};
+use crate::population::{AdaptiveCount, Herds};
 
 /// With the controller off, the limit is named from the frames of this long.
 const LIMIT_SPAN: Duration = Duration::from_millis(500);
@@ -21,6 +21,8 @@ pub(super) struct CountController {
     pool_settings: Option<Settings>,
     /// The ceiling in the last frame.
     ceiling: Option<u32>,
+    /// The herds' restarts, as of the last frame.
+    restarts: u32,
     /// The last frame before a cut in the threads, while that waits.
     before_shrink: Option<Frame>,
     /// The sum of the latest frames at a fixed count.
@@ -33,6 +35,7 @@ impl Default for CountController {
             controller: Controller::new(default()),
             pool_settings: None,
             ceiling: None,
+            restarts: 0,
             before_shrink: None,
             fixed_sum: default(),
         }
@@ -91,12 +94,13 @@ pub(super) fn choose_count(
     pool: Res<CrowdPool>,
     shrink: Res<PoolShrink>,
     limits: Res<CountLimits>,
-    population: Res<Population>,
+    herds: Res<Herds>,
 ) {
-    let context = (Some(pool.settings()), limits.ceiling);
-    let is_same = state.pool_settings == context.0 && state.ceiling == context.1;
+    let context = (Some(pool.settings()), limits.ceiling, herds.restarts);
+    let is_same = state.pool_settings == context.0
+        && (state.ceiling, state.restarts) == (context.1, context.2);
     if settings.is_changed() || species.is_changed() || !is_same {
-        (state.pool_settings, state.ceiling) = context;
+        (state.pool_settings, state.ceiling, state.restarts) = context;
         state.controller.capacity_changed();
     }
     if let Some(fewer) = shrink.pending() {
@@ -110,9 +114,14 @@ pub(super) fn choose_count(
     }
     state.before_shrink = None;
     next.0 = match *headcount {
-        Headcount::Adaptive(_) if limits.is_paused => stats.frame.count,
+        Headcount::Adaptive(_) if limits.is_paused || herds.sharing().next().is_none() => {
+            stats.frame.count
+        }
         Headcount::Adaptive(goal) => {
-            state.observe_adaptive(goal, population.len() - population.staying(), &mut stats)
+            let leavers = herds
+                .sharing()
+                .map(|herd| herd.members.len() - herd.members.staying);
+            state.observe_adaptive(goal, leavers.sum(), &mut stats)
         }
         Headcount::Fixed(wanted) => {
             state.observe_fixed(wanted, &mut stats);

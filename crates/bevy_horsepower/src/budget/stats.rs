@@ -8,15 +8,18 @@ use bevy::prelude::*;
 use horsepower_budget::{Frame, Limit, Shortfall};
 
 use crate::core::{Animal, CrowdPool, Drawn, FrameTimings};
-use crate::population::{HerdState, MemoryCap, Population};
+use crate::population::{Herds, MemoryCap};
 
 /// The latest frame in figures, published in [`CrowdSystems::Measure`](crate::CrowdSystems::Measure).
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct CrowdStats {
-    /// The count and the timings that the controller steers by.
+    /// The count and the timings that the controller steers by. The count is of the places in the
+    /// herds that share the [`Headcount`](crate::Headcount).
     pub frame: Frame,
+    /// The ambient animals of every herd, without those that are shrinking away.
+    pub animals: u32,
     /// Wall time in the neighbour grid and steering.
     pub herd_time: Duration,
     /// Wall time in clips, culling, posing and skinning.
@@ -40,7 +43,7 @@ pub(super) fn publish_timings(
     mut timings: ResMut<FrameTimings>,
     mut stats: ResMut<CrowdStats>,
     mut parallel_so_far: Local<Duration>,
-    population: Res<Population>,
+    herds: Res<Herds>,
     memory: Res<MemoryCap>,
     pool: Res<CrowdPool>,
 ) {
@@ -53,7 +56,7 @@ pub(super) fn publish_timings(
     let total = timings.began.map_or(Duration::ZERO, |began| now - began);
     let parallel_before = std::mem::replace(&mut *parallel_so_far, pool.parallel_time());
     stats.frame = Frame {
-        count: population.staying(),
+        count: herds.shared_count(),
         total,
         crowd: timings.herd.0 + timings.animate.0,
         spawning: timings.spawning.0,
@@ -63,6 +66,7 @@ pub(super) fn publish_timings(
         hidden: timings.hidden,
         cap: timings.buffer_cap,
     };
+    stats.animals = herds.iter().map(|state| state.members.alive()).sum();
     stats.herd_time = timings.herd.0;
     stats.animate_time = timings.animate.0;
     stats.serial_time = total.saturating_sub(parallel_so_far.saturating_sub(parallel_before));
@@ -72,8 +76,7 @@ pub(super) fn publish_timings(
 
 pub(super) fn count_bytes(
     mut stats: ResMut<CrowdStats>,
-    population: Res<Population>,
-    herd: Option<Res<HerdState>>,
+    herds: Res<Herds>,
     archetypes: &Archetypes,
     components: &Components,
 ) {
@@ -92,7 +95,8 @@ pub(super) fn count_bytes(
         let row_bytes: usize = infos.map(|info| info.layout().size() + TICK_BYTES).sum();
         (row_bytes + ENTITY_BYTES) * archetype.len() as usize
     });
-    stats.bytes = table_bytes.sum::<usize>()
-        + population.bytes()
-        + herd.map_or(0, |state| state.herd.bytes());
+    let herd_bytes = herds
+        .iter()
+        .map(|state| state.members.bytes() + state.simulation.bytes());
+    stats.bytes = table_bytes.chain(herd_bytes).sum();
 }

@@ -34,6 +34,18 @@ pub enum CoatColor {
     Pinto,
 }
 
+impl CoatColor {
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Bay,
+        Self::Chestnut,
+        Self::Black,
+        Self::Grey,
+        Self::Palomino,
+        Self::Dun,
+        Self::Pinto,
+    ];
+}
+
 impl Coat {
     /// The coat that random `bits` choose. Bays and chestnuts are the commonest, as in real herds.
     pub(crate) fn from_random_bits(bits: u64) -> Self {

@@ -1,34 +1,33 @@
-//! Which animals a game asks for, and where they live.
+//! The short way to have one herd.
 
 use bevy::prelude::*;
 use horsepower_herd::Territory;
 
+use super::herd::Herd;
 use super::model::CrowdModel;
 
-/// The animals and where they live. They appear once every model has loaded.
+/// The animals and where they live. They appear once every model has loaded. The plugin keeps a
+/// [`Herd`] entity for it, marked [`CrowdHerd`].
 ///
 /// Changing this resource starts the crowd afresh, and removing it removes the crowd.
 #[derive(Resource, Reflect, Clone, Debug)]
 #[reflect(Resource)]
-pub struct Crowd {
-    pub(crate) species: Vec<(Handle<CrowdModel>, f32)>,
-    pub(crate) territory: Territory,
-    pub(crate) seed: u64,
-    pub(crate) uses_herd_behaviour: bool,
-}
+pub struct Crowd(pub(crate) Herd);
+
+/// Marks the [`Crowd`]'s herd, so that a game can give it a [`Destination`](crate::Destination) or
+/// any other of a herd's components.
+#[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(Component)]
+#[non_exhaustive]
+pub struct CrowdHerd;
 
 impl Crowd {
     /// The most species in a crowd.
-    pub const MAX_SPECIES: usize = 256;
+    pub const MAX_SPECIES: usize = Herd::MAX_SPECIES;
 
     /// A herd of one species, with a share of 1.
     pub fn new(model: Handle<CrowdModel>, territory: Territory) -> Self {
-        Self {
-            species: vec![(model, 1.0)],
-            territory,
-            seed: 0,
-            uses_herd_behaviour: true,
-        }
+        Self(Herd::new(model, territory))
     }
 
     /// Adds a species. Bands are divided between species in proportion to their shares; one with a
@@ -38,34 +37,24 @@ impl Crowd {
     ///
     /// Past [`MAX_SPECIES`](Self::MAX_SPECIES).
     #[must_use]
-    pub fn with_species(mut self, model: Handle<CrowdModel>, share: f32) -> Self {
-        assert!(
-            self.species.len() < Self::MAX_SPECIES,
-            "a crowd holds at most {} species",
-            Self::MAX_SPECIES
-        );
-        self.species.push((model, share));
-        self
+    pub fn with_species(self, model: Handle<CrowdModel>, share: f32) -> Self {
+        Self(self.0.with_species(model, share))
     }
 
-    /// Chooses which herd this is. A seed gives the same herd on any number of threads.
+    /// See [`Herd::with_seed`].
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
-        Self { seed, ..self }
+        Self(self.0.with_seed(seed))
     }
 
-    /// Turns the herd behaviour off. Animals are still spawned across the territory, and the game
-    /// writes their [`Movement`](crate::Movement) in [`CrowdSystems::Steer`](crate::CrowdSystems::Steer).
+    /// See [`Herd::with_own_behaviour`].
     #[must_use]
     pub fn with_own_behaviour(self) -> Self {
-        Self {
-            uses_herd_behaviour: false,
-            ..self
-        }
+        Self(self.0.with_own_behaviour())
     }
 
     /// Where the animals live.
     pub fn territory(&self) -> &Territory {
-        &self.territory
+        self.0.territory()
     }
 }

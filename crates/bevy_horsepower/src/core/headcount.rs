@@ -6,7 +6,8 @@ use bevy::prelude::*;
 use horsepower_budget::{Budget, Goal};
 use horsepower_settings::Tuning;
 
-/// How many animals the [`Crowd`](crate::Crowd) has. It may change in any frame.
+/// How many animals the [`Crowd`](crate::Crowd) has, or the herds that [share](crate::HerdSize) it.
+/// It may change in any frame.
 ///
 /// The crowd never grows past [what memory can hold](crate::CrowdStats::memory_cap).
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq)]

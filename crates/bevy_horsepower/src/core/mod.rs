@@ -2,10 +2,13 @@
 
 mod animal;
 mod coat;
+mod control;
 mod crowd;
+mod feet;
 mod gait_clips;
 mod handoff;
 mod headcount;
+mod herd;
 mod model;
 mod pool;
 mod pool_shrink;
@@ -19,15 +22,18 @@ mod tuning;
 
 use bevy::prelude::*;
 
-pub(crate) use self::animal::AgentState;
-pub use self::animal::{Animal, Clips, GaitBlend, Movement};
+pub(crate) use self::animal::{AgentState, AnimalInfo, Presence};
+pub use self::animal::{Altitude, Animal, AnimalModel, Clips, GaitBlend, Movement, Tint};
 pub use self::coat::{Coat, CoatColor};
-pub use self::crowd::Crowd;
-#[cfg(test)]
-pub(crate) use self::gait_clips::GaitClip;
-pub(crate) use self::gait_clips::GaitClips;
+pub use self::control::{
+    AttachedTo, Attachments, Held, Steered, SyncFromTransform, SyncToTransform,
+};
+pub(crate) use self::control::{IsControlled, IsHeld};
+pub use self::crowd::{Crowd, CrowdHerd};
+pub(crate) use self::gait_clips::{GaitClip, GaitClips};
 pub use self::handoff::{Handoff, Hop, HopLog};
 pub use self::headcount::{CountLimits, Headcount};
+pub use self::herd::{Destination, Flight, Herd, HerdSize, Obstacles, Replacement};
 pub use self::model::CrowdModel;
 pub use self::pool::CrowdPool;
 pub(crate) use self::pool::{Tables, column};
@@ -61,6 +67,22 @@ pub(crate) fn plugin(app: &mut App) {
         .register_type::<Clips>()
         .register_type::<GaitBlend>()
         .register_type::<Coat>()
+        .register_type::<AnimalModel>()
+        .register_type::<Altitude>()
+        .register_type::<Tint>()
+        .register_type::<Held>()
+        .register_type::<Steered>()
+        .register_type::<SyncToTransform>()
+        .register_type::<SyncFromTransform>()
+        .register_type::<AttachedTo>()
+        .register_type::<Attachments>()
+        .register_type::<Herd>()
+        .register_type::<HerdSize>()
+        .register_type::<Replacement>()
+        .register_type::<Obstacles>()
+        .register_type::<Flight>()
+        .register_type::<Destination>()
+        .register_type::<CrowdHerd>()
         .register_type::<Crowd>()
         .register_type::<Headcount>()
         .register_type::<CountLimits>()

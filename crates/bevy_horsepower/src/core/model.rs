@@ -19,6 +19,13 @@ use horsepower_anim::{BakedModel, Model, Overrides};
 #[derive(Asset, TypePath, Clone)]
 pub struct CrowdModel(Arc<BakedModel>);
 
+impl CrowdModel {
+    /// Whether the two are clones of one model. A file that is loaded again gives another.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Deref for CrowdModel {
     type Target = BakedModel;
 

@@ -11,6 +11,9 @@ pub enum CrowdSystems {
     Populate,
     /// In `Update`: moves the herd. A game's own behaviour goes here.
     Steer,
+    /// In `PostUpdate`, before transforms propagate: sets altitudes, and copies to and from the
+    /// `Transform`s of the animals that ask.
+    Place,
     /// In `PostUpdate`: advances clips, then poses and skins. See [`AnimationSystems`].
     Animate,
     /// In `Last`: publishes [`CrowdStats`](crate::CrowdStats) and chooses the next frame's count.
@@ -25,6 +28,8 @@ pub enum AnimationSystems {
     Clips,
     /// Empty, for a game's systems that update its [`PoseModifiers`](crate::PoseModifiers).
     Modifiers,
+    /// Moves the entities that are [`AttachedTo`](crate::AttachedTo) joints.
+    Attach,
     /// Culls, and then poses, modifies and skins each block of animals in one job.
     Skin,
 }
@@ -37,7 +42,13 @@ pub(super) fn plugin(app: &mut App) {
     )
     .configure_sets(
         PostUpdate,
-        (Clips, Modifiers, Skin)
+        CrowdSystems::Place
+            .before(TransformSystems::Propagate)
+            .before(CrowdSystems::Animate),
+    )
+    .configure_sets(
+        PostUpdate,
+        (Clips, Modifiers, Attach, Skin)
             .chain()
             .in_set(CrowdSystems::Animate),
     );

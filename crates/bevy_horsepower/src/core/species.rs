@@ -1,19 +1,34 @@
-//! The crowd's species, once their models have loaded.
+//! The models in use, once they have loaded.
 
+use std::sync::OnceLock;
+
+use bevy::math::Affine3A;
 use bevy::prelude::*;
-use horsepower_herd::{Breed, Gait};
+use horsepower_herd::{Breed, Gait, Motion};
 
+use super::animal::Altitude;
+use super::feet::{self, Landing};
 use super::gait_clips::GaitClips;
 use super::model::CrowdModel;
+use super::terrain::Terrain;
 
-/// The [`Crowd`](crate::Crowd)'s species, in order. It exists from when every model has loaded, and
-/// is replaced rather than changed.
+/// Each model in use, once. It exists while there is any, and is replaced rather than changed.
 #[derive(Resource, Deref)]
 pub(crate) struct SpeciesTable(pub Vec<Species>);
+
+impl SpeciesTable {
+    /// The index of a model's species, which is out of range if it has none.
+    pub fn index_of(&self, model: &CrowdModel) -> u16 {
+        let index = self.iter().position(|species| species.model.is(model));
+        index.map_or(u16::MAX, |index| index as u16)
+    }
+}
 
 pub(crate) struct Species {
     pub model: CrowdModel,
     pub gait_clips: GaitClips,
+    is_biped: bool,
+    landings: OnceLock<Vec<Landing>>,
 }
 
 impl Species {
@@ -23,8 +38,39 @@ impl Species {
     const STANDING_SHARE: f32 = 0.78;
 
     pub fn new(model: CrowdModel) -> Self {
-        let gait_clips = GaitClips::of(&model);
-        Self { model, gait_clips }
+        Self {
+            gait_clips: GaitClips::of(&model),
+            is_biped: feet::is_biped(&model),
+            landings: OnceLock::new(),
+            model,
+        }
+    }
+
+    pub fn landings(&self) -> &[Landing] {
+        self.landings.get_or_init(|| feet::landings(&self.model))
+    }
+
+    /// The share of the ground's slope that the body takes. It levels out as it leaves the ground.
+    pub fn lean(&self, height_m: f32) -> f32 {
+        f32::from(!self.is_biped) * (1.0 - height_m.abs() / self.model.height_m()).max(0.0)
+    }
+
+    /// From an animal's model space to the world. Mirrors `basis_of` in `animal.wgsl`.
+    pub fn body_frame(&self, motion: &Motion, altitude: Altitude, terrain: &Terrain) -> Affine3A {
+        let (ground_m, slope) = terrain.plane_at(motion.position);
+        let slope = slope * self.lean(altitude.height_m);
+        let along_ground = |offset: Vec2| vec3(offset.x, offset.dot(slope), offset.y);
+        let (forward, left) = (
+            along_ground(motion.heading).normalize(),
+            -motion.heading.perp(),
+        );
+        let up = forward.cross(left.extend(0.0).xzy());
+        let attitude =
+            Mat3::from_rotation_x(-altitude.pitch_rad) * Mat3::from_rotation_z(altitude.bank_rad);
+        Affine3A::from_mat3_translation(
+            Mat3::from_cols(along_ground(left), up, forward) * attitude * motion.size,
+            motion.position.extend(ground_m + altitude.height_m).xzy(),
+        )
     }
 
     pub fn length_m(&self) -> f32 {

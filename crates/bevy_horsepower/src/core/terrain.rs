@@ -39,6 +39,17 @@ impl Terrain {
     pub fn height(&self, at: Vec2) -> f32 {
         self.0.height(at)
     }
+
+    /// The height and the slope of the plane through three points about (x, z). The slope is the
+    /// rise in a metre along x and along z.
+    pub(crate) fn plane_at(&self, at: Vec2) -> (f32, Vec2) {
+        /// About half the distance between a horse's fore and hind hooves.
+        const REACH_M: f32 = 0.6;
+        let corners = [Vec2::new(-1.0, -0.5), Vec2::new(1.0, -0.5), Vec2::Y];
+        let [left, right, ahead] = corners.map(|corner| self.height(at + corner * REACH_M));
+        let rise = Vec2::new((right - left) / 2.0, (ahead - left.midpoint(right)) / 1.5);
+        ((left + right + ahead) / 3.0, rise / REACH_M)
+    }
 }
 
 impl Default for Terrain {

@@ -29,13 +29,14 @@ pub(super) fn update_readings(
 ) {
     let readings = &mut resource.0;
     readings.frame = stats.frame;
+    readings.frame.count = stats.animals;
     readings.limit = stats.limit;
     readings.shortfall = stats.shortfall;
     readings.drawn = stats.drawn.animals;
     readings.triangles = stats.drawn.triangles;
     readings.draw_calls = stats.drawn.draw_calls;
     readings.upload_bytes = stats.drawn.upload_bytes;
-    readings.bytes_per_horse = stats.bytes as u64 / u64::from(stats.frame.count.max(1));
+    readings.bytes_per_horse = stats.bytes as u64 / u64::from(stats.animals.max(1));
     readings.allocations_so_far = CountingAllocator::total();
     readings.kernel = settings.kernel.name();
     readings.quality = tuning.quality_in_force;

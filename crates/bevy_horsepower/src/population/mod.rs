@@ -1,25 +1,58 @@
-//! Starts the herd when its models have loaded, and spawns and despawns its animals.
+//! Starts each herd when its models have loaded, and spawns and despawns its animals.
 
-mod herd;
+mod counts;
+mod departures;
+mod destination;
+mod herds;
 mod loading;
+mod members;
 mod memory;
+mod own_animals;
+mod repair;
+mod snapshot;
 mod spawn;
+mod species_table;
 
 use bevy::prelude::*;
 
-pub(crate) use self::herd::HerdState;
+pub(crate) use self::counts::AdaptiveCount;
+pub(crate) use self::herds::{HerdState, Herds};
 pub(crate) use self::memory::MemoryCap;
-pub(crate) use self::spawn::{AdaptiveCount, Population};
+pub(crate) use self::repair::HasBadMotion;
+pub use self::snapshot::HerdSnapshot;
 use crate::core::CrowdSystems;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Population>()
+    app.init_resource::<Herds>()
         .init_resource::<AdaptiveCount>()
         .init_resource::<MemoryCap>()
+        .init_resource::<HasBadMotion>()
+        .init_resource::<departures::Departures>()
+        .register_type::<HerdSnapshot>()
+        .add_observer(departures::note)
         .add_systems(
             Update,
-            (loading::load_crowd, spawn::populate)
+            (
+                departures::vacate_places,
+                loading::mirror_crowd,
+                loading::load_herds,
+                species_table::update,
+                snapshot::restore,
+                destination::follow,
+                repair::repair.run_if(HasBadMotion::take),
+                counts::populate,
+            )
                 .chain()
                 .in_set(CrowdSystems::Populate),
+        )
+        .add_systems(
+            PostUpdate,
+            own_animals::adopt
+                .in_set(AdoptOwnAnimals)
+                .in_set(CrowdSystems::Place),
         );
 }
+
+/// The system that finds the species of the game's own animals.
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct AdoptOwnAnimals;

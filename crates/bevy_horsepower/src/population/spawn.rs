@@ -1,6 +1,5 @@
-//! Spawns and despawns ambient animals, so that their ids are always `0..count`.
+//! Spawns and despawns a herd's animals, so that its ids are `0..count` but for its vacancies.
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::time::Duration;
 
@@ -9,188 +8,188 @@ use horsepower_anim::Playback;
 use horsepower_pool::Stage;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::herd::HerdState;
-use super::memory::MemoryCap;
+use super::departures::Departures;
+use super::herds::HerdState;
 use crate::core::{
-    AgentState, Animal, Clips, Coat, CountLimits, CrowdPool, CrowdSettings, FADE, FrameTimings,
-    Headcount, Movement, PoolShrink, Stopwatch, Terrain,
+    AgentState, Altitude, Animal, AnimalInfo, Clips, Coat, CrowdPool, FADE, IsHeld, Movement,
+    Presence, Terrain,
 };
 
 /// A few milliseconds of spawning or despawning. It also bounds the memory for animals that wait to be spawned.
-const BATCH: u32 = 16_384;
+pub(super) const BATCH: u32 = 16_384;
 
-type AmbientBundle = (Animal, AgentState, Movement, Clips, Coat);
+pub(super) type AmbientBundle = (Animal, AnimalInfo, AgentState, Movement, Clips, Coat);
 
-/// The count that the controller asks for under [`Headcount::Adaptive`].
-#[derive(Resource, Default)]
-pub(crate) struct AdaptiveCount(pub u32);
-
-/// The ambient animals that exist.
-#[derive(Resource, Default)]
-pub(crate) struct Population {
-    by_id: Vec<Entity>,
-    /// The animals from this id up are shrinking away.
-    staying: u32,
-    /// The counts of the last [`FADE`] that no later one has reached, and when each was last held.
-    peaks: VecDeque<(Duration, u32)>,
-    bundles: Vec<Option<AmbientBundle>>,
+/// A phase from 0 to 1, from random bits.
+pub(super) fn phase_from(bits: u64) -> f32 {
+    (bits >> 40) as f32 / (1 << 24) as f32
 }
 
-impl Population {
-    /// The count, without the animals that are shrinking away.
-    pub fn staying(&self) -> u32 {
-        self.staying
-    }
+/// The components that say which animal of its herd this is.
+pub(super) fn identity(state: &HerdState, id: u32) -> (Animal, AnimalInfo) {
+    let species = state.simulation.species_of(id);
+    let info = AnimalInfo {
+        species: state.table_indices[species],
+        herd: state.slot,
+        presence: Presence::Staying,
+    };
+    (Animal::ambient(id, species as u8), info)
+}
 
-    /// The animals that have these ids, as far as they exist.
-    #[cfg(feature = "render")]
-    pub fn entities(&self, ids: Range<u32>) -> &[Entity] {
-        let end = ids.end.min(self.len());
-        &self.by_id[ids.start.min(end) as usize..end as usize]
-    }
+/// Works on one herd.
+pub(super) struct Spawner<'a> {
+    pub world: &'a mut World,
+    pub state: &'a mut HerdState,
+    pub held: &'a mut QueryState<(), IsHeld>,
+    pub bundles: &'a mut Vec<Option<AmbientBundle>>,
+}
 
-    pub fn bytes(&self) -> usize {
-        self.by_id.capacity() * size_of::<Entity>()
-    }
-
-    pub fn despawn_all(world: &mut World) {
-        world.resource_scope(|world, mut population: Mut<Self>| {
-            population.despawn_from(0, world);
-            population.staying = 0;
-            population.peaks.clear();
-        });
-    }
-
-    pub fn len(&self) -> u32 {
-        self.by_id.len() as u32
-    }
-
-    /// How many animals must exist for the recent leavers to shrink away, or `most` of them.
-    fn with_leavers(&mut self, now: Duration, most: u32) -> u32 {
-        self.peaks
-            .retain(|&(held, count)| count > self.staying && now.saturating_sub(held) < FADE);
-        self.peaks.push_back((now, self.staying));
-        self.peaks[0].1.min(self.staying.saturating_add(most))
-    }
-
-    fn despawn_from(&mut self, first_id: u32, world: &mut World) {
-        // From the end, where a table has nothing to move into the gap.
-        for entity in self.by_id.drain(first_id as usize..).rev() {
-            // The game may have despawned it already.
-            let _ = world.try_despawn(entity);
+impl Spawner<'_> {
+    /// Keeps the ids under `staying`. Those from there to `len` remain while they shrink away.
+    pub fn resize(&mut self, staying_before: u32, len: u32) {
+        self.despawn_from(len);
+        let members = &self.state.members;
+        let (ids, presence) = if members.staying < staying_before {
+            (members.staying..staying_before, Presence::Leaving)
+        } else {
+            (staying_before..members.staying, Presence::Staying)
+        };
+        for entity in members.in_range(ids) {
+            if presence == Presence::Staying || self.held.get(self.world, entity).is_err() {
+                set_presence(self.world, entity, presence);
+            }
         }
+        self.spawn_up_to(self.state.members.staying);
     }
 
-    fn make_bundles(
-        &mut self,
-        ids: Range<u32>,
-        world: &World,
-    ) -> impl Iterator<Item = AmbientBundle> + use<'_> {
-        static SPAWN: Stage = Stage::new("spawn");
-        let (HerdState { herd, seed }, terrain) = (world.resource(), world.resource::<Terrain>());
-        self.bundles.resize(ids.len(), None);
-        world
-            .resource::<CrowdPool>()
-            .for_each_mut(&SPAWN, &mut self.bundles, |first, slots| {
-                for (slot, id) in slots.iter_mut().zip(ids.start + first as u32..) {
-                    let (agent, motion) = herd.spawn(id, terrain);
-                    let bits = xxh3_64_with_seed(&id.to_le_bytes(), *seed);
-                    let phase = (bits >> 40) as f32 / (1 << 24) as f32;
-                    let clips = Clips(Playback {
-                        phases: [phase; 2],
-                        ..default()
-                    });
-                    let animal = Animal::ambient(id, herd.species_of(id) as u8);
-                    *slot = Some((
-                        animal,
-                        AgentState(agent),
-                        Movement(motion),
-                        clips,
-                        Coat::from_random_bits(bits),
-                    ));
-                }
-            });
-        self.bundles
-            .drain(..)
-            .map(|slot| slot.expect("the pool visits every item"))
-    }
-
-    fn spawn_up_to(&mut self, count: u32, world: &mut World) {
-        while self.len() < count {
-            let mut by_id = std::mem::take(&mut self.by_id);
-            let first = by_id.len() as u32;
-            let bundles = self.make_bundles(first..count.min(first + BATCH), world);
-            by_id.extend(world.spawn_batch(bundles));
-            self.by_id = by_id;
-        }
-    }
-
-    fn replace_missing(&mut self, world: &mut World) {
-        for id in 0..self.len() {
-            if world.get::<AgentState>(self.by_id[id as usize]).is_none() {
-                let bundle = self.make_bundles(id..id + 1, world).next();
-                self.by_id[id as usize] = world.spawn(bundle.expect("one id was asked for")).id();
+    /// Fills the vacancies whose time has come.
+    pub fn refill(&mut self, delta: Duration) {
+        let is_due = |_: &u32, left: &mut Option<Duration>| {
+            *left = left.map(|left| left.saturating_sub(delta));
+            *left == Some(Duration::ZERO)
+        };
+        let due: Vec<_> = self
+            .state
+            .members
+            .vacancies
+            .extract_if(.., is_due)
+            .collect();
+        for (id, _) in due {
+            if id < self.state.members.staying.min(self.state.members.len()) {
+                self.state.members.by_id[id as usize] = self.spawn(id..id + 1)[0];
+            } else if id < self.state.members.len() {
+                self.state
+                    .members
+                    .vacancies
+                    .insert(id, Some(Duration::ZERO));
             }
         }
     }
-}
 
-pub(super) fn populate(world: &mut World, agents: &mut QueryState<&AgentState>) -> Result {
-    if !world.contains_resource::<HerdState>() {
-        return Ok(());
+    /// Lets the outliers that the game no longer holds shrink away.
+    pub fn release_outliers(&mut self, delta: Duration) {
+        self.state.members.outliers.retain(|_, (entity, left)| {
+            let (presence, time) = match self.held.get(self.world, *entity) {
+                Ok(()) => (Presence::Staying, FADE),
+                Err(_) => (Presence::Leaving, left.saturating_sub(delta)),
+            };
+            *left = time;
+            set_presence(self.world, *entity, presence);
+            if time.is_zero() {
+                Departures::despawn(self.world, [*entity].into_iter());
+            }
+            !time.is_zero()
+        });
     }
-    let mut spawning = Stopwatch::default();
-    let timer = spawning.time("populate");
-    let alive: usize = agents
-        .query(world)
-        .contiguous_iter()?
-        .map(<[AgentState]>::len)
-        .sum();
-    let &CrowdSettings {
-        gradual,
-        gallops_in_and_off,
-        ..
-    } = world.resource();
-    let now = world.resource::<Time<Real>>().elapsed();
 
-    let mut population = std::mem::take(&mut *world.resource_mut::<Population>());
-    if alive < population.by_id.len() {
-        population.replace_missing(world);
+    fn despawn_from(&mut self, first_id: u32) {
+        let members = &mut self.state.members;
+        if first_id >= members.len() {
+            return;
+        }
+        for (entity, id) in members.by_id[first_id as usize..]
+            .iter_mut()
+            .zip(first_id..)
+        {
+            if self.held.get(self.world, *entity).is_ok() {
+                members
+                    .outliers
+                    .insert(id, (std::mem::replace(entity, Entity::PLACEHOLDER), FADE));
+            }
+        }
+        // From the end, where a table has nothing to move into the gap.
+        let shed = members.by_id.drain(first_id as usize..).rev();
+        Departures::despawn(
+            self.world,
+            shed.filter(|&entity| entity != Entity::PLACEHOLDER),
+        );
     }
-    let before = population.staying;
-    population.staying = match *world.resource::<Headcount>() {
-        Headcount::Fixed(count) if gradual => count.clamp(
-            population.staying.saturating_sub(BATCH),
-            population.staying + BATCH,
-        ),
-        Headcount::Fixed(count) => count,
-        // The controller spreads its own changes.
-        Headcount::Adaptive(goal) => {
-            let least = before * u32::from(world.resource::<CountLimits>().forbids_shrinking);
-            let wanted = world.resource::<AdaptiveCount>().0;
-            wanted.max(least).max(goal.min).min(goal.max)
+
+    fn spawn_up_to(&mut self, count: u32) {
+        while self.state.members.len() < count {
+            let members = &mut self.state.members;
+            let first = members.len();
+            let vacancy = members.vacancies.range(first..).next().map(|(&id, _)| id);
+            let taken = vacancy
+                .into_iter()
+                .chain(members.outliers.keys().next().copied());
+            let end = taken.fold(count.min(first + BATCH), u32::min);
+            if end > first {
+                let entities = self.spawn(first..end);
+                self.state.members.by_id.extend(entities);
+            } else if let Some((entity, _)) = members.outliers.remove(&first) {
+                members.by_id.push(entity);
+                set_presence(self.world, entity, Presence::Staying);
+            } else {
+                members.by_id.push(Entity::PLACEHOLDER);
+            }
         }
     }
-    .min(Headcount::MAX)
-    .min(world.resource::<MemoryCap>().animals.unwrap_or(u32::MAX));
-    // Few may stay to shrink away, because a herd that sheds many is over its budget.
-    let few = (population.staying / 8).max(16);
-    let most_leavers = match gallops_in_and_off {
-        false => few.min(256),
-        true if world.resource::<PoolShrink>().pending().is_some() => u32::MAX,
-        // Each is there for a frame more, in which it may start to gallop off.
-        true => few.max(before.saturating_sub(population.staying)),
-    };
-    let count = if gradual {
-        population.with_leavers(now, most_leavers)
-    } else {
-        population.staying
-    };
-    population.despawn_from(count.min(population.len()), world);
-    population.spawn_up_to(population.staying, world);
-    *world.resource_mut::<Population>() = population;
 
-    drop(timer);
-    world.resource_mut::<FrameTimings>().spawning = spawning;
-    Ok(())
+    fn spawn(&mut self, ids: Range<u32>) -> Vec<Entity> {
+        static SPAWN: Stage = Stage::new("spawn");
+        let state = &*self.state;
+        {
+            let land = state.land(self.world.resource::<Terrain>());
+            self.bundles.resize(ids.len(), None);
+            let pool = self.world.resource::<CrowdPool>();
+            pool.for_each_mut(&SPAWN, &mut *self.bundles, |first, slots| {
+                for (slot, id) in slots.iter_mut().zip(ids.start + first as u32..) {
+                    let (agent, motion) = state.simulation.spawn(id, &land);
+                    let bits = xxh3_64_with_seed(&id.to_le_bytes(), state.config.seed);
+                    let clips = Clips(Playback {
+                        phases: [phase_from(bits); 2],
+                        ..default()
+                    });
+                    let (animal, info) = identity(state, id);
+                    let coat = Coat::from_random_bits(bits);
+                    *slot = Some((
+                        animal,
+                        info,
+                        AgentState(agent),
+                        Movement(motion),
+                        clips,
+                        coat,
+                    ));
+                }
+            });
+        }
+        let bundles = self
+            .bundles
+            .drain(..)
+            .map(|slot| slot.expect("the pool visits every item"));
+        if state.flight.is_some() {
+            self.world
+                .spawn_batch(bundles.map(|bundle| (bundle, Altitude::default())))
+                .collect()
+        } else {
+            self.world.spawn_batch(bundles).collect()
+        }
+    }
+}
+
+fn set_presence(world: &mut World, entity: Entity, presence: Presence) {
+    if let Some(mut info) = world.get_mut::<AnimalInfo>(entity) {
+        info.presence = presence;
+    }
 }

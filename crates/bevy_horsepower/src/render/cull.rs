@@ -8,7 +8,7 @@ use super::cascades::{CascadeMask, Cascades};
 use super::draw_state::DrawState;
 use super::lod::{FAR_ENTRY_SHARE, FAR_TOLERANCE_PX, LodState, LodTolerance};
 use super::views::Views;
-use crate::core::{Animal, Movement, Terrain};
+use crate::core::{AnimalInfo, Movement, Presence, Terrain};
 
 /// A low sun throws a shadow this many heights, so an animal out of view may cast one into it.
 const SHADOW_LENGTH: f32 = 3.0;
@@ -75,11 +75,17 @@ pub(super) struct Culler<'a> {
     pub terrain: &'a Terrain,
     pub terrain_changed: bool,
     pub tolerance: LodTolerance,
-    pub shadow_distance_m: f32,
     /// How far an animal grows in or shrinks away in this frame.
     pub fade_step: f32,
-    /// Ambient animals from this id up are leaving.
-    pub staying: u32,
+}
+
+/// What a game has added to one animal.
+#[derive(Clone, Copy)]
+pub(super) struct Extras {
+    pub is_hidden: bool,
+    /// The far field draws no tint or altitude.
+    pub needs_gpu: bool,
+    pub height_m: f32,
 }
 
 impl Culler<'_> {
@@ -87,47 +93,52 @@ impl Culler<'_> {
     pub fn update(
         &self,
         bounds: &[CullBounds],
-        animal: &Animal,
+        info: &AnimalInfo,
         movement: &Movement,
+        extras: Extras,
         state: &mut DrawState,
     ) {
         if self.terrain_changed {
             state.ground.invalidate();
         }
-        state.fade_by(match animal.id() {
-            None => 1.0,
-            Some(id) if id < self.staying => self.fade_step,
-            Some(_) => -self.fade_step,
+        state.fade_by(match info.presence {
+            Presence::OwnedByGame => 1.0,
+            Presence::Staying => self.fade_step,
+            Presence::Leaving => -self.fade_step,
         });
         state.bin = bounds
-            .get(usize::from(animal.species()))
-            .and_then(|bounds| self.bin_for(bounds, movement, state));
+            .get(usize::from(info.species))
+            .filter(|_| !extras.is_hidden)
+            .and_then(|bounds| self.bin_for(bounds, movement, extras, state));
     }
 
     fn bin_for(
         &self,
         bounds: &CullBounds,
         movement: &Movement,
+        extras: Extras,
         state: &mut DrawState,
-    ) -> Option<u16> {
+    ) -> Option<u32> {
         let (at, size) = (movement.position, movement.size);
         let (radius_m, height_m) = (bounds.radius_m * size, bounds.height_m * size);
         let ground = &mut state.ground;
         ground.update(at, self.views.ground_distance_m(at), self.terrain);
-        let centre = ground.point(at) + Vec3::Y * 0.5 * height_m;
-        let casts_shadows = |distance_m| distance_m < self.shadow_distance_m;
-        let projected = self.views.project(centre, |distance_m| {
-            let heights = if casts_shadows(distance_m) {
+        let centre = ground.point(at) + Vec3::Y * (0.5 * height_m + extras.height_m);
+        // Its shadow is on the ground, however high it is.
+        let top_m = height_m + extras.height_m.max(0.0);
+        let pixels_per_m = self.views.project(centre, state.group, |distance_m| {
+            let heights = if distance_m < self.cascades.reach_m {
                 SHADOW_LENGTH
             } else {
                 1.0
             };
-            radius_m + heights * height_m
+            radius_m + heights * top_m
         })?;
 
         let far_radius_m = radius_m / if state.is_far { 1.0 } else { FAR_ENTRY_SHARE };
         let far_pixels_per_m = self
             .far_view
+            .filter(|_| !extras.needs_gpu)
             .and_then(|view| view.suits(centre, far_radius_m));
         state.is_far = far_pixels_per_m.is_some();
         let (field, tolerance_m, finest) = match far_pixels_per_m {
@@ -136,20 +147,14 @@ impl Culler<'_> {
                 FAR_TOLERANCE_PX / pixels_per_m,
                 bounds.first_far_lod,
             ),
-            None => {
-                let mask = if casts_shadows(projected.distance_m) {
-                    self.cascades.touched_by(centre, radius_m, height_m)
-                } else {
-                    CascadeMask::NONE
-                };
-                (
-                    Field::Near(mask),
-                    self.tolerance.pixels / projected.pixels_per_m,
-                    0,
-                )
-            }
+            None => (
+                Field::Near(self.cascades.touched_by(centre, radius_m, top_m)),
+                self.tolerance.pixels / pixels_per_m,
+                0,
+            ),
         };
         let lod = state.lod.choose(&bounds.lod_errors_m, tolerance_m / size);
-        Some((bounds.first_bin + Field::COUNT * lod.max(finest) + field.index()) as u16)
+        let level = usize::from(state.group) * bounds.lod_errors_m.len() + lod.max(finest);
+        Some((bounds.first_bin + Field::COUNT * level + field.index()) as u32)
     }
 }

@@ -21,23 +21,25 @@ use bevy::render::render_phase::{
     SetItemPipeline, TrackedRenderPass,
 };
 use bevy::render::render_resource::IndexFormat;
+use bevy::render::view::ExtractedView;
 use bevy::render::{Render, RenderApp, RenderSystems};
 
 use super::far_field::FarFieldMaterial;
+use super::layers::GroupMask;
 use super::layout::FRAME_GROUP;
 use super::material::{BodyMaterial, DecalMaterial};
 use super::species_assets::SpeciesGpuAssets;
-use super::upload::{ExtractedCrowdFrame, GpuFrame};
+use super::upload::{Draw, ExtractedCrowdFrame, GpuFrame};
 
 const QUAD_INDICES: u32 = 6;
 
 type SetMaterial = SetMaterialBindGroup<MATERIAL_BIND_GROUP_INDEX>;
-type MainPassWith<Draw> = (
+type MainPassWith<Command> = (
     SetItemPipeline,
     SetMeshViewBindGroup<0>,
     SetMeshViewBindingArrayBindGroup<1>,
     SetMaterial,
-    Draw,
+    Command,
 );
 type MainPass = MainPassWith<DrawBins>;
 type FarFieldPass = MainPassWith<DrawFarField>;
@@ -59,12 +61,12 @@ impl<Item: PhaseItem> RenderCommand<Item> for DrawBins {
         SRes<ExtractedCrowdFrame>,
         SRes<GpuFrame>,
     );
-    type ViewQuery = Option<Read<LightEntity>>;
+    type ViewQuery = (Read<ExtractedView>, Option<Read<LightEntity>>);
     type ItemQuery = ();
 
     fn render<'w>(
         item: &Item,
-        light: Option<&'w LightEntity>,
+        (view, light): (&'w ExtractedView, Option<&'w LightEntity>),
         _entity: Option<()>,
         (all_assets, frame, gpu): SystemParamItem<'w, '_, Self::Param>,
         pass: &mut TrackedRenderPass<'w>,
@@ -74,20 +76,15 @@ impl<Item: PhaseItem> RenderCommand<Item> for DrawBins {
         };
         pass.set_bind_group(FRAME_GROUP, &binding.group, &[]);
         let (all_assets, proxy) = (all_assets.into_inner(), item.main_entity().id());
-        let draws = frame.draws.iter().filter(|draw| match light {
-            None => true,
-            Some(&LightEntity::Directional { cascade_index, .. }) => {
-                draw.cascades.contains(cascade_index)
-            }
-            Some(_) => !draw.has_blobs(),
-        });
+        let view = ViewFilter::new(&frame, view, light);
+        let draws = frame.draws.iter().filter(|draw| view.shows(draw));
         for draw in draws {
             let assets = &all_assets[draw.species];
             let mesh = &assets.lods[draw.lod];
             let (indices, index_count) = if proxy == assets.body {
                 pass.set_vertex_buffer(1, mesh.vertices.slice(..));
                 (&mesh.indices, mesh.index_count)
-            } else if proxy == assets.blob_shadows && draw.has_blobs() {
+            } else if proxy == assets.blob_shadows && !view.has_in_maps(draw) {
                 (&assets.quads, QUAD_INDICES)
             } else if proxy == assets.dust && draw.puffs > 0 {
                 (&assets.quads, draw.puffs * QUAD_INDICES)
@@ -99,6 +96,52 @@ impl<Item: PhaseItem> RenderCommand<Item> for DrawBins {
             pass.draw_indexed(0..index_count, 0, 0..draw.instances);
         }
         RenderCommandResult::Success
+    }
+}
+
+/// Which bins one camera, or one shadow map, draws.
+struct ViewFilter<'a> {
+    light: Option<&'a LightEntity>,
+    /// A point light's map has no camera.
+    groups: Option<GroupMask>,
+    /// Its camera's index, if there are several.
+    among_several: Option<usize>,
+}
+
+impl<'a> ViewFilter<'a> {
+    fn new(
+        frame: &ExtractedCrowdFrame,
+        view: &ExtractedView,
+        light: Option<&'a LightEntity>,
+    ) -> Self {
+        let camera = match light {
+            None => view.retained_view_entity.main_entity,
+            Some(_) => view.retained_view_entity.auxiliary_entity,
+        };
+        let index = frame
+            .cameras
+            .iter()
+            .position(|(entity, _)| *entity == *camera);
+        Self {
+            light,
+            groups: index.map(|index| frame.cameras[index].1),
+            among_several: index.filter(|_| frame.cameras.len() > 1),
+        }
+    }
+
+    fn has_in_maps(&self, draw: &Draw) -> bool {
+        (self.among_several).map_or(!draw.has_blobs(), |camera| draw.cascades.contains(camera))
+    }
+
+    fn shows(&self, draw: &Draw) -> bool {
+        self.groups.is_none_or(|groups| groups.contains(draw.group))
+            && match (self.light, self.among_several) {
+                (None, _) => true,
+                (Some(&LightEntity::Directional { cascade_index, .. }), None) => {
+                    draw.cascades.contains(cascade_index)
+                }
+                (Some(_), _) => self.has_in_maps(draw),
+            }
     }
 }
 

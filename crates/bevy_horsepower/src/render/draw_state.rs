@@ -11,10 +11,12 @@ pub(crate) struct DrawState {
     pub(super) lod: LodState,
     /// Whether the pool drew it last.
     pub(super) is_far: bool,
+    /// Which of the different `RenderLayers` it has.
+    pub(super) group: u8,
     /// From 0, not yet or no longer there, to 1.
     fade: f32,
     /// Its bin in this frame, unless it was culled.
-    pub(super) bin: Option<u16>,
+    pub(super) bin: Option<u32>,
     /// Its index in that bin.
     pub(super) rank: u32,
 }

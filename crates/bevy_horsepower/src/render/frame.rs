@@ -13,6 +13,7 @@ use super::cull::Culler;
 use super::daylight::Daylight;
 use super::far_field::FarLayer;
 use super::frame_buffer::{WORD_BYTES, lay_out};
+use super::layers::LayerGroups;
 use super::layout::Instance;
 use super::lod::LodTolerance;
 use super::staging::{StagingRing, max_buffer_bytes};
@@ -21,7 +22,7 @@ use super::views::Views;
 use super::visible::{AnimalQuery, VisibleAnimals, VisibleBins};
 use crate::animation::PoseContext;
 use crate::core::{CrowdPool, Drawn, FADE, FrameTimings, SpeciesTable, Terrain};
-use crate::population::Population;
+use crate::population::Herds;
 
 /// The herd stops growing when it fills this share of the largest buffer, since the view may widen.
 const SAFE_FILL: f64 = 0.9;
@@ -42,8 +43,13 @@ pub(super) fn cull_and_skin(
     mut animals: AnimalQuery,
     context: PoseContext,
     pool: Res<CrowdPool>,
-    population: Res<Population>,
-    (views, cascades, daylight): (Res<Views>, Res<Cascades>, Res<Daylight>),
+    herds: Res<Herds>,
+    (views, cascades, daylight, groups): (
+        Res<Views>,
+        Res<Cascades>,
+        Res<Daylight>,
+        Res<LayerGroups>,
+    ),
     terrain: Res<Terrain>,
     time: Res<Time<Real>>,
     ring: Res<StagingRing>,
@@ -51,8 +57,8 @@ pub(super) fn cull_and_skin(
 ) -> Result {
     let (species, settings) = (&context.species, &context.settings);
     let timer = timings.animate.time("cull and sort");
-    if species.is_changed() {
-        bins.set_species(species);
+    if species.is_changed() || groups.is_changed() {
+        bins.set_species(species, groups.len());
     }
     let far_view = far.begin(&views, &daylight, &context);
     let culler = Culler {
@@ -62,13 +68,11 @@ pub(super) fn cull_and_skin(
         terrain: &terrain,
         terrain_changed: terrain.is_changed(),
         tolerance: *tolerance,
-        shadow_distance_m: settings.shadow_distance_m,
         fade_step: if settings.gradual {
             time.delta().div_duration_f32(FADE)
         } else {
             1.0
         },
-        staying: population.staying(),
     };
     let visible = bins.cull(&mut animals, &culler, &pool)?;
     tolerance.fit_budget(extra_triangles(&visible, species), settings.triangle_budget);
@@ -84,7 +88,7 @@ pub(super) fn cull_and_skin(
     let words = |max_words| far_words + ranges(max_words).map(|range| range.words()).sum::<usize>();
     let fullness = words(usize::MAX) as f64 / max_words as f64;
     timings.buffer_cap =
-        (fullness > 0.5).then(|| (f64::from(population.staying()) * SAFE_FILL / fullness) as u32);
+        (fullness > 0.5).then(|| (f64::from(herds.shared_count()) * SAFE_FILL / fullness) as u32);
 
     // Even an empty frame takes a buffer, since waiting for one paces an app without a window.
     let bytes = (words(max_words).max(Instance::WORDS) * WORD_BYTES) as u64;
@@ -106,6 +110,10 @@ pub(super) fn cull_and_skin(
     frame
         .draws
         .extend(ranges(max_words).map(|range| range.draw()));
+    frame.cameras.clear();
+    frame
+        .cameras
+        .extend(views.iter().map(|view| (view.camera, view.groups)));
     frame.far_tiles = far.tile_count();
     timings.upload = frame.last_upload;
     timings.drawn = Drawn {

@@ -115,8 +115,12 @@ impl BinRange<'_> {
                 lane,
                 lanes: self.lanes(),
             };
-            let (movement, state) = (&table.movements[index], &table.states[index]);
-            out.push(&Instance::new(movement, state, table.coats[index], source));
+            out.push(&Instance::new(
+                &self.context.species[self.bin.species],
+                table,
+                index,
+                source,
+            ));
             block.push(table.clips[index].0);
         }
         block
@@ -142,6 +146,7 @@ impl BinRange<'_> {
         let has_dust = !settings.dust.is_fully_transparent();
         Draw {
             species: self.bin.species,
+            group: self.bin.group,
             lod: self.bin.lod,
             cascades: self.cascades,
             puffs: if has_dust { fineness.min(MAX_PUFFS) } else { 0 },

@@ -4,9 +4,6 @@ use bevy::prelude::*;
 
 use crate::core::Terrain;
 
-/// Slopes are measured over about the distance between a horse's fore and hind hooves.
-const STANCE_M: f32 = 1.2;
-
 /// An animal walks this far on the cached plane, plus a share of its distance from the camera,
 /// before the ground is measured again.
 const VALID_M: f32 = 0.15;
@@ -41,14 +38,8 @@ impl GroundCache {
         if self.measured_at.distance_squared(at) < valid_m * valid_m {
             return;
         }
-        // The plane through three points about the animal.
-        let reach_m = 0.5 * STANCE_M;
-        let corners = [Vec2::new(-1.0, -0.5), Vec2::new(1.0, -0.5), Vec2::Y];
-        let [left, right, ahead] = corners.map(|corner| terrain.height(at + corner * reach_m));
         self.measured_at = at;
-        self.height = (left + right + ahead) / 3.0;
-        self.slope =
-            Vec2::new((right - left) / 2.0, (ahead - left.midpoint(right)) / 1.5) / reach_m;
+        (self.height, self.slope) = terrain.plane_at(at);
     }
 
     /// The point of the ground at (x, z).

@@ -16,8 +16,8 @@ use horsepower_anim::Vertex;
 use horsepower_herd::Motion;
 
 use super::daylight::Daylight;
-use super::draw_state::DrawState;
-use crate::core::Coat;
+use super::visible::Table;
+use crate::core::Species;
 
 /// The bind group that takes the place of Bevy's mesh bindings.
 pub(super) const FRAME_GROUP: usize = 2;
@@ -31,6 +31,10 @@ pub(super) struct Instance {
     heading_and_slope: [i16; 4],
     size_and_speed: [u16; 2],
     lane_and_coat: [u8; 4],
+    tint_and_lean: [u8; 4],
+    /// The sines of its pitch and bank.
+    attitude: [i16; 2],
+    height_m: f32,
 }
 
 /// Where an animal's vertices or matrices are in the frame's buffer.
@@ -43,7 +47,19 @@ pub(super) struct BlockLane {
 impl Instance {
     pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
 
-    pub fn new(motion: &Motion, state: &DrawState, coat: Coat, source: BlockLane) -> Self {
+    /// The attribute that holds the last three fields. It follows those of a vertex.
+    const LAST_LOCATION: u32 = 14;
+
+    pub fn new(species: &Species, table: &Table, row: usize, source: BlockLane) -> Self {
+        let (motion, state, coat) = (&*table.movements[row], &table.states[row], table.coats[row]);
+        let tint = table
+            .tints
+            .map_or(Vec3::ONE, |all| all[row].0.to_linear().to_vec3());
+        let altitude = table.altitudes.map(|all| all[row]);
+        let height_m = altitude.map_or(0.0, |altitude| altitude.height_m);
+        let sines = altitude.map_or([0.0; 2], |altitude| {
+            [altitude.pitch_rad.sin(), altitude.bank_rad.sin()]
+        });
         let Motion { heading, .. } = motion;
         let signed = [
             heading.x,
@@ -64,15 +80,20 @@ impl Instance {
                 coat.color as u8,
                 coat.variation,
             ],
+            tint_and_lean: (tint.extend(species.lean(height_m)) * 64.0 + 0.5)
+                .to_array()
+                .map(|value| value as u8),
+            attitude: sines.map(|value| (value * f32::from(i16::MAX)) as i16),
+            height_m,
         }
     }
 
     pub fn layout() -> VertexBufferLayout {
         use VertexFormat::*;
-        VertexBufferLayout::from_vertex_formats(
-            VertexStepMode::Instance,
-            [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4],
-        )
+        let formats = [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4, Uint32x3];
+        let mut layout = VertexBufferLayout::from_vertex_formats(VertexStepMode::Instance, formats);
+        layout.attributes[formats.len() - 1].shader_location = Self::LAST_LOCATION;
+        layout
     }
 }
 
@@ -91,7 +112,7 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
         (gpu_skinning, offset_of!(Vertex, joints), Uint16x4),
         (gpu_skinning, offset_of!(Vertex, weights), Float32x4),
     ];
-    let locations = Instance::layout().attributes.len() as u32..;
+    let locations = Instance::LAST_LOCATION - attributes.len() as u32..;
     VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: VertexStepMode::Vertex,

@@ -19,6 +19,7 @@ mod far_field;
 mod frame;
 mod frame_buffer;
 mod ground_cache;
+mod layers;
 mod layout;
 mod lod;
 mod mapped;
@@ -49,6 +50,8 @@ pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Daylight>()
         .register_type::<Daylight>()
         .init_resource::<Views>()
+        .init_resource::<layers::LayerGroups>()
+        .add_observer(layers::reset_group)
         .init_resource::<cascades::Cascades>()
         .init_resource::<visible::VisibleBins>()
         .init_resource::<lod::LodTolerance>()
@@ -69,14 +72,19 @@ pub(crate) fn plugin(app: &mut App) {
             (
                 (
                     daylight::gather_daylight,
-                    views::gather_views,
-                    cascades::gather_cascades,
+                    (
+                        layers::assign_groups,
+                        views::gather_views,
+                        cascades::gather_cascades,
+                    )
+                        .chain_ignore_deferred(),
                     display::read_display,
                 ),
                 frame::cull_and_skin.run_if(resource_exists::<SpeciesTable>),
             )
-                .chain()
+                .chain_ignore_deferred()
                 .after(VisibilitySystems::UpdateFrusta)
+                .after(VisibilitySystems::VisibilityPropagate)
                 .after(SkinFullDetail)
                 .in_set(AnimationSystems::Skin),
         );

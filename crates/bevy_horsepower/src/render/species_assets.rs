@@ -16,11 +16,12 @@ use bevy::render::renderer::RenderDevice;
 use horsepower_anim::BakedModel;
 
 use super::material::{BodyMaterial, BodyVariant, DecalKind, DecalMaterial, SpeciesUniform};
-use crate::core::{CrowdSettings, Species, SpeciesTable};
+use crate::core::{CrowdModel, CrowdSettings, Species, SpeciesTable};
 
 /// The most puffs of dust behind one animal.
 pub(super) const MAX_PUFFS: u32 = 5;
 
+#[derive(Clone)]
 pub(super) struct LodMesh {
     pub vertices: Buffer,
     pub indices: Buffer,
@@ -28,7 +29,9 @@ pub(super) struct LodMesh {
 }
 
 /// All that draws one species.
+#[derive(Clone)]
 pub(super) struct GpuSpecies {
+    model: CrowdModel,
     pub lods: Vec<LodMesh>,
     /// The indices of [`MAX_PUFFS`] quads.
     pub quads: Buffer,
@@ -36,6 +39,12 @@ pub(super) struct GpuSpecies {
     pub blob_shadows: Entity,
     pub dust: Entity,
     textures: Option<Handle<Image>>,
+}
+
+impl GpuSpecies {
+    pub fn proxies(&self) -> [Entity; 3] {
+        [self.body, self.blob_shadows, self.dust]
+    }
 }
 
 /// The assets of each species. Both worlds hold a clone.
@@ -62,27 +71,37 @@ pub(super) fn update_species_assets(
     let is_new_table = table
         .as_ref()
         .map_or(!all_assets.is_empty(), |table| table.is_changed());
-    if is_new_table {
-        for proxy in all_assets
-            .iter()
-            .flat_map(|old| [old.body, old.blob_shadows, old.dust])
-        {
-            builder.commands.entity(proxy).try_despawn();
+    if settings.is_changed() {
+        for species in species {
+            if let Some(assets) = all_assets
+                .iter()
+                .find(|assets| assets.model.is(&species.model))
+            {
+                builder.set_materials(assets, species, &settings);
+            }
         }
-        all_assets.0 = species
-            .iter()
-            .map(|species| builder.create(&species.model))
-            .collect();
     }
-    if is_new_table || settings.is_changed() {
-        for (assets, species) in all_assets.iter().zip(species) {
-            builder.set_materials(assets, species, &settings);
-        }
+    if !is_new_table {
+        return;
+    }
+    // A species that stays keeps its assets, so that it does not blink when another comes or goes.
+    let mut old = all_assets.to_vec();
+    let new = species.iter().map(|species| {
+        let kept = old.iter().position(|old| old.model.is(&species.model));
+        kept.map(|index| old.swap_remove(index)).unwrap_or_else(|| {
+            let assets = builder.create(&species.model);
+            builder.set_materials(&assets, species, &settings);
+            assets
+        })
+    });
+    all_assets.0 = new.collect();
+    for proxy in old.iter().flat_map(GpuSpecies::proxies) {
+        builder.commands.entity(proxy).try_despawn();
     }
 }
 
 impl AssetBuilder<'_, '_> {
-    fn create(&mut self, model: &BakedModel) -> GpuSpecies {
+    fn create(&mut self, model: &CrowdModel) -> GpuSpecies {
         let buffer = |contents: &[u8], usage| {
             self.device.create_buffer_with_data(&BufferInitDescriptor {
                 label: Some("crowd mesh"),
@@ -118,6 +137,7 @@ impl AssetBuilder<'_, '_> {
             });
         let textures = texture_array(model).map(|image| self.images.add(image));
         GpuSpecies {
+            model: model.clone(),
             lods,
             quads,
             body,

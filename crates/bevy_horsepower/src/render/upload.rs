@@ -14,6 +14,7 @@ use horsepower_profile::profile_scope;
 
 use super::cascades::CascadeMask;
 use super::daylight::Daylight;
+use super::layers::GroupMask;
 use super::layout::frame_group_layout;
 use super::species_assets::SpeciesGpuAssets;
 use super::staging::{StagingBuffer, StagingRing, capacity_for, is_oversized};
@@ -23,6 +24,7 @@ use super::upload_speed::UploadSpeed;
 #[derive(Clone, Copy)]
 pub(super) struct Draw {
     pub species: usize,
+    pub group: u8,
     pub lod: usize,
     pub cascades: CascadeMask,
     /// Puffs of dust behind each animal that gallops.
@@ -43,6 +45,8 @@ impl Draw {
 pub(super) struct ExtractedCrowdFrame {
     pub staging: Option<StagingBuffer>,
     pub draws: Vec<Draw>,
+    /// Each camera, in the order of a [`CascadeMask`], and the groups of layers that it sees.
+    pub cameras: Vec<(Entity, GroupMask)>,
     /// The far field's tiles. Their instances are at the start of the buffer.
     pub far_tiles: u32,
     /// The latest upload's time on the render thread or on the bus, whichever was longer.

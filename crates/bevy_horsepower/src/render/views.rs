@@ -2,8 +2,10 @@
 
 use bevy::camera::MainPassResolutionOverride;
 use bevy::camera::primitives::Frustum;
+use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 
+use super::layers::{GroupMask, LayerGroups};
 use crate::behaviour::{Viewpoint, Viewpoints};
 
 const LEFT_PLANE: usize = 0;
@@ -11,7 +13,9 @@ const RIGHT_PLANE: usize = 1;
 const NEAR_PLANE: usize = 4;
 
 pub(crate) struct View {
-    eye: Vec3,
+    pub(super) camera: Entity,
+    pub(super) groups: GroupMask,
+    pub(super) eye: Vec3,
     pub(super) world_from_view: Mat4,
     pub(super) clip_from_view: Mat4,
     /// The size of its main pass, in pixels.
@@ -51,15 +55,8 @@ impl View {
 }
 
 /// Every active 3D camera. They share one set of draws.
-#[derive(Resource, Default)]
+#[derive(Resource, Default, Deref)]
 pub(crate) struct Views(Vec<View>);
-
-/// How a point appears in the view that shows it largest.
-#[derive(Clone, Copy)]
-pub(super) struct Projected {
-    pub distance_m: f32,
-    pub pixels_per_m: f32,
-}
 
 impl Views {
     /// The view, if there is exactly one.
@@ -67,8 +64,14 @@ impl Views {
         self.0.first().filter(|_| self.0.len() == 1)
     }
 
-    /// How a sphere appears, if any camera sees it. Its radius may depend on its distance.
-    pub(super) fn project(&self, centre: Vec3, radius_m: impl Fn(f32) -> f32) -> Option<Projected> {
+    /// The pixels in a metre at a sphere, in the view that shows it largest, if any shows it and its
+    /// group of layers. Its radius may depend on its distance.
+    pub(super) fn project(
+        &self,
+        centre: Vec3,
+        group: u8,
+        radius_m: impl Fn(f32) -> f32,
+    ) -> Option<f32> {
         let in_each_view = self.0.iter().filter_map(|view| {
             let distance_m = view.eye.distance(centre);
             let margin_m = radius_m(distance_m);
@@ -77,18 +80,9 @@ impl Views {
                 .iter()
                 .all(|plane| plane.dot(centre.extend(1.0)) > -margin_m);
             let pixels_per_m = view.pixels_per_m / if view.perspective { distance_m } else { 1.0 };
-            inside.then_some(Projected {
-                distance_m,
-                pixels_per_m,
-            })
+            (inside && view.groups.contains(group)).then_some(pixels_per_m)
         });
-        in_each_view.reduce(|a, b| {
-            if b.pixels_per_m > a.pixels_per_m {
-                b
-            } else {
-                a
-            }
-        })
+        in_each_view.reduce(f32::max)
     }
 
     /// The distance over the ground to the nearest camera.
@@ -103,9 +97,12 @@ impl Views {
 pub(super) fn gather_views(
     mut views: ResMut<Views>,
     mut viewpoints: ResMut<Viewpoints>,
+    groups: Res<LayerGroups>,
     cameras: Query<
         (
             &Camera,
+            Entity,
+            Option<&RenderLayers>,
             &Frustum,
             &GlobalTransform,
             Option<&MainPassResolutionOverride>,
@@ -118,12 +115,14 @@ pub(super) fn gather_views(
         cameras
             .iter()
             .filter(|(camera, ..)| camera.is_active)
-            .filter_map(|(camera, frustum, transform, scaled)| {
+            .filter_map(|(camera, entity, layers, frustum, transform, scaled)| {
                 let projection = camera.clip_from_view();
                 let size = scaled
                     .map(|size| size.0)
                     .or(camera.physical_viewport_size())?;
                 Some(View {
+                    camera: entity,
+                    groups: groups.seen_by(layers.unwrap_or_default()),
                     eye: transform.translation(),
                     world_from_view: transform.to_matrix(),
                     clip_from_view: projection,

@@ -8,21 +8,29 @@ use bevy::prelude::*;
 use horsepower_pool::{PerThread, Pool, Stage};
 
 use super::cascades::CascadeMask;
-use super::cull::{CullBounds, Culler, Field};
+use super::cull::{CullBounds, Culler, Extras, Field};
 use super::draw_state::DrawState;
-use crate::core::{Animal, Clips, Coat, Movement, SpeciesTable, Tables, column};
+use crate::core::{
+    Altitude, Animal, AnimalInfo, Clips, Coat, Movement, SpeciesTable, Tables, Tint, column,
+};
 
 pub(super) type AnimalQuery<'w, 's> = Query<
     'w,
     's,
     (
         Entity,
-        &'static Animal,
+        &'static AnimalInfo,
         &'static Movement,
         &'static Clips,
         &'static Coat,
         &'static mut DrawState,
+        (
+            Option<&'static InheritedVisibility>,
+            Option<&'static Tint>,
+            Option<&'static Altitude>,
+        ),
     ),
+    With<Animal>,
 >;
 
 /// Rasterising and resolving share a name, and so a colour in the overlay.
@@ -31,6 +39,8 @@ pub(super) const FAR_STAGE: &str = "far field";
 /// Animals of one species at one level of detail, which are drawn in the same way.
 pub(super) struct Bin {
     pub species: usize,
+    /// Which of the different `RenderLayers` they have.
+    pub group: u8,
     pub lod: usize,
     pub field: Field,
     /// Each bin's animals cost the same, so each has a stage of its own.
@@ -54,16 +64,18 @@ pub(super) struct VisibleBins {
 }
 
 impl VisibleBins {
-    pub fn set_species(&mut self, table: &SpeciesTable) {
+    pub fn set_species(&mut self, table: &SpeciesTable, groups: usize) {
         self.bins.clear();
         self.bounds.clear();
         for (species, entry) in table.iter().enumerate() {
             self.bounds
                 .push(CullBounds::new(&entry.model, self.bins.len()));
-            for lod in 0..entry.model.lods().len() {
+            let lods = entry.model.lods().len();
+            for level in 0..groups * lods {
                 self.bins.extend(Field::all().map(|field| Bin {
                     species,
-                    lod,
+                    group: (level / lods) as u8,
+                    lod: level % lods,
                     field,
                     stage: Stage::new(if field == Field::Far {
                         FAR_STAGE
@@ -91,12 +103,22 @@ impl VisibleBins {
         }
         let mut tables = Tables::new();
         let mut first_row = 0;
-        for (entities, animals, movements, clips, coats, states) in query.contiguous_iter_mut()? {
+        for (entities, infos, movements, clips, coats, states, optional) in
+            query.contiguous_iter_mut()?
+        {
+            let (visibilities, tints, altitudes) = optional;
+            let extras = |row: usize| Extras {
+                is_hidden: visibilities.is_some_and(|all| !all[row].get()),
+                needs_gpu: tints.is_some() || altitudes.is_some(),
+                height_m: altitudes.map_or(0.0, |all| all[row].height_m),
+            };
             let states = column(states);
-            let columns = (animals, movements, &mut *states);
-            pool.for_each_mut(&CULL, columns, |_, (animals, movements, states)| {
-                for ((animal, movement), state) in animals.iter().zip(movements).zip(&mut *states) {
-                    culler.update(&self.bounds, animal, movement, state);
+            let columns = (infos, movements, &mut *states);
+            pool.for_each_mut(&CULL, columns, |first, (infos, movements, states)| {
+                for (((info, movement), state), row) in
+                    infos.iter().zip(movements).zip(&mut *states).zip(first..)
+                {
+                    culler.update(&self.bounds, info, movement, extras(row), state);
                 }
                 self.rank(states);
             });
@@ -106,6 +128,8 @@ impl VisibleBins {
                 movements,
                 clips,
                 coats,
+                tints,
+                altitudes,
                 states,
             });
             first_row += entities.len();
@@ -116,7 +140,7 @@ impl VisibleBins {
             pool.for_each_mut(&SORT, table.states, |first, states| {
                 for (state, row) in states.iter().zip(table.first_row + first..) {
                     if let Some(bin) = state.bin {
-                        let index = self.bins[usize::from(bin)].first + state.rank;
+                        let index = self.bins[bin as usize].first + state.rank;
                         self.rows[index as usize].0.store(row as u32, Relaxed);
                     }
                 }
@@ -135,7 +159,7 @@ impl VisibleBins {
             counts.clear();
             counts.resize(self.bins.len(), 0);
             for bin in states.iter().filter_map(|state| state.bin) {
-                counts[usize::from(bin)] += 1;
+                counts[bin as usize] += 1;
             }
             let in_use = counts.iter_mut().zip(&self.bins);
             for (next, bin) in in_use.filter(|(count, _)| **count > 0) {
@@ -143,8 +167,8 @@ impl VisibleBins {
             }
             for state in states {
                 if let Some(bin) = state.bin {
-                    state.rank = counts[usize::from(bin)];
-                    counts[usize::from(bin)] += 1;
+                    state.rank = counts[bin as usize];
+                    counts[bin as usize] += 1;
                 }
             }
         });
@@ -169,6 +193,8 @@ pub(super) struct Table<'a> {
     pub movements: &'a [Movement],
     pub clips: &'a [Clips],
     pub coats: &'a [Coat],
+    pub tints: Option<&'a [Tint]>,
+    pub altitudes: Option<&'a [Altitude]>,
     pub states: &'a [DrawState],
 }
 

@@ -19,7 +19,34 @@ macro_rules! type_ids {
 fn every_public_component_and_resource_is_registered() {
     let app = herd(0, 1);
     let registry = app.world().resource::<AppTypeRegistry>().read();
-    for (name, id) in type_ids![Animal, Movement, Clips, GaitBlend, Coat, FearSource] {
+    for (name, id) in type_ids![
+        Animal,
+        Movement,
+        Clips,
+        GaitBlend,
+        Coat,
+        FearSource,
+        Altitude,
+        AnimalModel,
+        AttachedTo,
+        Attachments,
+        CrowdHerd,
+        Destination,
+        Flight,
+        Footfalls,
+        Held,
+        Herd,
+        HerdSize,
+        HerdSnapshot,
+        LookAt,
+        Obstacles,
+        PlayClip,
+        Replacement,
+        Steered,
+        SyncFromTransform,
+        SyncToTransform,
+        Tint
+    ] {
         assert!(
             registry.get_type_data::<ReflectComponent>(id).is_some(),
             "{name}"

@@ -79,12 +79,12 @@ impl FarLayer {
                 context.job(bin.species, bin.lod),
                 self.meshes[bin.species].get(bin.lod),
             );
-            let lanes = job.kernel.lanes();
+            let (lanes, lean) = (job.kernel.lanes(), context.species[bin.species].lean(0.0));
             pool.for_each_mut(&bin.stage, Chunked::new(rows, lanes), |_, rows| {
                 self.with_rasteriser(|rasteriser| {
                     context.scratch.with(|scratch| {
                         for rows in rows.chunks(lanes) {
-                            let (clips, placements) = gather(visible, rows);
+                            let (clips, placements) = gather(visible, rows, lean);
                             let posed =
                                 job.run(&mut scratch.animator, &clips, visible.entities(rows));
                             rasteriser.draw(job.kernel, mesh, &posed, &placements);
@@ -141,14 +141,18 @@ impl FarLayer {
     }
 }
 
-fn gather(visible: &VisibleAnimals, rows: &[Row]) -> (Block, SmallVec<[Placement; MAX_LANES]>) {
+fn gather(
+    visible: &VisibleAnimals,
+    rows: &[Row],
+    lean: f32,
+) -> (Block, SmallVec<[Placement; MAX_LANES]>) {
     let (mut clips, mut placements) = (Block::new(), SmallVec::new());
     for row in rows {
         let (table, index) = visible.locate(row);
         let (movement, state) = (&table.movements[index], &table.states[index]);
         let mut placement = Placement::default();
         placement.position = state.ground.point(movement.position);
-        (placement.heading, placement.slope) = (movement.heading, state.ground.slope);
+        (placement.heading, placement.slope) = (movement.heading, state.ground.slope * lean);
         placement.size = movement.size * state.growth();
         placement.coat = coat::index_of(table.coats[index]);
         placements.push(placement);

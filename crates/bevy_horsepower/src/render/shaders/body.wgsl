@@ -1,7 +1,7 @@
 // The animals' main pass.
 
 #import bevy_pbr::mesh_view_bindings::view
-#import horsepower::animal::{Instance, daylight, random_of}
+#import horsepower::animal::{Instance, daylight, random_of, tint_and_lean_of}
 #import horsepower::{coat, lighting, skin}
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(1) var layers: texture_2d_array<f32>;
@@ -15,6 +15,7 @@ struct Varyings {
 #ifdef FULL_LIGHTING
     @location(1) @interpolate(perspective, centroid) position: vec3<f32>,
     @location(2) @interpolate(perspective, centroid) normal_and_openness: vec4<f32>,
+    @location(5) @interpolate(flat) tint: vec3<f32>,
 #else
     @location(1) @interpolate(perspective, centroid) light_and_haze: vec4<f32>,
 #endif
@@ -39,6 +40,7 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
 #endif
 #ifdef FULL_LIGHTING
     out.position = placed.position;
+    out.tint = tint_and_lean_of(animal).rgb;
     out.normal_and_openness = vec4(placed.normal, openness);
 #else
     let to_eye = view.world_position - placed.position;
@@ -46,7 +48,7 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     // Brighter toward the sky and along the outline, which gives shape to the side in shade.
     let rim = 1.0 - abs(dot(placed.normal, to_eye)) / distance_m;
     let sky = daylight.ambient * (0.35 * placed.normal.y + 0.8 * rim * rim * rim);
-    let light = (lighting::irradiance(daylight, placed.normal) + sky) * openness;
+    let light = (lighting::irradiance(daylight, placed.normal) + sky) * openness * tint_and_lean_of(animal).rgb;
     out.light_and_haze = vec4(light, lighting::haze_share(daylight, distance_m));
 #endif
 #ifdef TEXTURED
@@ -66,7 +68,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #ifdef FULL_LIGHTING
     let normal = normalize(in.normal_and_openness.xyz);
     let openness = in.normal_and_openness.w;
-    return lighting::light_fully(lighting::Surface(albedo, 0.55, 0.35, openness, in.position, normal), in.clip);
+    return lighting::light_fully(lighting::Surface(albedo * in.tint, 0.55, 0.35, openness, in.position, normal), in.clip);
 #else
     let lit = lighting::soften_highlights(albedo * in.light_and_haze.rgb);
     return vec4(mix(lit, daylight.haze.rgb, in.light_and_haze.a), 1.0);

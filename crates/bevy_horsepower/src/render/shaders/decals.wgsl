@@ -1,7 +1,7 @@
 // Soft discs that need no geometry: an animal's blob shadow, and the dust behind a gallop.
 
 #import bevy_pbr::mesh_view_bindings::{globals, view}
-#import horsepower::animal::{Instance, along_ground, species, daylight, size_of, speed_of, random_of}
+#import horsepower::animal::{Instance, along_ground, altitude_of, species, daylight, size_of, speed_of, random_of}
 #import horsepower::lighting
 
 struct Disc {
@@ -29,7 +29,8 @@ fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
     let distance_m = length(to_eye);
     let lift = min((0.05 + 0.0012 * distance_m) / max(to_eye.y - dot(to_eye.xz, animal.heading_and_slope.zw), 0.01), 0.05);
     let clip = view.clip_from_world * vec4(position + to_eye * lift, 1.0);
-    return Disc(clip, corner, vec4(daylight.ambient * 0.03, 0.62 * (1.0 - lighting::haze_share(daylight, distance_m))));
+    let opacity = 0.62 / (1.0 + 0.2 * abs(altitude_of(animal)) / species.height_m);
+    return Disc(clip, corner, vec4(daylight.ambient * 0.03, opacity * (1.0 - lighting::haze_share(daylight, distance_m))));
 }
 
 // A puff rises where the hooves were a moment ago, and swells as it fades.
@@ -38,7 +39,8 @@ fn dust(animal: Instance, puff: u32, corner: vec2<f32>) -> Disc {
     let size = size_of(animal) * species.height_m;
     let random = random_of(animal);
     let age = fract(globals.time / lifetime_s + random.x + f32(puff) * 0.618034);
-    let strength = smoothstep(2.9, 5.2, speed_of(animal) / species.height_m);
+    let is_on_ground = abs(altitude_of(animal)) < 0.2 * species.height_m;
+    let strength = smoothstep(2.9, 5.2, speed_of(animal) / species.height_m) * f32(is_on_ground);
 
     let heading = animal.heading_and_slope.xy;
     let drift = vec2(heading.y, -heading.x) * (fract(random.y + f32(puff) * 0.37) - 0.5) * age * size;

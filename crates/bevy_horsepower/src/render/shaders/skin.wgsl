@@ -1,7 +1,7 @@
 // Places one vertex of one animal in the world, from what the pool wrote this frame.
 #define_import_path horsepower::skin
 
-#import horsepower::animal::{Instance, basis_of, species, size_of}
+#import horsepower::animal::{Instance, altitude_of, basis_of, species, size_of}
 #import horsepower::unpack::{unpack_joint, unpack_vertex}
 
 struct Vertex {
@@ -44,5 +44,6 @@ fn place(animal: Instance, vertex: Vertex) -> Placed {
     let local = unpack_vertex(animal.block_start, lanes, lane, vertex.index, species.unpack_scale);
 #endif
     let basis = basis_of(animal);
-    return Placed(animal.position + basis * local.position * size_of(animal), normalize(basis * local.normal));
+    let origin = animal.position + vec3(0.0, altitude_of(animal), 0.0);
+    return Placed(origin + basis * local.position * size_of(animal), normalize(basis * local.normal));
 }

@@ -1,0 +1,5 @@
+//! Lets a game ask where animals are.
+
+mod animals;
+
+pub use self::animals::{AnimalHit, Animals};
