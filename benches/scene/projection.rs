@@ -10,7 +10,7 @@ const BUDGET_MS: f64 = 1e3 / 30.0;
 const COUNTS: [u32; 7] = [
     25_000, 50_000, 100_000, 200_000, 400_000, 800_000, 1_600_000,
 ];
-const THREADS: [f64; 5] = [1.0, 4.0, 8.0, 16.0, 32.0];
+const THREADS: [f64; 4] = [4.0, 8.0, 16.0, 32.0];
 
 /// The times of a frame on one thread.
 struct Sample {
