@@ -4,8 +4,6 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::prelude::*;
 
 use super::draw_state::DrawState;
-use super::far_field::FarFieldMaterial;
-use super::species_assets::SpeciesGpuAssets;
 
 /// A set of groups, with a bit for each.
 #[derive(Clone, Copy, Default)]
@@ -41,11 +39,8 @@ impl LayerGroups {
 }
 
 pub(super) fn assign_groups(
-    mut commands: Commands,
     mut groups: ResMut<LayerGroups>,
     mut animals: Query<(Ref<RenderLayers>, &mut DrawState)>,
-    assets: Res<SpeciesGpuAssets>,
-    far_proxy: Query<(Entity, Ref<MeshMaterial3d<FarFieldMaterial>>)>,
 ) {
     for (layers, mut state) in &mut animals {
         if !layers.is_changed() && !state.is_added() {
@@ -64,23 +59,6 @@ pub(super) fn assign_groups(
                 );
                 0
             }) as u8;
-    }
-    // Bevy queues a proxy only for the cameras that share a layer with it.
-    if groups.len() > 1
-        && (groups.is_changed()
-            || assets.is_changed()
-            || far_proxy.iter().any(|(_, material)| material.is_added()))
-    {
-        let all = groups
-            .iter()
-            .fold(RenderLayers::none(), |all, layers| all.union(layers));
-        for proxy in assets
-            .iter()
-            .flat_map(|species| species.proxies())
-            .chain(far_proxy.iter().map(|(proxy, _)| proxy))
-        {
-            commands.entity(proxy).try_insert(all.clone());
-        }
     }
 }
 

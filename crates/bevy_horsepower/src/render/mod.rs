@@ -24,6 +24,7 @@ mod layout;
 mod lod;
 mod mapped;
 mod material;
+mod proxy_layers;
 mod species_assets;
 mod staging;
 mod upload;
@@ -74,6 +75,7 @@ pub(crate) fn plugin(app: &mut App) {
                     daylight::gather_daylight,
                     (
                         layers::assign_groups,
+                        proxy_layers::widen,
                         views::gather_views,
                         cascades::gather_cascades,
                     )
