@@ -47,6 +47,8 @@ pub struct Readings {
     pub quality: Quality,
     /// What has been lowered from that quality to spare the GPU, as a list. Empty if nothing has.
     pub lowered: String,
+    /// The hour that the day has drifted to, if the host lets it drift.
+    pub hour: Option<f32>,
     /// The machine.
     pub topology: Topology,
 
@@ -79,6 +81,7 @@ impl Readings {
             kernel: "",
             quality: Quality::Auto,
             lowered: String::new(),
+            hour: None,
             topology,
             stages: Vec::new(),
             threads: Vec::new(),

@@ -22,6 +22,11 @@ pub(crate) fn resolve(
         tuning.fixed_count = None;
     }
 
+    // The drift would leave the hour that was asked for.
+    if is_given("hour") && !is_given("day-drift") {
+        tuning.day_drift = false;
+    }
+
     if threads_given != placement_given && overfills_placement(tuning, &topology) {
         if threads_given {
             tuning.placement = Placement::default();

@@ -168,11 +168,84 @@ settings! {
         describe: |&is_on| format!("fullscreen {}", on_off(is_on)),
         record: Record::Never, // A result already has the picture's size.
     }
+
+    /// The time of day, within [`HOURS`](Self::HOURS). It is not saved.
+    ///
+    /// While [`day_drift`](Self::day_drift) is on, this is the hour that the drift began from.
+    #[serde(skip_serializing)]
+    hour: f32 = 16.5 => {
+        flag: Flag::value("hour", "H", within(*Tuning::HOURS.start(), *Tuning::HOURS.end()))
+            .section(Section::Drawing)
+            .help("The time of day, from 5 to 20. It stops the drift; scores ignore it \
+                   [default: 16.5]"),
+        can_load: |_| false,
+        describe: |hour| format!("hour {hour:.1}"),
+        record: Record::Never, // Scores use one fixed hour.
+    }
+
+    /// Whether the time of day moves on by itself. It is not saved.
+    #[serde(skip_serializing)]
+    day_drift: bool = true => {
+        flag: Flag::switch("day-drift", "no-day-drift")
+            .section(Section::Drawing)
+            .help("Let the demo's time of day move on [default, unless --hour is given]")
+            .negation_help("Hold the time of day"),
+        can_load: |_| false,
+        describe: |&is_on| format!("day drift {}", on_off(is_on)),
+        record: Record::Never,
+    }
+
+    /// Whether near horses plant their hooves on slopes.
+    leg_ik: bool = true => {
+        flag: Flag::switch("leg-ik", "no-leg-ik")
+            .section(Section::Drawing)
+            .help("Plant the near horses' hooves on slopes [default]")
+            .negation_help("Turn that pose modifier off"),
+        can_load: |_| true,
+        describe: |&is_on| format!("leg IK {}", on_off(is_on)),
+        record: Record::DrawingWork("leg_ik", only_if_off),
+    }
+
+    /// Whether near horses bend into a turn.
+    spine_bend: bool = true => {
+        flag: Flag::switch("spine-bend", "no-spine-bend")
+            .section(Section::Drawing)
+            .help("Bend the near horses' spines into a turn [default]")
+            .negation_help("Turn that pose modifier off"),
+        can_load: |_| true,
+        describe: |&is_on| format!("spine bend {}", on_off(is_on)),
+        record: Record::DrawingWork("spine_bend", only_if_off),
+    }
+
+    /// Whether near horses' manes and tails trail their movement.
+    follow_through: bool = true => {
+        flag: Flag::switch("follow-through", "no-follow-through")
+            .section(Section::Drawing)
+            .help("Let the near horses' manes and tails trail [default]")
+            .negation_help("Turn that pose modifier off"),
+        can_load: |_| true,
+        describe: |&is_on| format!("follow-through {}", on_off(is_on)),
+        record: Record::DrawingWork("follow_through", only_if_off),
+    }
+
+    /// Whether near horses turn their heads and ears to a threat.
+    look_at_threats: bool = true => {
+        flag: Flag::switch("look-at-threats", "no-look-at-threats")
+            .section(Section::Drawing)
+            .help("Turn the near horses' heads and ears to a threat [default]")
+            .negation_help("Turn that pose modifier off"),
+        can_load: |_| true,
+        describe: |&is_on| format!("look at threats {}", on_off(is_on)),
+        record: Record::DrawingWork("look_at_threats", only_if_off),
+    }
 }
 
 impl Tuning {
     /// The [`kernel`](Self::kernel) that stands for the best one on this machine.
     pub const AUTO_KERNEL: &str = "auto";
+
+    /// The times of day, from before sunrise to after sunset.
+    pub const HOURS: RangeInclusive<f32> = 5.0..=20.0;
 
     /// The largest count that `--horses` accepts.
     pub const MAX_FIXED_COUNT: u32 = 16_000_000;
@@ -189,4 +262,9 @@ fn pool_allows(change: impl FnOnce(&mut PoolSettings)) -> bool {
     let mut settings = PoolSettings::with_threads(MAX_THREADS);
     change(&mut settings);
     settings.validate().is_ok()
+}
+
+/// A result lists a pose modifier only when it is off.
+fn only_if_off(&is_on: &bool) -> Option<String> {
+    (!is_on).then(|| is_on.to_string())
 }

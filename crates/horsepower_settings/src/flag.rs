@@ -52,6 +52,12 @@ impl Flag<bool> {
             }),
         }
     }
+
+    /// For a switch that is on by default.
+    pub(crate) fn negation_help(mut self, text: &'static str) -> Self {
+        self.args[1] = self.args[1].clone().help(text);
+        self
+    }
 }
 
 impl<T: Clone + Send + Sync + 'static> Flag<T> {

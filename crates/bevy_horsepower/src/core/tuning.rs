@@ -19,7 +19,7 @@ use super::settings::CrowdSettings;
 /// the [`CrowdPool`]. The overlay inserts one, and edits it.
 ///
 /// A change to those resources shows here. A change to a field here is written to them, and leaves
-/// the rest as it is. The quality and fullscreen are for the game to act on.
+/// the rest as it is. The quality, fullscreen and the time of day are for the game to act on.
 #[derive(Resource, Reflect, Clone, Debug, Deref, DerefMut)]
 #[reflect(Resource, FromWorld)]
 pub struct CrowdTuning {
@@ -30,6 +30,9 @@ pub struct CrowdTuning {
     pub quality_in_force: Quality,
     /// What the game has lowered from that to spare the GPU, as a list for the overlay to show.
     pub quality_lowered: String,
+    /// The hour that the game's day has drifted to, for the overlay to show. A game that lets the
+    /// day drift writes this and leaves [`Tuning::hour`] alone, which only the user changes.
+    pub hour_in_force: Option<f32>,
     /// `tuning` as of the last sync. A field that differs has been edited since.
     #[reflect(ignore, clone)]
     synced: Tuning,
@@ -42,6 +45,7 @@ impl From<Tuning> for CrowdTuning {
         Self {
             quality_in_force: tuning.quality,
             quality_lowered: String::new(),
+            hour_in_force: None,
             synced: tuning.clone(),
             tuning,
             goal: None,

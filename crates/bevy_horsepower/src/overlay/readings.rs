@@ -41,6 +41,7 @@ pub(super) fn update_readings(
     readings.kernel = settings.kernel.name();
     readings.quality = tuning.quality_in_force;
     readings.lowered.clone_from(&tuning.quality_lowered);
+    readings.hour = tuning.hour_in_force;
     readings.hops.clear();
     readings.hops.extend(hops.iter().map(|hop| Hop {
         name: hop.name,

@@ -31,7 +31,7 @@ impl<Host> Panel<Host> for TuningPanel {
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
-        for group in [herd, pool, animation, slowness] {
+        for group in [herd, pool, animation, scene, slowness] {
             group(ui, view.tuning, view.readings);
             ui.separator();
         }
@@ -185,6 +185,48 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(ui, "Full detail", summary::FULL_DETAIL_HINT, |ui| {
         switch(ui, "Full detail", &mut tuning.full_detail)
     });
+    row(
+        ui,
+        "Modifiers",
+        "For the nearest horses: hooves planted on slopes, spines bent into turns, manes and tails \
+         that trail, and heads turned to a threat",
+        |ui| {
+            for (name, is_on) in [
+                ("legs", &mut tuning.leg_ik),
+                ("spine", &mut tuning.spine_bend),
+                ("hair", &mut tuning.follow_through),
+                ("head", &mut tuning.look_at_threats),
+            ] {
+                *is_on ^= choice_button(ui, "Modifiers", name, *is_on);
+            }
+        },
+    );
+}
+
+fn scene(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
+    row(
+        ui,
+        "Hour",
+        "The time of day; setting it stops the drift",
+        |ui| {
+            let drifted = readings.hour.filter(|_| tuning.day_drift);
+            let mut hour = drifted.map_or(tuning.hour, |hour| (hour * 10.0).round() / 10.0);
+            let field = NumberInput {
+                name: "Hour",
+                usual: Tuning::HOURS,
+                allowed: Tuning::HOURS,
+                is_logarithmic: false,
+                suffix: "",
+            };
+            if field.show(ui, &mut hour) {
+                (tuning.hour, tuning.day_drift) = (hour, false);
+            }
+            if choice_button(ui, "Hour", "drift", tuning.day_drift) {
+                tuning.hour = drifted.unwrap_or(hour);
+                tuning.day_drift ^= true;
+            }
+        },
+    );
     row(ui, "Quality", "Lighting, shadows and scenery", |ui| {
         choice(ui, "Quality", &mut tuning.quality, Quality::ALL);
         if tuning.quality == Quality::Auto && readings.quality != Quality::Auto {

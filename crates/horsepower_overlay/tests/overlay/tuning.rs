@@ -33,6 +33,10 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
         "Full detail: on",
         "Quality: high",
         "Fullscreen: on",
+        "Modifiers: legs",
+        "Modifiers: spine",
+        "Modifiers: hair",
+        "Modifiers: head",
     ] {
         harness.click(choice);
     }
@@ -44,6 +48,7 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
         ("Slow core value", "1.5"),
         ("Slow thread", "2"),
         ("Spikes value", "30"),
+        ("Hour value", "6.5"),
     ] {
         enter(&mut harness, field, text);
     }
@@ -65,6 +70,9 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
     expected.full_detail = true;
     expected.quality = Quality::High;
     expected.fullscreen = true;
+    (expected.hour, expected.day_drift) = (6.5, false);
+    (expected.leg_ik, expected.spine_bend) = (false, false);
+    (expected.follow_through, expected.look_at_threats) = (false, false);
     assert_eq!(harness.state().tuning, expected);
 
     harness.click("Reset to defaults");

@@ -36,7 +36,8 @@ fn read(value: serde_json::Value) -> Tuning {
 
 const NO_DEFAULTS: &str = "--threads 3 --placement pinned --critical-placement all --job-us 80 \
     --kernel reference --skinning gpu --target-fps 60 --horses 10k --slow-worker 1:1.5 \
-    --spikes 0.25 --full-detail --quality low --fullscreen --far-field gpu";
+    --spikes 0.25 --full-detail --quality low --fullscreen --far-field gpu --no-leg-ik \
+    --no-spine-bend --no-follow-through --no-look-at-threats";
 
 #[test]
 fn every_setting_can_be_set_and_undone_by_a_flag() {
@@ -46,7 +47,8 @@ fn every_setting_can_be_set_and_undone_by_a_flag() {
         "threads": 3, "placement": "pinned", "critical_placement": "all", "job_time_us": 80,
         "kernel": "reference", "skinning": "gpu", "target_fps": 60.0, "fixed_count": 10_000,
         "slow_worker": "1:1.5", "spikes": 0.25, "full_detail": true, "quality": "low",
-        "fullscreen": true, "far_field": "gpu",
+        "fullscreen": true, "far_field": "gpu", "leg_ik": false, "spine_bend": false,
+        "follow_through": false, "look_at_threats": false,
     });
     assert_eq!(serde_json::to_value(&saved).unwrap(), expected);
     assert_eq!(
@@ -57,7 +59,8 @@ fn every_setting_can_be_set_and_undone_by_a_flag() {
 
     let undo = "--threads auto --placement float --critical-placement auto --job-us 166 \
         --kernel auto --skinning cpu --target-fps 30 --horses auto --slow-worker none \
-        --spikes 0 --no-full-detail --quality auto --no-fullscreen --far-field cpu";
+        --spikes 0 --no-full-detail --quality auto --no-fullscreen --far-field cpu --leg-ik \
+        --spine-bend --follow-through --look-at-threats";
     assert_eq!(apply(undo, &saved), default);
 }
 
@@ -108,6 +111,7 @@ fn a_bad_value_is_refused_with_its_limit() {
         ("--spikes 2", "0 to 1"),
         ("--kernel warp", "reference"),
         ("--slow-worker 2", "INDEX:FACTOR"),
+        ("--hour 23", "5 to 20"),
         ("--quality ultra", "medium"),
     ] {
         let error = parse::<Run>(line).unwrap_err();
@@ -155,4 +159,15 @@ fn a_sweep_takes_only_the_tuning_flags() {
         flags.join(" "),
         "threads placement critical-placement job-us kernel skinning target-fps slow-worker spikes"
     );
+}
+
+#[test]
+fn an_hour_stops_the_drift_and_is_neither_saved_nor_scored() {
+    let default = Tuning::default();
+    let dawn = apply("--hour 6.5", &default);
+    assert_eq!((dawn.hour, dawn.day_drift), (6.5, false));
+    assert!(default.day_drift && apply("--hour 6.5 --day-drift", &default).day_drift);
+    assert_eq!(read(serde_json::to_value(&dawn).unwrap()), default);
+    assert_eq!(read(json!({"hour": 7.0, "day_drift": false})), default);
+    assert_eq!(dawn.result_entries(true), default.result_entries(true));
 }

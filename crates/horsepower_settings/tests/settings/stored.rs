@@ -15,7 +15,8 @@ fn the_stored_form_is_stable() {
         "threads": 3, "placement": "physical", "critical_placement": "all", "job_time_us": 80,
         "kernel": "reference", "skinning": "gpu", "target_fps": 60.0, "fixed_count": 500,
         "slow_worker": "1:1.5", "spikes": 0.25, "full_detail": true, "quality": "low",
-        "fullscreen": true, "far_field": "gpu",
+        "fullscreen": true, "far_field": "gpu", "leg_ik": false, "spine_bend": false,
+        "follow_through": false, "look_at_threats": false,
     });
     assert_eq!(serde_json::to_value(read(stored.clone())).unwrap(), stored);
     assert_eq!(read(json!({"from a later version": 1})), Tuning::default());
