@@ -40,6 +40,12 @@ pub(crate) struct Band {
 }
 
 impl Band {
+    /// Whether the band with this leader has an odd index.
+    #[inline]
+    pub(crate) fn is_odd(leader: u32) -> bool {
+        !leader.is_multiple_of(IDS_PER_PAIR)
+    }
+
     pub(crate) fn of(seed: u64, id: u32) -> Self {
         let pair = id / IDS_PER_PAIR;
         let choices = IDS_PER_PAIR - 2 * MIN_SIZE + 1;

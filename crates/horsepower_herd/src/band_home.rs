@@ -5,12 +5,14 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::{
-    Breed, Land,
+    Breed, Gait, Land,
     band::DEPTH,
     environment::Environment,
     math::{golden_sequence, spread_permutation, unit_vector},
     pasture::Trail,
+    river::Lane,
     rng::{AgentRng, Stream},
+    territory::Assignment,
     timetable::{self, TrailPosition},
 };
 
@@ -23,6 +25,8 @@ const GATHERING_SPACING: f32 = 2.8;
 pub(crate) enum BandHome {
     /// It goes round a trail, as the `rank`th of the bands there.
     Trail { trail: Trail, rank: f32 },
+    /// It gallops round a river.
+    River(Lane),
     /// It grazes about one point.
     Spot { middle: Vec2, axis: Vec2 },
 }
@@ -43,7 +47,14 @@ impl BandHome {
         if let Some(destination) = environment.destination {
             return Self::about(destination, band, breed);
         }
-        let (index, order) = environment.territory.assign_pasture(band);
+        let (index, order) = match environment.territory.assign(band) {
+            Assignment::Pasture(index, order) => (index, order),
+            Assignment::River(fan, place) => {
+                let side_m = environment.territory.pasture_side_m();
+                let pace = environment.slowest_breed;
+                return Self::River(Lane::new(environment.seed, fan, side_m, place, pace));
+            }
+        };
         let pasture = environment.pasture(index);
         let capacity = pasture.capacity();
         // A band that is assigned to a full pasture goes between two others.
@@ -112,6 +123,17 @@ impl BandHome {
                     front,
                     axis,
                     rest_s,
+                }
+            }
+            Self::River(ref lane) => {
+                let clock_s = environment.clock_s + f64::from(after_s);
+                let depth_s = depth_m / breed.speed_mps(Gait::Gallop);
+                let [front, back] =
+                    [clock_s, clock_s - f64::from(depth_s)].map(|at_s| lane.scheduled(at_s));
+                BandTarget {
+                    front,
+                    axis: (front - back).normalize_or(Vec2::Y),
+                    rest_s: 0.0,
                 }
             }
             Self::Spot { middle, axis } => BandTarget {

@@ -39,6 +39,37 @@ pub struct Threat {
     pub strength: f32,
 }
 
+/// A ring of fear. Widening it in each step sends a stampede across a herd of any size, which
+/// contagion alone does not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Wave {
+    /// The point that animals run from.
+    pub origin: Vec2,
+    /// The ring's inner and outer radius.
+    pub radii_m: [f32; 2],
+    /// The fear that it causes, as for a [`Threat`].
+    pub strength: f32,
+}
+
+impl Wave {
+    /// A ring about `origin`. An animal takes about half a second in it to feel its whole strength.
+    pub fn new(origin: Vec2, radii_m: [f32; 2], strength: f32) -> Self {
+        Self {
+            origin,
+            radii_m,
+            strength,
+        }
+    }
+}
+
+/// All that frightens a herd in one step.
+#[derive(Clone, Copy)]
+pub(crate) struct Dangers<'a> {
+    pub(crate) threats: &'a [Threat],
+    pub(crate) waves: &'a [Wave],
+}
+
 /// Updates an animal's fear. Returns the velocity that it wants if it is fleeing.
 ///
 /// `guide` is its mother or leader, whose fear it catches at any distance.
@@ -49,7 +80,7 @@ pub(crate) fn react(
     breed: &Breed,
     perception: &Perception,
     guide: Option<&Neighbour>,
-    threats: &[Threat],
+    Dangers { threats, waves }: Dangers,
     dt_s: f32,
 ) -> Option<Vec2> {
     let mut felt = CONTAGION
@@ -65,6 +96,15 @@ pub(crate) fn react(
             let fright = within(threat.strength * nearness, 0.0, 1.0);
             felt = felt.max(fright);
             escape += away * fright;
+        }
+    }
+    for wave in waves {
+        let offset = motion.position - wave.origin;
+        let [inner, outer] = wave.radii_m.map(|radius_m| radius_m * radius_m.abs());
+        if (inner..outer).contains(&offset.length_squared()) {
+            let fright = within(wave.strength, 0.0, 1.0);
+            felt = felt.max(fright);
+            escape += offset.normalize_or_zero() * fright;
         }
     }
     let caught = (felt - agent.fear).max(0.0) * (RISE_PER_S * dt_s).min(1.0);

@@ -17,10 +17,7 @@ const STAGES: usize = 82;
 /// picture. A herd under the first count is only smaller, which keeps it near the origin.
 const DENSITIES: [(f64, f64); 3] = [(2_000.0, 0.12), (128_000.0, 0.8), (500_000.0, 1.0)];
 /// The first pasture is this much fuller than the far ones, so that any herd has large animals.
-const NEAR_BONUS: f64 = 0.1;
-/// The place in a pasture that fills first. The few nearest bands cover much of the picture, and
-/// this order spreads the largest of them evenly over the doublings in the scene score.
-const FIRST_PLACE: u32 = 11;
+const NEAR_BONUS: f64 = 0.6;
 
 type Stage = [u32; ZONES];
 
@@ -68,7 +65,7 @@ fn stages_about(band: u32) -> Option<(&'static Stage, &'static Stage)> {
     Some((&TABLE[after - 1], TABLE.get(after)?))
 }
 
-/// A band's pasture, and its number among the bands there.
+/// A band's pasture, and how many bands came to it before.
 pub(crate) fn place_of(band: u32) -> (u32, u32) {
     let Some((before, after)) = stages_about(band) else {
         return (band / BANDS_PER_PASTURE, band % BANDS_PER_PASTURE);
@@ -83,7 +80,7 @@ pub(crate) fn place_of(band: u32) -> (u32, u32) {
     let (place, pastures) = (before[zone] + arrival, pastures_in(zone));
     (
         first_pasture(zone) + spread_permutation(place, pastures),
-        (place / pastures + FIRST_PLACE) % BANDS_PER_PASTURE,
+        place / pastures,
     )
 }
 

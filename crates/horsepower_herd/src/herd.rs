@@ -4,9 +4,10 @@ use fearless_simd::Level;
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Executor, GridRecorder, Land, Motion, Territory, Threat,
+    Agent, Breed, Executor, GridRecorder, Land, Motion, Territory, Threat, Wave,
     band::Band,
     environment::Environment,
+    fear::Dangers,
     grid::Grid,
     math::within,
     spawn,
@@ -34,6 +35,7 @@ pub struct Herd {
     dt_s: f32,
     destination: Option<Vec2>,
     is_circling: bool,
+    waves: Vec<Wave>,
 }
 
 /// How long a herd has run. With its animals' state, it is all that changes from step to step.
@@ -96,6 +98,7 @@ impl Herd {
             dt_s: 0.0,
             destination: None,
             is_circling: false,
+            waves: Vec::new(),
         }
     }
 
@@ -126,6 +129,12 @@ impl Herd {
     /// Makes each band circle its place and never rest, as birds and fish do.
     pub fn set_circling(&mut self, is_circling: bool) {
         self.is_circling = is_circling;
+    }
+
+    /// Replaces the waves of fear, which act in every step until they are replaced again.
+    pub fn set_waves(&mut self, waves: impl IntoIterator<Item = Wave>) {
+        self.waves.clear();
+        self.waves.extend(waves);
     }
 
     /// Makes an animal act at once on a change to the herd, such as a new destination or new breeds.
@@ -273,7 +282,10 @@ impl Herd {
             environment: self.environment(land),
             grid: &self.grid,
             breeds: &self.breeds,
-            threats,
+            dangers: Dangers {
+                threats,
+                waves: &self.waves,
+            },
             simd: self.simd,
             number: self.steps,
             dt_s: self.dt_s,

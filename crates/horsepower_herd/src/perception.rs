@@ -11,7 +11,7 @@ use crate::{
     Motion,
     blocked_sectors::{BlockedSectors, SECTOR_OFFSET, SECTORS_PER_QUARTER},
     grid::Window,
-    math::at_most,
+    math::{at_least, at_most},
     neighbour::NeighbourLanes,
 };
 
@@ -58,6 +58,18 @@ impl Perception {
         cohesion_m: Vec2::ZERO,
         neighbour_fear: 0.0,
     };
+
+    /// Makes an animal in a river ease off and sidestep where it would brake or turn away. In a
+    /// dense stream, one that brakes hard starts a jam that grows backwards and never clears.
+    pub(crate) fn keep_flowing(&mut self, wanted_mps: f32) {
+        /// It slows to no less than this share of the speed that it wants.
+        const LEAST_SPEED_SHARE: f32 = 0.8;
+        /// How much harder it pushes sideways, to make up for that.
+        const SIDESTEP: f32 = 1.6;
+        self.safe_speed_mps = at_least(self.safe_speed_mps, LEAST_SPEED_SHARE * wanted_mps);
+        self.blocked = BlockedSectors(0);
+        self.crowding.y *= SIDESTEP;
+    }
 
     /// The centre of the neighbour search. It moves ahead with speed, since a runner must avoid
     /// what is in front.

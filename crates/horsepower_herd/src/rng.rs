@@ -14,6 +14,7 @@ pub(crate) enum Stream {
     BandHome,
     Pasture,
     Agent,
+    River,
 }
 
 /// The stream of random numbers that each [`Agent`](crate::Agent) carries.

@@ -14,6 +14,7 @@ use crate::{
     math::{at_least, at_most},
     neighbour::FollowTargets,
     perception::Perception,
+    river::Lane,
 };
 
 pub(crate) const GRAZE_S: Range<f32> = 4.0..12.0;
@@ -196,6 +197,9 @@ impl Routine<'_> {
             Band::of(environment.seed, self.agent.id).index,
             breed,
         );
+        if let BandHome::River(lane) = &home {
+            return self.run_with_river(lane);
+        }
         let scheduled = home.target(environment, breed, LOOK_AHEAD_S);
         // A follower whose leader is gone keeps its own place in the band.
         let is_leader = self.agent.rank == 0;
@@ -244,8 +248,8 @@ impl Routine<'_> {
                     (false, _) => (target, Gait::Trot),
                 }
             }
-            BandHome::Spot { .. } if environment.destination.is_some() => (target, Gait::Canter),
-            BandHome::Spot { .. } => (target, Gait::Trot),
+            _ if environment.destination.is_some() => (target, Gait::Canter),
+            _ => (target, Gait::Trot),
         };
         let speed_mps = at_most(
             target.distance(position) / LOOK_AHEAD_S,
@@ -256,6 +260,15 @@ impl Routine<'_> {
         } else {
             (waypoint - position).normalize_or_zero() * speed_mps
         };
+        self.agent.activity = Activity::Travel;
+        self.agent.timer_s = REPLAN_S;
+    }
+
+    fn run_with_river(&mut self, lane: &Lane) {
+        let position = self.motion.position;
+        let (waypoint, speed_mps) = lane.waypoint(position, self.environment.clock_s);
+        let waypoint = (self.environment).clear_of_obstacles(waypoint, self.breed.length_m());
+        self.agent.goal = (waypoint - position).normalize_or(self.motion.heading) * speed_mps;
         self.agent.activity = Activity::Travel;
         self.agent.timer_s = REPLAN_S;
     }

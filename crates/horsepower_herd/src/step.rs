@@ -10,11 +10,12 @@ use fearless_simd::{Level, dispatch};
 use glam::Vec2;
 
 use crate::{
-    Agent, Breed, Motion, Threat,
-    band::DEPTH,
+    Agent, Breed, Motion,
+    agent::Activity,
+    band::{Band, DEPTH},
     breed::breed_of,
     environment::Environment,
-    fear,
+    fear::{self, Dangers},
     grid::{self, Grid},
     math::at_most,
     neighbour::FollowTargets,
@@ -36,7 +37,7 @@ pub(crate) struct Step<'a> {
     pub(crate) environment: Environment<'a>,
     pub(crate) grid: &'a Grid,
     pub(crate) breeds: &'a [Breed],
-    pub(crate) threats: &'a [Threat],
+    pub(crate) dangers: Dangers<'a>,
     pub(crate) simd: Level,
     pub(crate) number: u32,
     pub(crate) dt_s: f32,
@@ -119,6 +120,15 @@ impl Step<'_> {
             .zip(&mut wanted_velocities_mps)
         {
             *wanted_mps = self.decide(&mut agents[row], &motions[row], perception, dt_s);
+        }
+        if self.environment.territory.has_rivers() && self.environment.destination.is_none() {
+            let inputs = updates.iter().zip(&wanted_velocities_mps);
+            for ((update, wanted_mps), perception) in inputs.zip(&mut perception) {
+                let agent = &agents[update.row];
+                if Band::is_odd(agent.leader()) && agent.activity != Activity::Flee {
+                    perception.keep_flowing(wanted_mps.length());
+                }
+            }
         }
         for ((&PendingUpdate { row, dt_s }, perception), wanted_mps) in
             updates.iter().zip(&perception).zip(wanted_velocities_mps)
@@ -209,7 +219,7 @@ impl Step<'_> {
             breed,
             perception,
             targets.map(|targets| targets.guide),
-            self.threats,
+            self.dangers,
             dt_s,
         )
         .unwrap_or_else(|| {

@@ -1,18 +1,30 @@
 //! The area that a herd lives in, and how it is divided into pastures.
 
-use std::f32::consts::{FRAC_PI_2, PI};
+use std::f32::consts::PI;
 
 use glam::Vec2;
 
 use crate::{
     Clearance, band, fill_order,
-    math::{spread_permutation, unit_vector, within},
+    math::{spread_permutation, within},
     pasture::{BANDS_PER_PASTURE, PastureBounds},
+    rings::Rings,
+    river_fan::RiverFan,
 };
 
 /// A pasture's side: large enough for a trail whose bends a galloping horse can take.
 const PASTURE_SIDE_M: f32 = 64.0;
 const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
+/// The place in a pasture that fills first, in a territory that grows at every depth. The few
+/// nearest bands cover much of the picture, and this order spreads the largest of them evenly over
+/// the doublings in the scene score.
+const FIRST_PLACE: u32 = 11;
+
+/// Where a band lives: a pasture or a river's cell, and how many bands came to it before.
+pub(crate) enum Assignment {
+    Pasture(u32, u32),
+    River(RiverFan, (u32, u32)),
+}
 
 /// Where a herd lives.
 ///
@@ -32,6 +44,7 @@ pub struct Territory {
 #[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
 enum Shape {
     Rings(Rings),
+    Rivers(RiverFan),
     Rect { min: Vec2, max: Vec2 },
 }
 
@@ -44,6 +57,18 @@ impl Territory {
             forward: direction.normalize_or(Vec2::Y),
             half_angle_rad: within(half_angle_rad, 0.01, PI),
         }))
+    }
+
+    /// A [`fan`](Self::fan) in which every other band gallops without rest, in long winding rivers
+    /// that cross it between the pastures. `half_angle_rad` is from 0.4 to 1.2.
+    ///
+    /// Rivers part round trees and rocks. They do not plan a way round a lake or a wall.
+    pub fn fan_with_rivers(apex: Vec2, direction: Vec2, half_angle_rad: f32) -> Self {
+        Self::new(Shape::Rivers(RiverFan::new(
+            apex,
+            direction,
+            half_angle_rad,
+        )))
     }
 
     /// A disc about `centre`.
@@ -93,16 +118,25 @@ impl Territory {
     /// How far from the apex or centre an undisturbed herd of `count` ranges. It grows by whole
     /// rings of pastures, which are 64 m wide.
     pub fn reach_m(&self, count: u32) -> f32 {
+        // Bands come in pairs, and an id may be in either.
+        let last_id = count.saturating_sub(1);
+        let last_band = (last_id / band::MEAN_SIZE) | 1;
         match self.shape {
             Shape::Rings(rings) => {
-                let last_id = count.saturating_sub(1);
                 let ring = rings.ring_of(if self.grows_at_every_depth {
-                    // Bands come in pairs, and an id may be in either.
-                    fill_order::last_pasture((last_id / band::MEAN_SIZE) | 1)
+                    fill_order::last_pasture(last_band)
                 } else {
                     last_id / ANIMALS_PER_PASTURE
                 });
                 (rings.radius(ring) + 0.72) * self.pasture_side_m
+            }
+            Shape::Rivers(fan) => {
+                let last = if self.grows_at_every_depth {
+                    fill_order::last_pasture(last_band / 2)
+                } else {
+                    last_band / 2 / BANDS_PER_PASTURE
+                };
+                fan.reach(last) * self.pasture_side_m
             }
             Shape::Rect { min, max } => 0.5 * min.distance(max),
         }
@@ -112,15 +146,32 @@ impl Territory {
         self.pasture_side_m
     }
 
-    /// A band's pasture, and how many bands came to that pasture before it.
-    pub(crate) fn assign_pasture(&self, band: u32) -> (u32, u32) {
+    /// If so, they hold the bands with an odd index.
+    pub(crate) fn has_rivers(&self) -> bool {
+        matches!(self.shape, Shape::Rivers(_))
+    }
+
+    pub(crate) fn assign(&self, band: u32) -> Assignment {
+        let nth_place = |index: u32| {
+            if self.grows_at_every_depth {
+                fill_order::place_of(index)
+            } else {
+                (index / BANDS_PER_PASTURE, index % BANDS_PER_PASTURE)
+            }
+        };
+        let nth_in_pastures = |index| {
+            let (pasture, order) = nth_place(index);
+            let first = FIRST_PLACE * u32::from(self.grows_at_every_depth);
+            Assignment::Pasture(pasture, (first + order) % BANDS_PER_PASTURE)
+        };
         match self.shape {
-            Shape::Rings(_) if self.grows_at_every_depth => fill_order::place_of(band),
-            Shape::Rings(_) => (band / BANDS_PER_PASTURE, band % BANDS_PER_PASTURE),
+            Shape::Rings(_) => nth_in_pastures(band),
+            Shape::Rivers(_) if band.is_multiple_of(2) => nth_in_pastures(band / 2),
+            Shape::Rivers(fan) => Assignment::River(fan, nth_place(band / 2)),
             Shape::Rect { min, max } => {
                 let (columns, rows) = self.columns_and_rows(max - min);
                 let pastures = columns * rows;
-                (
+                Assignment::Pasture(
                     (spread_permutation(band, pastures) + pastures / 2) % pastures,
                     band / pastures,
                 )
@@ -131,6 +182,7 @@ impl Territory {
     pub(crate) fn bounds(&self, pasture: u32) -> PastureBounds {
         match self.shape {
             Shape::Rings(rings) => rings.bounds(pasture, self.pasture_side_m),
+            Shape::Rivers(fan) => fan.bounds(pasture, self.pasture_side_m),
             Shape::Rect { min, max } => {
                 let (columns, rows) = self.columns_and_rows(max - min);
                 let size = (max - min) / Vec2::new(columns as f32, rows as f32);
@@ -150,6 +202,7 @@ impl Territory {
     pub(crate) fn pasture_near(&self, point: Vec2) -> u32 {
         match self.shape {
             Shape::Rings(rings) => rings.pasture_near((point - rings.apex) / self.pasture_side_m),
+            Shape::Rivers(fan) => fan.pasture_near(point, self.pasture_side_m),
             Shape::Rect { min, max } => {
                 let (columns, rows) = self.columns_and_rows(max - min);
                 let share = (point - min) / (max - min);
@@ -163,7 +216,7 @@ impl Territory {
     /// The clearance from the territory's own walls.
     pub(crate) fn walls(&self, at: Vec2) -> Clearance {
         match self.shape {
-            Shape::Rings(_) => Clearance::OPEN,
+            Shape::Rings(_) | Shape::Rivers(_) => Clearance::OPEN,
             Shape::Rect { min, max } => {
                 let outside = Clearance::from_rect(at, min, max);
                 Clearance {
@@ -181,108 +234,26 @@ impl Territory {
     }
 }
 
-/// Concentric rings of pastures. Lengths are in pasture sides; ring 0 is a single pasture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "reflect", derive(bevy_reflect::Reflect))]
-struct Rings {
-    apex: Vec2,
-    forward: Vec2,
-    half_angle_rad: f32,
-}
-
-impl Rings {
-    /// A wedge's first pasture lies in front of the apex, a wider shape's around it.
-    fn radius(&self, ring: u32) -> f32 {
-        ring as f32
-            + if self.half_angle_rad > FRAC_PI_2 {
-                0.0
-            } else {
-                0.55
-            }
-    }
-
-    /// How many pastures lie inside a ring: the area there, but at least one for each ring.
-    fn pastures_inside(&self, ring: u32) -> u32 {
-        if ring == 0 {
-            return 0;
-        }
-        let area = |ring| {
-            let edge = f64::from(self.radius(ring)) - 0.5;
-            f64::from(self.half_angle_rad) * edge * edge
-        };
-        ((area(ring) - area(1) + 1.5) as u32).max(ring)
-    }
-
-    fn ring_of(&self, pasture: u32) -> u32 {
-        let mut ring = ((pasture as f32 / self.half_angle_rad).sqrt() as u32 + 2).min(pasture);
-        while self.pastures_inside(ring) > pasture {
-            ring -= 1;
-        }
-        ring
-    }
-
-    /// The pastures in a ring, and the angle between them.
-    fn spacing(&self, ring: u32) -> (u32, f32) {
-        /// A wedge widens rather than make pastures narrower than this.
-        const NARROWEST: f32 = 0.97;
-        let count = (self.pastures_inside(ring + 1) - self.pastures_inside(ring)).max(1);
-        let fair_rad = 2.0 * self.half_angle_rad / count as f32;
-        (count, fair_rad.max(NARROWEST / self.radius(ring).max(0.5)))
-    }
-
-    fn bounds(&self, pasture: u32, side_m: f32) -> PastureBounds {
-        let ring = self.ring_of(pasture);
-        let (count, step_rad) = self.spacing(ring);
-        // A ring fills from its middle, to each side in turn.
-        let order = pasture - self.pastures_inside(ring) + (1 - count % 2);
-        let from_middle = order.div_ceil(2) as f32 - 0.5 * (1 - count % 2) as f32;
-        let angle_rad = step_rad
-            * if order % 2 == 1 {
-                from_middle
-            } else {
-                -from_middle
-            };
-        let axis = self.forward.rotate(unit_vector(angle_rad));
-        let radius = self.radius(ring);
-        let width = if count > 1 {
-            (step_rad * radius).min(1.2)
-        } else {
-            1.0
-        };
-        PastureBounds {
-            centre: self.apex + axis * radius * side_m,
-            axis,
-            half_size_m: 0.5 * side_m * Vec2::new(1.0, width),
-            side_m,
-            is_standard: true,
-        }
-    }
-
-    fn pasture_near(&self, offset: Vec2) -> u32 {
-        /// Keeps the count of pastures within a `u32`.
-        const LAST_RING: u32 = 30_000;
-        let ring = ((offset.length() - self.radius(0) + 0.5) as u32).min(LAST_RING);
-        let (count, step_rad) = self.spacing(ring);
-        let angle_rad = libm::atan2f(self.forward.perp_dot(offset), self.forward.dot(offset));
-        let even = 1 - count % 2;
-        let from_middle = (angle_rad.abs() / step_rad + 0.5 * (1 + even) as f32) as u32;
-        let order = (2 * from_middle).saturating_sub(u32::from(angle_rad > 0.0) + even);
-        self.pastures_inside(ring) + order.min(count - 1)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn pastures_are_found_again_from_their_centres_and_lie_within_reach() {
-        for half_angle_rad in [0.01, 0.2, 0.6, 1.5, 2.0, PI] {
-            let territory = Territory::fan(Vec2::ZERO, Vec2::NEG_Y, half_angle_rad);
+        let both = |half_angle_rad| {
+            [Territory::fan, Territory::fan_with_rivers]
+                .map(|fan| (fan(Vec2::ZERO, Vec2::NEG_Y, half_angle_rad), half_angle_rad))
+        };
+        for (territory, half_angle_rad) in [0.01, 0.2, 0.6, 1.5, 2.0, PI].into_iter().flat_map(both)
+        {
+            let halves = 1 + u32::from(territory.has_rivers());
             for pasture in (0..500).chain((500..30_000).step_by(97)) {
                 let centre = territory.bounds(pasture).centre;
                 assert_eq!(territory.pasture_near(centre), pasture, "{half_angle_rad}");
-                assert!(centre.length() < territory.reach_m((pasture + 1) * ANIMALS_PER_PASTURE));
+                assert!(
+                    centre.length()
+                        < territory.reach_m((pasture + 1) * halves * ANIMALS_PER_PASTURE)
+                );
             }
         }
     }

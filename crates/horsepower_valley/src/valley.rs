@@ -24,7 +24,9 @@ impl Valley {
     pub fn territory(&self) -> Territory {
         match self.field {
             Some(_) => Territory::disc(Vec2::ZERO),
-            None => Territory::fan(APEX, Vec2::NEG_Y, HALF_ANGLE).growing_at_every_depth(),
+            None => {
+                Territory::fan_with_rivers(APEX, Vec2::NEG_Y, HALF_ANGLE).growing_at_every_depth()
+            }
         }
     }
 

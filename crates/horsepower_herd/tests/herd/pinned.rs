@@ -1,4 +1,4 @@
-//! The herd's state hashes in version 0.1.0.
+//! The herd's state hashes. All but the rivers' are those of version 0.1.0.
 //!
 //! Scores are comparable only while the herd does the same work, so a change to one of these hashes
 //! needs a new workload name. The herd uses only exactly rounded operations and the `libm` crate,
@@ -59,6 +59,19 @@ fn a_fan_among_obstacles_is_unchanged() {
             0x8a1c_2a8c_e45b_a9f6,
             0x8c67_2df0_85c4_0fe4,
             0xde1a_0541_9820_af83
+        ]
+    );
+}
+
+#[test]
+fn a_fan_with_rivers_is_unchanged() {
+    let fan = Territory::fan_with_rivers(Vec2::ZERO, Vec2::X, 0.6).growing_at_every_depth();
+    assert_eq!(
+        hashes_through_a_panic(fan),
+        [
+            0xc777_b8c9_8c96_3ca8,
+            0x85e3_6ccc_3624_6e45,
+            0x8379_213b_c136_1c2d
         ]
     );
 }
