@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec3};
 use crate::kernel::{JointEdit, Palette, PoseScratch};
 use crate::rig::ModelJoint;
 use crate::timeline::BlendSample;
-use crate::{BakedModel, Kernel, Lod, MAX_LANES, WriteOnlyWords};
+use crate::{BakedModel, Corrections, Kernel, Lod, MAX_LANES, WriteOnlyWords};
 
 /// What one animal is playing: two clips and the blend between them. No value can panic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -90,6 +90,15 @@ pub struct Posed<'a> {
 }
 
 impl Posed<'_> {
+    /// Rotates many joints of every animal in one pass, which costs about as much as posing them.
+    ///
+    /// It undoes the calls to [`transform_joint`](Self::transform_joint) so far, so call it first.
+    /// The same [range](Self::transform_joint#range) applies.
+    pub fn correct(&mut self, corrections: &mut Corrections) {
+        self.kernel
+            .correct(self.lod, &mut self.palette, corrections);
+    }
+
     /// Moves one animal's joint, and all its descendants, by a transform in model space: the space
     /// of the skinned vertices, in metres. Calls add up, in order.
     ///
@@ -135,8 +144,13 @@ impl Posed<'_> {
     ///
     /// It is `None` if `lane` or `joint` is out of range, or if this LOD has merged the joint away:
     /// that is, neither it nor any of its descendants moves a vertex.
+    #[inline]
     pub fn joint_position(&self, lane: usize, joint: usize) -> Option<Vec3> {
-        Some(self.joint_transform(lane, joint)?.translation.into())
+        let joint = self.joint(lane, joint)?;
+        Some(
+            self.palette
+                .joint_position(self.kernel.lanes(), lane, joint),
+        )
     }
 
     /// The same joint's whole transform. Its axes are those of its node in the file, and its scale
@@ -149,6 +163,7 @@ impl Posed<'_> {
         )
     }
 
+    #[inline]
     fn joint(&self, lane: usize, joint: usize) -> Option<&ModelJoint> {
         let joint = self.lod.rig.model_joints.get(joint)?.as_ref();
         joint.filter(|_| lane < self.kernel.lanes())

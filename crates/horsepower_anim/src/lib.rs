@@ -59,7 +59,7 @@ pub use bounds::Bounds;
 #[expect(deprecated, reason = "this is where the earlier names are exported")]
 pub use compat::{Creature, Level, LevelReport, MAX_LEVELS};
 pub use error::{ImportError, UnknownName};
-pub use kernel::{Kernel, MAX_LANES};
+pub use kernel::{Corrections, Kernel, MAX_LANES};
 pub use lod::{Lod, MAX_LODS};
 pub use model::{ClipInfo, Model, Texture};
 pub use packed::{UNPACK_WGSL, unpack_joint, unpack_vertex};

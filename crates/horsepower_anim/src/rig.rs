@@ -62,6 +62,8 @@ pub(crate) struct ModelJoint {
     /// Its node and that node's descendants.
     pub nodes: Range<usize>,
     pub slot: usize,
+    /// Whether the slot is its own, and not an ancestor's.
+    pub is_bone: bool,
     /// Its transform in the slot's space.
     pub offset: Affine3A,
 }
@@ -148,6 +150,7 @@ impl Rig {
             needed[node].then(|| ModelJoint {
                 nodes: node..subtree_ends[node],
                 slot: node_bindings[node].slot,
+                is_bone: animated[node] != [false; 3],
                 offset: node_bindings[node].offset,
             })
         });

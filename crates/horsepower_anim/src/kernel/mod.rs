@@ -1,5 +1,7 @@
 //! The pose and skinning kernels, and the choice between them.
 
+mod correct;
+mod corrections;
 mod edit;
 mod isa;
 mod lanes;
@@ -16,6 +18,7 @@ use std::str::FromStr;
 use bevy_reflect::{ReflectDeserialize, ReflectSerialize};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+pub use self::corrections::Corrections;
 use self::isa::{Isa, dispatch};
 pub(crate) use self::palette::{JointEdit, Palette, PoseScratch};
 use self::palette::{ReferencePalette, SimdPalette};
@@ -95,6 +98,15 @@ impl Kernel {
         palette.edits.applied.push(edit);
     }
 
+    pub(crate) fn correct(self, lod: &Lod, palette: &mut Palette, corrections: &mut Corrections) {
+        palette.edits.applied.clear();
+        corrections.bind(&lod.rig);
+        let simd = &mut palette.simd;
+        dispatch!(self.0, correct::apply(lod, corrections, simd), {
+            correct::apply_to_one(lod, corrections, &mut palette.reference)
+        });
+    }
+
     pub(crate) fn skin(self, lod: &Lod, palette: &Palette, out: WriteOnlyWords) {
         let fixed = &*palette.simd.fixed;
         dispatch!(self.0, skin_fixed::skin(lod, fixed, out), {
@@ -104,7 +116,7 @@ impl Kernel {
 
     pub(crate) fn skin_f32(self, lod: &Lod, palette: &Palette, out: &mut [f32]) {
         let (bindings, slots) = if palette.edits.applied.is_empty() {
-            (&lod.rig.bindings[..], palette.simd.slots)
+            (&lod.rig.bindings[..], &*palette.simd.slots)
         } else {
             (
                 &lod.rig.identity_bindings[..],

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Affine3A, Mat4};
+use glam::{Affine3A, Mat4, Vec3};
 
 use crate::Scratch;
 use crate::rig::ModelJoint;
@@ -27,7 +27,7 @@ pub(crate) struct Palette<'a> {
 /// The reference kernel's result. It is empty after any other kernel.
 #[derive(Debug, Default)]
 pub(super) struct ReferencePalette<'a> {
-    pub slots: &'a [Affine3A],
+    pub slots: &'a mut [Affine3A],
     pub matrices: &'a mut [Mat4],
 }
 
@@ -35,7 +35,7 @@ pub(super) struct ReferencePalette<'a> {
 #[derive(Debug, Default)]
 pub(super) struct SimdPalette<'a> {
     /// The bones' transforms. `f32` joint matrices are made from them only on demand.
-    pub slots: &'a [f32],
+    pub slots: &'a mut [f32],
     /// The joint matrices in fixed point.
     pub fixed: &'a mut [u32],
 }
@@ -58,6 +58,16 @@ pub(crate) struct JointEdit {
 }
 
 impl Palette<'_> {
+    /// The translation of [`joint_transform`](Self::joint_transform), which leg IK asks for often.
+    #[inline]
+    pub fn joint_position(&self, lanes: usize, lane: usize, joint: &ModelJoint) -> Vec3 {
+        if joint.is_bone && self.edits.applied.is_empty() && !self.simd.slots.is_empty() {
+            let value = |axis| self.simd.slots[(joint.slot * 12 + 9 + axis) * lanes + lane];
+            return Vec3::new(value(0), value(1), value(2));
+        }
+        self.joint_transform(lanes, lane, joint).translation.into()
+    }
+
     /// A joint's transform in model space, after every edit so far.
     pub fn joint_transform(&self, lanes: usize, lane: usize, joint: &ModelJoint) -> Affine3A {
         let slot = (self.reference.slots.get(joint.slot).copied()).unwrap_or_else(|| {

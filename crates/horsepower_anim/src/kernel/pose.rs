@@ -63,7 +63,7 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
         quantise(simd, &matrix, steps_per_metre, fixed);
     }
     SimdPalette {
-        slots: slots.as_flattened().as_flattened(),
+        slots: slots.as_flattened_mut().as_flattened_mut(),
         fixed,
     }
 }
@@ -203,7 +203,7 @@ fn dot<S: Simd>(a: [S::f32s; 4], b: [S::f32s; 4]) -> S::f32s {
 
 /// The columns of a quaternion's rotation matrix. Dividing by its squared length normalises it.
 #[inline(always)]
-fn axes_of<S: Simd>(simd: S, quaternion: [S::f32s; 4]) -> [Vector<S>; 3] {
+pub(super) fn axes_of<S: Simd>(simd: S, quaternion: [S::f32s; 4]) -> [Vector<S>; 3] {
     let [x, y, z, w] = quaternion;
     let one = S::f32s::splat(simd, 1.0);
     let two = S::f32s::splat(simd, 2.0) / dot::<S>(quaternion, quaternion);
