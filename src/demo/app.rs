@@ -22,7 +22,7 @@ const KEYS: [(&str, &str); 8] = [
     ("Drag", "Orbit"),
     ("Right drag", "Pan"),
     ("Wheel", "Zoom"),
-    ("Click", "Startle the horses there"),
+    ("Click", "Start a stampede there"),
     ("F", "Follow the horse under the pointer"),
     ("C", "Back to the cinematic camera"),
     ("F11", "Fullscreen"),

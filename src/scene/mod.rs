@@ -4,6 +4,7 @@ mod backdrop;
 pub mod camera;
 mod landscape;
 mod material;
+mod stampede;
 mod tiles;
 
 use bevy::prelude::*;
@@ -13,6 +14,7 @@ pub use self::material::{Materials, to_bevy};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins((material::plugin, backdrop::plugin, camera::plugin))
+        .add_plugins(stampede::plugin)
         .init_resource::<Landscape>()
         .init_resource::<tiles::Tiles>()
         .add_systems(

@@ -11,7 +11,7 @@ use crate::picture::{differing_pixels, screenshot};
 const SIZE: UVec2 = UVec2::new(320, 200);
 
 /// A paused app with one grey horse, its camera, and the horse.
-fn lone_horse() -> (App, Entity, Entity) {
+pub fn lone_horse() -> (App, Entity, Entity) {
     let (mut app, camera) = super::field_app(SIZE);
     app.insert_resource(Headcount::Fixed(0));
     let world = app.world_mut();

@@ -24,14 +24,14 @@
 //! | Choose the species and where they live | [`Crowd`], [`Herd`], [`CrowdModel`], [`Territory`] |
 //! | Set the budget, or a count | [`Headcount`], [`HerdSize`], [`CountLimits`] |
 //! | Supply ground height and obstacles | [`Terrain`], [`Ground`], [`Obstacles`] |
-//! | Move a herd | [`FearSource`], [`Destination`], [`Flight`] |
+//! | Move a herd | [`FearSource`], [`FearWave`], [`Destination`], [`Flight`] |
 //! | Find animals and their joints | [`Animals`] |
 //! | Kill or keep an animal | [`Replacement`], [`Animal::leave_herd`], [`Held`] |
 //! | Move one animal | [`Steered`], [`SyncFromTransform`], [`SyncToTransform`], [`Movement`] |
 //! | Animate one animal | [`PlayClip`], [`Footfalls`], [`LookAt`], [`PoseModifier`], [`Clips`] |
 //! | Dress one animal | [`AttachedTo`], [`Tint`], [`Coat`], and Bevy's `Visibility` and `RenderLayers` |
 //! | Save and restore | [`HerdSnapshot`] |
-//! | Change how they are drawn | [`CrowdSettings`] |
+//! | Change how they are drawn | [`CrowdSettings`], [`Modifiers`] |
 //! | Order systems | [`CrowdSystems`], [`AnimationSystems`] |
 //! | See what it costs | [`CrowdStats`], and `CrowdOverlayPlugin` with the `egui` feature |
 //! | Use the threads | [`CrowdPool`], [`Handoff`] |
@@ -73,6 +73,7 @@ pub use horsepower_anim::{
 };
 pub use horsepower_budget::{Budget, Frame, Goal, Limit, Shortfall};
 pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};
+pub use horsepower_modifiers::Modifiers;
 #[cfg(feature = "egui")]
 pub use horsepower_overlay::{Action, Panel, View};
 pub use horsepower_pool::{Pool, Settings as PoolSettings, Stage};
@@ -83,7 +84,7 @@ pub use crate::animation::{
     AnimalPose, ClipEnded, Footfall, Footfalls, LookAt, PlayClip, PoseModifier, PoseModifiers,
     state_hash,
 };
-pub use crate::behaviour::FearSource;
+pub use crate::behaviour::{FearSource, FearWave};
 pub use crate::budget::CrowdStats;
 #[expect(deprecated, reason = "it is kept for programs that use it")]
 pub use crate::compat::Creature;

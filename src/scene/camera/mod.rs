@@ -23,6 +23,7 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<CameraMode>()
         .init_resource::<Director>()
         .configure_sets(Update, MoveCamera.after(CrowdSystems::Steer))
+        .add_observer(startle::start_wave)
         .add_systems(PreStartup, orbit::attach)
         .add_systems(
             Update,

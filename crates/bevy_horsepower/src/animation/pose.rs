@@ -59,8 +59,18 @@ impl<'a> PoseJob<'a> {
         block: &[Playback],
         entities: impl Iterator<Item = Entity>,
     ) -> Posed<'a> {
-        let mut posed = animator.pose(self.kernel, self.model, self.lod, block);
-        self.modifiers.apply(&mut posed, self.model, entities);
+        let mut posed = self.pose(animator, block);
+        self.modify(&mut posed, entities);
         posed
+    }
+
+    /// The first half of [`run`](Self::run): the clips alone.
+    pub fn pose(self, animator: &'a mut Animator, block: &[Playback]) -> Posed<'a> {
+        animator.pose(self.kernel, self.model, self.lod, block)
+    }
+
+    /// The second half: the game's modifiers.
+    pub fn modify(self, posed: &mut Posed, entities: impl Iterator<Item = Entity>) {
+        self.modifiers.apply(posed, self.model, entities);
     }
 }

@@ -18,7 +18,7 @@ pub struct FearSource {
 
 impl FearSource {
     /// Where the sphere meets the ground, if it does.
-    pub(super) fn threat(&self, centre: Vec3, terrain: &Terrain) -> Option<Threat> {
+    pub(crate) fn threat(&self, centre: Vec3, terrain: &Terrain) -> Option<Threat> {
         let altitude_m = centre.y - terrain.height(centre.xz());
         let radius_m = (self.radius_m.powi(2) - altitude_m.powi(2)).sqrt();
         (radius_m > 0.0).then_some(Threat {

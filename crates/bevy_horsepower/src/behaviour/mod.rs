@@ -1,6 +1,7 @@
 //! Moves the animals. The rules themselves are in `horsepower_herd`.
 
 mod fear;
+mod fear_wave;
 mod flight;
 mod grid;
 mod steering;
@@ -10,6 +11,7 @@ mod transforms;
 use bevy::prelude::*;
 
 pub use self::fear::FearSource;
+pub use self::fear_wave::FearWave;
 #[cfg(feature = "render")]
 pub(crate) use self::steering_lod::{Viewpoint, Viewpoints};
 use crate::core::CrowdSystems;
@@ -19,12 +21,17 @@ pub(crate) fn plugin(app: &mut App) {
     let any_steers = |herds: Res<Herds>| herds.iter().any(|state| state.config.uses_herd_behaviour);
     app.init_resource::<steering_lod::Viewpoints>()
         .register_type::<FearSource>()
+        .register_type::<FearWave>()
         .add_observer(transforms::land)
         .add_systems(
             Update,
-            (grid::rebuild_grids, steering::steer)
-                .chain()
-                .run_if(any_steers)
+            (
+                fear_wave::widen,
+                (grid::rebuild_grids, steering::steer)
+                    .chain()
+                    .run_if(any_steers),
+            )
+                .chain_ignore_deferred()
                 .in_set(CrowdSystems::Steer),
         )
         .add_systems(

@@ -7,6 +7,7 @@ use horsepower_herd::{Agent, Motion, Threat};
 use horsepower_pool::Stage;
 
 use super::fear::FearSource;
+use super::fear_wave::FearWave;
 use super::steering_lod::Viewpoints;
 use crate::core::{
     AgentState, Animal, AnimalInfo, CrowdPool, CrowdSettings, FrameTimings, Movement, Steered,
@@ -29,6 +30,7 @@ pub(super) fn steer(
     >,
     mut threats: Local<Vec<Vec<Threat>>>,
     sources: Query<(&FearSource, &GlobalTransform)>,
+    waves: Query<(&FearWave, &GlobalTransform)>,
     pool: Res<CrowdPool>,
     terrain: Res<Terrain>,
     settings: Res<CrowdSettings>,
@@ -37,7 +39,9 @@ pub(super) fn steer(
     static HERD: Stage = Stage::new("herd");
     let _timer = timings.herd.time("steer");
     threats.resize_with(herds.slots.len(), Vec::new);
-    for state in herds.iter() {
+    for state in herds.iter_mut() {
+        let rings = (waves.iter()).flat_map(|(wave, place)| wave.rings(place.translation().xz()));
+        state.simulation.set_waves(rings);
         let height_m = (state.flight.as_ref()).map_or(0.0, |flight| {
             flight.heights_m.start.midpoint(flight.heights_m.end)
         });

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use horsepower_anim::Kernel;
+use horsepower_modifiers::Modifiers;
 use horsepower_settings::{FarField, Skinning};
 
 /// How the crowd is computed and drawn. Any field may change in any frame.
@@ -36,6 +37,9 @@ pub struct CrowdSettings {
     pub shadow_distance_m: f32,
     /// The dust behind a gallop. A transparent colour turns it off.
     pub dust: Color,
+    /// The built-in pose modifiers, for animals that are large on screen. They need joints with the
+    /// names of the demo's horse, and change only what is drawn. All are off by default.
+    pub modifiers: Modifiers,
 }
 
 impl Default for CrowdSettings {
@@ -52,6 +56,7 @@ impl Default for CrowdSettings {
             triangle_budget: 1_000_000,
             shadow_distance_m: 80.0,
             dust: Color::NONE,
+            modifiers: Modifiers::default(),
         }
     }
 }

@@ -57,7 +57,16 @@ impl Species {
 
     /// From an animal's model space to the world. Mirrors `basis_of` in `animal.wgsl`.
     pub fn body_frame(&self, motion: &Motion, altitude: Altitude, terrain: &Terrain) -> Affine3A {
-        let (ground_m, slope) = terrain.plane_at(motion.position);
+        self.frame_on(motion, altitude, terrain.plane_at(motion.position))
+    }
+
+    /// The same, given the height and the slope of the ground.
+    pub fn frame_on(
+        &self,
+        motion: &Motion,
+        altitude: Altitude,
+        (ground_m, slope): (f32, Vec2),
+    ) -> Affine3A {
         let slope = slope * self.lean(altitude.height_m);
         let along_ground = |offset: Vec2| vec3(offset.x, offset.dot(slope), offset.y);
         let (forward, left) = (

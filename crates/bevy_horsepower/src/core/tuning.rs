@@ -69,13 +69,17 @@ impl FromWorld for CrowdTuning {
 }
 
 impl CrowdTuning {
-    /// Copies the kernel, the skinning mode, the far field and full detail to `settings`. A kernel that this
-    /// machine lacks becomes its best.
+    /// Copies the kernel, the skinning mode, the far field, full detail and the pose modifiers to
+    /// `settings`. A kernel that this machine lacks becomes its best.
     pub fn configure(&self, settings: &mut CrowdSettings) {
         settings.kernel = kernel_of(self);
         settings.skinning = self.skinning;
         settings.far_field = self.far_field;
         settings.full_detail = self.full_detail;
+        settings.modifiers.leg_ik = self.leg_ik;
+        settings.modifiers.spine_bend = self.spine_bend;
+        settings.modifiers.follow_through = self.follow_through;
+        settings.modifiers.look_at_threats = self.look_at_threats;
     }
 
     /// The fixed count, or else the target frame rate.
@@ -179,7 +183,17 @@ fn read_live(
         | set(&mut tuning.spikes, live.spikes)
         | set(&mut tuning.skinning, settings.skinning)
         | set(&mut tuning.far_field, settings.far_field)
-        | set(&mut tuning.full_detail, settings.full_detail);
+        | set(&mut tuning.full_detail, settings.full_detail)
+        | set(&mut tuning.leg_ik, settings.modifiers.leg_ik)
+        | set(&mut tuning.spine_bend, settings.modifiers.spine_bend)
+        | set(
+            &mut tuning.follow_through,
+            settings.modifiers.follow_through,
+        )
+        | set(
+            &mut tuning.look_at_threats,
+            settings.modifiers.look_at_threats,
+        );
     if tuning.thread_count(topology) != live.threads {
         changed |= set(&mut tuning.threads, Some(live.threads));
     }

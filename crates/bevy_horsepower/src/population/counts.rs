@@ -39,7 +39,10 @@ pub(super) fn populate(
         let mut shares_so_far = 0.0;
         let mut shared_so_far = 0;
 
-        for state in herds.iter_mut() {
+        for slot in 0..herds.slots.len() {
+            let Some(state) = &mut herds.slots[slot] else {
+                continue;
+            };
             // Rounding the running total makes the parts add up to the whole.
             shares_so_far += state.share();
             let total = (f64::from(shared) * shares_so_far / all_shares).round() as u32;
@@ -57,7 +60,8 @@ pub(super) fn populate(
             };
             let mut spawner = Spawner {
                 world,
-                state,
+                slot: state.slot,
+                herds,
                 held,
                 bundles: &mut bundles,
             };

@@ -41,6 +41,24 @@ impl Herds {
         self.sharing().map(|state| state.members.staying).sum()
     }
 
+    /// Within a [`scope`](Self::scope), puts the herds back for a while. Spawning and despawning run
+    /// the game's observers, which may ask about them.
+    pub(super) fn in_world<T>(
+        &mut self,
+        world: &mut World,
+        run: impl FnOnce(&mut World) -> T,
+    ) -> T {
+        std::mem::swap(self, world.resource_mut::<Self>().into_inner());
+        let result = run(world);
+        std::mem::swap(self, world.resource_mut::<Self>().into_inner());
+        result
+    }
+
+    /// The herd in a slot that is known to hold one.
+    pub(super) fn at(&mut self, slot: u16) -> &mut HerdState {
+        (self.slots[usize::from(slot)].as_mut()).expect("only the plugin's systems empty a slot")
+    }
+
     /// Lends the herds beside the world.
     pub(super) fn scope<T>(
         world: &mut World,

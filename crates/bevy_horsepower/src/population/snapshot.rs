@@ -135,8 +135,10 @@ impl HerdSnapshot {
         animals.filter(is_whole).ok_or("it is damaged")
     }
 
-    fn restore(&self, world: &mut World, state: &mut HerdState, animals: Vec<AnimalState>) {
-        Departures::despawn(world, std::mem::take(&mut state.members).entities());
+    fn restore(&self, world: &mut World, herds: &mut Herds, slot: u16, animals: Vec<AnimalState>) {
+        let old = std::mem::take(&mut herds.at(slot).members);
+        herds.in_world(world, |world| Departures::despawn(world, old.entities()));
+        let state = herds.at(slot);
         state.simulation.set_clock(Clock {
             seconds: f64::from_bits(self.clock_bits),
             steps: self.steps,
@@ -151,16 +153,21 @@ impl HerdSnapshot {
         members.vacancies.extend(self.vacancies.iter().copied());
         for animal in animals {
             let id = animal.0.0.id();
-            let mut entity = world.spawn((identity(state, id), animal));
-            if state.flight.is_some() {
-                entity.insert(Altitude::default());
-            }
+            let state = herds.at(slot);
+            let (bundle, flies) = ((identity(state, id), animal), state.flight.is_some());
+            let entity = herds.in_world(world, |world| {
+                if flies {
+                    world.spawn((bundle, Altitude::default())).id()
+                } else {
+                    world.spawn(bundle).id()
+                }
+            });
             match members.by_id.get_mut(id as usize) {
-                Some(place) => *place = entity.id(),
-                None => _ = members.outliers.insert(id, (entity.id(), FADE)),
+                Some(place) => *place = entity,
+                None => _ = members.outliers.insert(id, (entity, FADE)),
             }
         }
-        state.members = members;
+        herds.at(slot).members = members;
     }
 }
 
@@ -175,7 +182,8 @@ pub(super) fn restore(
             let animals = snapshot.read(state);
             let animals =
                 animals.inspect_err(|why| warn!("herd {entity} ignores its snapshot: {why}"));
-            snapshot.restore(world, state, animals.ok()?);
+            let slot = state.slot;
+            snapshot.restore(world, herds, slot, animals.ok()?);
             herds.restarts += 1;
             world.resource_mut::<AdaptiveCount>().0 = herds.shared_count();
             Some(())

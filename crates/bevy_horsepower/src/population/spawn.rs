@@ -9,7 +9,7 @@ use horsepower_pool::Stage;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::departures::Departures;
-use super::herds::HerdState;
+use super::herds::{HerdState, Herds};
 use crate::core::{
     AgentState, Altitude, Animal, AnimalInfo, Clips, Coat, CrowdPool, FADE, IsHeld, Movement,
     Presence, Terrain,
@@ -39,7 +39,8 @@ pub(super) fn identity(state: &HerdState, id: u32) -> (Animal, AnimalInfo) {
 /// Works on one herd.
 pub(super) struct Spawner<'a> {
     pub world: &'a mut World,
-    pub state: &'a mut HerdState,
+    pub herds: &'a mut Herds,
+    pub slot: u16,
     pub held: &'a mut QueryState<(), IsHeld>,
     pub bundles: &'a mut Vec<Option<AmbientBundle>>,
 }
@@ -48,7 +49,7 @@ impl Spawner<'_> {
     /// Keeps the ids under `staying`. Those from there to `len` remain while they shrink away.
     pub fn resize(&mut self, staying_before: u32, len: u32) {
         self.despawn_from(len);
-        let members = &self.state.members;
+        let members = &self.herds.at(self.slot).members;
         let (ids, presence) = if members.staying < staying_before {
             (members.staying..staying_before, Presence::Leaving)
         } else {
@@ -59,7 +60,8 @@ impl Spawner<'_> {
                 set_presence(self.world, entity, presence);
             }
         }
-        self.spawn_up_to(self.state.members.staying);
+        let staying = members.staying;
+        self.spawn_up_to(staying);
     }
 
     /// Fills the vacancies whose time has come.
@@ -69,41 +71,46 @@ impl Spawner<'_> {
             *left == Some(Duration::ZERO)
         };
         let due: Vec<_> = self
-            .state
+            .herds
+            .at(self.slot)
             .members
             .vacancies
             .extract_if(.., is_due)
             .collect();
         for (id, _) in due {
-            if id < self.state.members.staying.min(self.state.members.len()) {
-                self.state.members.by_id[id as usize] = self.spawn(id..id + 1)[0];
-            } else if id < self.state.members.len() {
-                self.state
-                    .members
-                    .vacancies
-                    .insert(id, Some(Duration::ZERO));
+            let members = &mut self.herds.at(self.slot).members;
+            if id < members.staying.min(members.len()) {
+                self.herds.at(self.slot).members.by_id[id as usize] = self.spawn(id..id + 1)[0];
+            } else if id < members.len() {
+                members.vacancies.insert(id, Some(Duration::ZERO));
             }
         }
     }
 
     /// Lets the outliers that the game no longer holds shrink away.
     pub fn release_outliers(&mut self, delta: Duration) {
-        self.state.members.outliers.retain(|_, (entity, left)| {
-            let (presence, time) = match self.held.get(self.world, *entity) {
-                Ok(()) => (Presence::Staying, FADE),
-                Err(_) => (Presence::Leaving, left.saturating_sub(delta)),
-            };
-            *left = time;
-            set_presence(self.world, *entity, presence);
-            if time.is_zero() {
-                Departures::despawn(self.world, [*entity].into_iter());
-            }
-            !time.is_zero()
-        });
+        let mut gone = Vec::new();
+        self.herds
+            .at(self.slot)
+            .members
+            .outliers
+            .retain(|_, (entity, left)| {
+                let (presence, time) = match self.held.get(self.world, *entity) {
+                    Ok(()) => (Presence::Staying, FADE),
+                    Err(_) => (Presence::Leaving, left.saturating_sub(delta)),
+                };
+                *left = time;
+                set_presence(self.world, *entity, presence);
+                if time.is_zero() {
+                    gone.push(*entity);
+                }
+                !time.is_zero()
+            });
+        self.despawn(gone.into_iter());
     }
 
     fn despawn_from(&mut self, first_id: u32) {
-        let members = &mut self.state.members;
+        let members = &mut self.herds.at(self.slot).members;
         if first_id >= members.len() {
             return;
         }
@@ -118,16 +125,17 @@ impl Spawner<'_> {
             }
         }
         // From the end, where a table has nothing to move into the gap.
-        let shed = members.by_id.drain(first_id as usize..).rev();
-        Departures::despawn(
-            self.world,
-            shed.filter(|&entity| entity != Entity::PLACEHOLDER),
-        );
+        let shed = members.by_id.split_off(first_id as usize).into_iter().rev();
+        self.despawn(shed.filter(|&entity| entity != Entity::PLACEHOLDER));
+    }
+
+    fn despawn(&mut self, entities: impl Iterator<Item = Entity>) {
+        (self.herds).in_world(self.world, |world| Departures::despawn(world, entities));
     }
 
     fn spawn_up_to(&mut self, count: u32) {
-        while self.state.members.len() < count {
-            let members = &mut self.state.members;
+        while self.herds.at(self.slot).members.len() < count {
+            let members = &mut self.herds.at(self.slot).members;
             let first = members.len();
             let vacancy = members.vacancies.range(first..).next().map(|(&id, _)| id);
             let taken = vacancy
@@ -136,7 +144,7 @@ impl Spawner<'_> {
             let end = taken.fold(count.min(first + BATCH), u32::min);
             if end > first {
                 let entities = self.spawn(first..end);
-                self.state.members.by_id.extend(entities);
+                self.herds.at(self.slot).members.by_id.extend(entities);
             } else if let Some((entity, _)) = members.outliers.remove(&first) {
                 members.by_id.push(entity);
                 set_presence(self.world, entity, Presence::Staying);
@@ -148,7 +156,7 @@ impl Spawner<'_> {
 
     fn spawn(&mut self, ids: Range<u32>) -> Vec<Entity> {
         static SPAWN: Stage = Stage::new("spawn");
-        let state = &*self.state;
+        let state = &*self.herds.at(self.slot);
         {
             let land = state.land(self.world.resource::<Terrain>());
             self.bundles.resize(ids.len(), None);
@@ -178,13 +186,16 @@ impl Spawner<'_> {
             .bundles
             .drain(..)
             .map(|slot| slot.expect("the pool visits every item"));
-        if state.flight.is_some() {
-            self.world
-                .spawn_batch(bundles.map(|bundle| (bundle, Altitude::default())))
-                .collect()
-        } else {
-            self.world.spawn_batch(bundles).collect()
-        }
+        let flies = state.flight.is_some();
+        self.herds.in_world(self.world, |world| {
+            if flies {
+                world
+                    .spawn_batch(bundles.map(|bundle| (bundle, Altitude::default())))
+                    .collect()
+            } else {
+                world.spawn_batch(bundles).collect()
+            }
+        })
     }
 }
 

@@ -135,6 +135,8 @@ impl Culler<'_> {
             radius_m + heights * top_m
         })?;
 
+        state.height_px = (pixels_per_m * height_m) as u8;
+
         let far_radius_m = radius_m / if state.is_far { 1.0 } else { FAR_ENTRY_SHARE };
         let far_pixels_per_m = self
             .far_view

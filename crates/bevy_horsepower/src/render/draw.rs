@@ -77,7 +77,8 @@ impl<Item: PhaseItem> RenderCommand<Item> for DrawBins {
         pass.set_bind_group(FRAME_GROUP, &binding.group, &[]);
         let (all_assets, proxy) = (all_assets.into_inner(), item.main_entity().id());
         let view = ViewFilter::new(&frame, view, light);
-        let draws = frame.draws.iter().filter(|draw| view.shows(draw));
+        let plumes = (frame.plumes.iter()).filter(|draw| proxy == all_assets[draw.species].dust);
+        let draws = plumes.chain(&frame.draws).filter(|draw| view.shows(draw));
         for draw in draws {
             let assets = &all_assets[draw.species];
             let mesh = &assets.lods[draw.lod];

@@ -13,6 +13,8 @@ pub(crate) struct DrawState {
     pub(super) is_far: bool,
     /// Which of the different `RenderLayers` it has.
     pub(super) group: u8,
+    /// Its height on screen, up to 255.
+    pub(super) height_px: u8,
     /// From 0, not yet or no longer there, to 1.
     fade: f32,
     /// Its bin in this frame, unless it was culled.

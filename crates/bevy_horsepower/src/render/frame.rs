@@ -16,6 +16,7 @@ use super::frame_buffer::{WORD_BYTES, lay_out};
 use super::layers::LayerGroups;
 use super::layout::Instance;
 use super::lod::LodTolerance;
+use super::modifiers::BuiltInModifiers;
 use super::staging::{StagingRing, max_buffer_bytes};
 use super::upload::ExtractedCrowdFrame;
 use super::views::Views;
@@ -50,7 +51,7 @@ pub(super) fn cull_and_skin(
         Res<Daylight>,
         Res<LayerGroups>,
     ),
-    terrain: Res<Terrain>,
+    (terrain, modifiers): (Res<Terrain>, Res<BuiltInModifiers>),
     time: Res<Time<Real>>,
     ring: Res<StagingRing>,
     device: Res<RenderDevice>,
@@ -100,7 +101,8 @@ pub(super) fn cull_and_skin(
     staging.write(|mut out| {
         far.write(out.take(far_words), settings.kernel, &pool);
         for range in ranges(max_words) {
-            range.write(out.take(range.words()), &visible, &pool);
+            let out = out.take(range.words());
+            range.write(out, &visible, (&*modifiers, &*terrain), &pool);
         }
     });
     drop(timer);
@@ -110,6 +112,8 @@ pub(super) fn cull_and_skin(
     frame
         .draws
         .extend(ranges(max_words).map(|range| range.draw()));
+    frame.plumes.clear();
+    frame.plumes.extend(far.dust_draws());
     frame.cameras.clear();
     frame
         .cameras
@@ -156,6 +160,10 @@ fn count_drawn(
         drawn.triangles += (rows.len() * triangles(table, bin.species, bin.lod)) as u64;
     }
     drawn.animals = drawn.far_animals;
+    for draw in &frame.plumes {
+        drawn.gpu_triangles += QUAD_TRIANGLES * u64::from(draw.instances * draw.puffs);
+        drawn.draw_calls += 1;
+    }
     for draw in &frame.draws {
         let body = triangles(table, draw.species, draw.lod) as u64;
         let passes = 1 + cascades.maps_in(draw.cascades) as u64;

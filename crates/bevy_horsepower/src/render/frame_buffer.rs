@@ -6,17 +6,17 @@
 use std::ops::Range;
 
 use bevy::color::Alpha;
-use horsepower_anim::Animator;
 use horsepower_pool::{Chunked, Pool};
 
 use super::cascades::CascadeMask;
 use super::layout::{BlockLane, Instance};
 use super::mapped::MappedWords;
+use super::modifiers::BuiltInModifiers;
 use super::species_assets::MAX_PUFFS;
 use super::upload::Draw;
 use super::visible::{Bin, Row, VisibleAnimals};
 use crate::animation::{Block, PoseContext, PoseJob, skin};
-use crate::core::Shading;
+use crate::core::{Shading, Terrain};
 
 pub(super) const WORD_BYTES: usize = size_of::<u32>();
 
@@ -78,7 +78,13 @@ impl BinRange<'_> {
     }
 
     /// Writes the bin's [`words`](Self::words) on the pool.
-    pub fn write(&self, mut out: MappedWords, visible: &VisibleAnimals, pool: &Pool) {
+    pub fn write(
+        &self,
+        mut out: MappedWords,
+        visible: &VisibleAnimals,
+        (modifiers, terrain): (&BuiltInModifiers, &Terrain),
+        pool: &Pool,
+    ) {
         let lanes = self.lanes();
         let first_block_start = self.first_word + self.instance_words();
         let items = (
@@ -87,13 +93,17 @@ impl BinRange<'_> {
             Chunked::new(out, self.block_words),
         );
         let stage = &self.bin.stage;
+        let species = (self.bin.species, &self.context.species[self.bin.species]);
         pool.for_each_mut(stage, items, |first, (rows, mut instances, mut blocks)| {
             self.context.scratch.with(|scratch| {
                 for (rows, index) in rows.chunks(lanes).zip(first..) {
                     let block_start = first_block_start + index * self.block_words;
                     let block = self.write_instances(visible, rows, block_start, &mut instances);
+                    let mut posed = self.job.pose(&mut scratch.animator, &block);
+                    modifiers.apply(&mut posed, species, visible, rows, terrain);
+                    self.job.modify(&mut posed, visible.entities(rows));
                     let out = blocks.take(self.block_words);
-                    self.skin(&mut scratch.animator, visible, rows, &block, out);
+                    skin::write(&posed, self.context.settings.skinning, out.into());
                 }
             });
         });
@@ -124,18 +134,6 @@ impl BinRange<'_> {
             block.push(table.clips[index].0);
         }
         block
-    }
-
-    fn skin(
-        &self,
-        animator: &mut Animator,
-        visible: &VisibleAnimals,
-        rows: &[Row],
-        block: &Block,
-        out: MappedWords,
-    ) {
-        let posed = self.job.run(animator, block, visible.entities(rows));
-        skin::write(&posed, self.context.settings.skinning, out.into());
     }
 
     pub fn draw(&self) -> Draw {

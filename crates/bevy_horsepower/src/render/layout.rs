@@ -88,6 +88,19 @@ impl Instance {
         }
     }
 
+    /// A far animal that is drawn only as its dust, `scale` times as large. `dust.wgsl` knows one by
+    /// its block of no lanes, and reads the opacity from its lane.
+    pub fn plume(species: &Species, table: &Table, row: usize, scale: f32, opacity: f32) -> Self {
+        let source = BlockLane {
+            block_start: 0,
+            lane: (opacity * f32::from(u8::MAX)) as usize,
+            lanes: 0,
+        };
+        let mut plume = Self::new(species, table, row, source);
+        plume.size_and_speed[0] = (f32::from(plume.size_and_speed[0]) * scale) as u16;
+        plume
+    }
+
     pub fn layout() -> VertexBufferLayout {
         use VertexFormat::*;
         let formats = [Float32x3, Uint32, Snorm16x4, Unorm16x2, Uint8x4, Uint32x3];

@@ -1,6 +1,6 @@
 //! The materials through which Bevy builds the crowd's pipelines.
 
-use bevy::asset::{embedded_asset, uuid_handle};
+use bevy::asset::{embedded_asset, load_internal_asset, uuid_handle};
 use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
@@ -17,6 +17,7 @@ use crate::core::Shading;
 const BODY_SHADER: &str = "embedded://bevy_horsepower/render/shaders/body.wgsl";
 const PREPASS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/prepass.wgsl";
 const DECALS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/decals.wgsl";
+const DUST_SHADER: Handle<Shader> = uuid_handle!("b3a5d7e1-42c9-4f68-8d0a-5e19c6f27b84");
 const UNPACK_SHADER: Handle<Shader> = uuid_handle!("6f0b1c52-8a47-4d3e-9b15-c27e40d9a6f3");
 
 /// What a species' animals share. Mirrors `SpeciesUniform` in `animal.wgsl`.
@@ -154,7 +155,9 @@ impl Material for DecalMaterial {
         descriptor.layout[FRAME_GROUP] = frame_group_layout();
         descriptor.vertex.buffers = vec![Instance::layout()];
         descriptor.primitive.cull_mode = None;
-        define(descriptor, "DUST", key.bind_group_data == DecalKind::Dust);
+        if let (DecalKind::Dust, Some(fragment)) = (key.bind_group_data, &mut descriptor.fragment) {
+            (descriptor.vertex.shader, fragment.shader) = (DUST_SHADER, DUST_SHADER);
+        }
         Ok(())
     }
 }
@@ -169,12 +172,14 @@ pub(super) fn define(descriptor: &mut RenderPipelineDescriptor, name: &str, defi
 
 pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/animal.wgsl");
+    load_shader_library!(app, "shaders/billows.wgsl");
     load_shader_library!(app, "shaders/coat.wgsl");
     load_shader_library!(app, "shaders/lighting.wgsl");
     load_shader_library!(app, "shaders/skin.wgsl");
     embedded_asset!(app, "shaders/body.wgsl");
     embedded_asset!(app, "shaders/decals.wgsl");
     embedded_asset!(app, "shaders/prepass.wgsl");
+    load_internal_asset!(app, DUST_SHADER, "shaders/dust.wgsl", Shader::from_wgsl);
 
     // The unpacking lives beside the kernel that packs.
     let unpack = format!(

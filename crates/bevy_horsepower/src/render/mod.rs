@@ -24,6 +24,7 @@ mod layout;
 mod lod;
 mod mapped;
 mod material;
+mod modifiers;
 mod proxy_layers;
 mod species_assets;
 mod staging;
@@ -55,6 +56,7 @@ pub(crate) fn plugin(app: &mut App) {
         .add_observer(layers::reset_group)
         .init_resource::<cascades::Cascades>()
         .init_resource::<visible::VisibleBins>()
+        .init_resource::<modifiers::BuiltInModifiers>()
         .init_resource::<lod::LodTolerance>()
         .init_resource::<species_assets::SpeciesGpuAssets>()
         .add_plugins((
@@ -82,7 +84,9 @@ pub(crate) fn plugin(app: &mut App) {
                         .chain_ignore_deferred(),
                     display::read_display,
                 ),
-                frame::cull_and_skin.run_if(resource_exists::<SpeciesTable>),
+                (modifiers::prepare_modifiers, frame::cull_and_skin)
+                    .chain_ignore_deferred()
+                    .run_if(resource_exists::<SpeciesTable>),
             )
                 .chain_ignore_deferred()
                 .after(VisibilitySystems::UpdateFrusta)

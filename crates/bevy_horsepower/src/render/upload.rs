@@ -45,6 +45,8 @@ impl Draw {
 pub(super) struct ExtractedCrowdFrame {
     pub staging: Option<StagingBuffer>,
     pub draws: Vec<Draw>,
+    /// The far field's dust. These draw no bodies or shadows.
+    pub plumes: Vec<Draw>,
     /// Each camera, in the order of a [`CascadeMask`], and the groups of layers that it sees.
     pub cameras: Vec<(Entity, GroupMask)>,
     /// The far field's tiles. Their instances are at the start of the buffer.
@@ -86,6 +88,7 @@ fn extract(
     mut assets: ResMut<SpeciesGpuAssets>,
 ) {
     frame.draws.clear();
+    frame.plumes.clear();
     frame.far_tiles = 0;
     mem::swap(&mut *frame, &mut *main_world.resource_mut());
     gpu.daylight.set(*main_world.resource());

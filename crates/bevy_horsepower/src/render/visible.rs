@@ -10,8 +10,10 @@ use horsepower_pool::{PerThread, Pool, Stage};
 use super::cascades::CascadeMask;
 use super::cull::{CullBounds, Culler, Extras, Field};
 use super::draw_state::DrawState;
+use crate::animation::LookAt;
 use crate::core::{
-    Altitude, Animal, AnimalInfo, Clips, Coat, Movement, SpeciesTable, Tables, Tint, column,
+    Altitude, Animal, AnimalInfo, Attachments, Clips, Coat, Movement, SpeciesTable, Tables, Tint,
+    column,
 };
 
 pub(super) type AnimalQuery<'w, 's> = Query<
@@ -28,6 +30,8 @@ pub(super) type AnimalQuery<'w, 's> = Query<
             Option<&'static InheritedVisibility>,
             Option<&'static Tint>,
             Option<&'static Altitude>,
+            Has<Attachments>,
+            Has<LookAt>,
         ),
     ),
     With<Animal>,
@@ -106,7 +110,7 @@ impl VisibleBins {
         for (entities, infos, movements, clips, coats, states, optional) in
             query.contiguous_iter_mut()?
         {
-            let (visibilities, tints, altitudes) = optional;
+            let (visibilities, tints, altitudes, has_attachments, has_look_at) = optional;
             let extras = |row: usize| Extras {
                 is_hidden: visibilities.is_some_and(|all| !all[row].get()),
                 needs_gpu: tints.is_some() || altitudes.is_some(),
@@ -131,6 +135,7 @@ impl VisibleBins {
                 tints,
                 altitudes,
                 states,
+                takes_modifiers: !(altitudes.is_some() || has_attachments || has_look_at),
             });
             first_row += entities.len();
         }
@@ -189,13 +194,15 @@ impl VisibleBins {
 /// The columns of one ECS table.
 pub(super) struct Table<'a> {
     first_row: usize,
-    entities: &'a [Entity],
+    pub entities: &'a [Entity],
     pub movements: &'a [Movement],
     pub clips: &'a [Clips],
     pub coats: &'a [Coat],
     pub tints: Option<&'a [Tint]>,
     pub altitudes: Option<&'a [Altitude]>,
     pub states: &'a [DrawState],
+    /// The built-in pose modifiers leave an animal that the game lifts, dresses or aims as it is.
+    pub takes_modifiers: bool,
 }
 
 /// The animals in view in this frame, and the tables that their rows point into.

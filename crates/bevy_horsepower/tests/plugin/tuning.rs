@@ -110,3 +110,13 @@ fn with_gallops_the_pool_grows_at_once_and_shrinks_after_the_herd() {
     step(&mut app, 10);
     assert_eq!((pool.threads(), tuning(&mut app).threads), (1, Some(1)));
 }
+
+#[test]
+fn the_pose_modifiers_are_off_in_a_game_until_they_are_switched_on() {
+    let mut app = tuned_herd();
+    assert!(!tuning(&mut app).leg_ik);
+    tuning(&mut app).spine_bend = true;
+    app.update();
+    let modifiers = app.world().resource::<CrowdSettings>().modifiers;
+    assert!(modifiers.spine_bend && !modifiers.leg_ik && !modifiers.follow_through);
+}

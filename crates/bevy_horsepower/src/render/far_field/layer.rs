@@ -1,7 +1,8 @@
 //! Rasterises the far bins on the pool, and resolves the touched tiles into the frame's buffer.
 //!
-//! Its part of the buffer is a [`TileInstance`] for each tile, and then each tile's pixels.
+//! Its part of the buffer is a [`TileInstance`] for each tile, each tile's pixels, and then the dust.
 
+use bevy::color::Alpha;
 use bevy::prelude::*;
 use horsepower_anim::{Kernel, MAX_LANES};
 use horsepower_pool::{Chunked, PerThread, Pool, Stage};
@@ -10,11 +11,13 @@ use horsepower_settings::FarField;
 use smallvec::SmallVec;
 
 use super::coat;
+use super::dust::FarDust;
 use super::material::TileInstance;
 use super::meshes::FarMeshes;
 use crate::animation::{Block, PoseContext};
 use crate::render::daylight::Daylight;
 use crate::render::mapped::MappedWords;
+use crate::render::upload::Draw;
 use crate::render::views::Views;
 use crate::render::visible::{FAR_STAGE, Row, VisibleAnimals};
 
@@ -38,6 +41,7 @@ pub(in crate::render) struct FarLayer {
     finished: Vec<Rasteriser>,
     tiles: Vec<Tile>,
     resolvers: PerThread<Resolver>,
+    dust: FarDust,
 }
 
 impl FarLayer {
@@ -70,6 +74,8 @@ impl FarLayer {
         self.view = View::new(camera.clip_from_view, camera.world_from_view, camera.size);
         self.light = daylight.for_rasteriser(context.settings.shading);
         self.pixel_area = (camera.size.as_vec2() / self.view.size().as_vec2()).element_product();
+        let has_dust = !context.settings.dust.is_fully_transparent();
+        self.dust.begin(has_dust.then_some(camera.eye));
         Some(self.view)
     }
 
@@ -79,7 +85,8 @@ impl FarLayer {
                 context.job(bin.species, bin.lod),
                 self.meshes[bin.species].get(bin.lod),
             );
-            let (lanes, lean) = (job.kernel.lanes(), context.species[bin.species].lean(0.0));
+            let species = &context.species[bin.species];
+            let (lanes, lean) = (job.kernel.lanes(), species.lean(0.0));
             pool.for_each_mut(&bin.stage, Chunked::new(rows, lanes), |_, rows| {
                 self.with_rasteriser(|rasteriser| {
                     context.scratch.with(|scratch| {
@@ -88,12 +95,16 @@ impl FarLayer {
                             let posed =
                                 job.run(&mut scratch.animator, &clips, visible.entities(rows));
                             rasteriser.draw(job.kernel, mesh, &posed, &placements);
+                            for (table, index) in rows.iter().map(|row| visible.locate(row)) {
+                                self.dust.offer(bin, species, table, index);
+                            }
                         }
                     });
                 });
             });
         }
 
+        self.dust.finish();
         let drew = self.by_thread.iter_mut().filter(|thread| thread.has_begun);
         self.finished
             .extend(drew.map(|thread| std::mem::take(&mut thread.rasteriser)));
@@ -119,7 +130,16 @@ impl FarLayer {
         ((self.tiles.len() * TILE_PIXELS) as f32 * self.pixel_area) as u64
     }
 
+    /// The plumes of dust.
+    pub fn dust_draws(&self) -> impl Iterator<Item = Draw> {
+        self.dust.draws(self.tile_words())
+    }
+
     pub fn words(&self) -> usize {
+        self.tile_words() + self.dust.words()
+    }
+
+    fn tile_words(&self) -> usize {
         self.tiles.len() * (TileInstance::WORDS + TILE_PIXELS)
     }
 
@@ -130,7 +150,9 @@ impl FarLayer {
         for (&tile, first_word) in self.tiles.iter().zip(first_words) {
             out.push(&TileInstance::new(&self.view, tile, first_word));
         }
-        let items = (&self.tiles[..], Chunked::new(out, TILE_PIXELS));
+        let pixels = out.take(self.tiles.len() * TILE_PIXELS);
+        self.dust.write(out);
+        let items = (&self.tiles[..], Chunked::new(pixels, TILE_PIXELS));
         pool.for_each_mut(&RESOLVE, items, |_, (tiles, mut out)| {
             self.resolvers.with(|resolver| {
                 for &tile in tiles {

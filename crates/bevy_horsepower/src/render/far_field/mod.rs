@@ -2,6 +2,7 @@
 //! GPU blends into the picture. The rasteriser itself is `horsepower_raster`.
 
 mod coat;
+mod dust;
 mod layer;
 mod material;
 mod meshes;

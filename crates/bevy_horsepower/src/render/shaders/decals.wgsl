@@ -1,7 +1,7 @@
-// Soft discs that need no geometry: an animal's blob shadow, and the dust behind a gallop.
+// An animal's blob shadow: a soft disc that needs no geometry.
 
-#import bevy_pbr::mesh_view_bindings::{globals, view}
-#import horsepower::animal::{Instance, along_ground, altitude_of, species, daylight, size_of, speed_of, random_of}
+#import bevy_pbr::mesh_view_bindings::view
+#import horsepower::animal::{Instance, along_ground, altitude_of, species, daylight, size_of}
 #import horsepower::lighting
 
 struct Disc {
@@ -33,44 +33,14 @@ fn blob(animal: Instance, corner: vec2<f32>) -> Disc {
     return Disc(clip, corner, vec4(daylight.ambient * 0.03, opacity * (1.0 - lighting::haze_share(daylight, distance_m))));
 }
 
-// A puff rises where the hooves were a moment ago, and swells as it fades.
-fn dust(animal: Instance, puff: u32, corner: vec2<f32>) -> Disc {
-    let lifetime_s = 0.9;
-    let size = size_of(animal) * species.height_m;
-    let random = random_of(animal);
-    let age = fract(globals.time / lifetime_s + random.x + f32(puff) * 0.618034);
-    let is_on_ground = abs(altitude_of(animal)) < 0.2 * species.height_m;
-    let strength = smoothstep(2.9, 5.2, speed_of(animal) / species.height_m) * f32(is_on_ground);
-
-    let heading = animal.heading_and_slope.xy;
-    let drift = vec2(heading.y, -heading.x) * (fract(random.y + f32(puff) * 0.37) - 0.5) * age * size;
-    let behind = heading * -(0.3 * size + 0.7 * age * lifetime_s * speed_of(animal));
-    let radius = size * (0.22 + 0.6 * age) * step(1e-3, strength);
-    let centre = animal.position + along_ground(animal, behind + drift) + vec3(0.0, 0.85 * radius, 0.0);
-    let position = centre + (view.world_from_view * vec4(corner * vec2(1.4, 1.0) * radius, 0.0, 0.0)).xyz;
-
-    let lit = species.dust.rgb * (daylight.ambient + 0.4 * daylight.sun);
-    let color = mix(lit, daylight.haze.rgb, lighting::haze_share(daylight, distance(centre, view.world_position)));
-    let opacity = species.dust.a * strength * smoothstep(0.0, 0.12, age) * (1.0 - age);
-    return Disc(view.clip_from_world * vec4(position, 1.0), corner, vec4(color, opacity));
-}
-
 @vertex
 fn vertex(animal: Instance, @builtin(vertex_index) index: u32) -> Disc {
     let corner = vec2(f32(index & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
-#ifdef DUST
-    return dust(animal, index >> 2u, corner);
-#else
     return blob(animal, corner);
-#endif
 }
 
 @fragment
 fn fragment(in: Disc) -> @location(0) vec4<f32> {
     let inside = saturate(1.0 - dot(in.corner, in.corner));
-#ifdef DUST
-    return vec4(in.color.rgb, in.color.a * inside * inside);
-#else
     return vec4(in.color.rgb, in.color.a * saturate(1.7 * inside));
-#endif
 }
