@@ -30,6 +30,8 @@ const MARK_SEGMENTS: u32 = 48;
 const FRONT_HEIGHT_M: f32 = 1.0;
 const FRONT_RISE: f32 = 0.028;
 const FRONT_OPACITY: f32 = 0.6;
+/// The width of its lumps, in its own heights.
+const LUMP_HEIGHTS: f32 = 2.4;
 const FRONT_SEGMENTS: u32 = 256;
 
 #[derive(Asset, TypePath, AsBindGroup, Clone)]
@@ -171,20 +173,22 @@ fn mark(wave: &FearWave, centre: Vec2, distance_m: f32) -> impl Iterator<Item = 
     })
 }
 
-/// A vertex's normal holds the share of the way round, the share of the way up, and the billowing.
+/// A vertex's normal holds the lumps of dust so far round, the share of the way up, and the billowing.
 fn mesh_of(rings: impl IntoIterator<Item = Ring>, landscape: &Landscape) -> Mesh {
     // Bevy does not take an empty mesh.
     let (mut positions, mut shares) = (vec![Vec3::ZERO], vec![Vec3::ZERO]);
     let (mut colors, mut indices) = (vec![Vec4::ZERO], vec![0; 3]);
     for ring in rings {
         let first = positions.len() as u32;
+        let lumps = TAU * ring.radii_m[0] / (LUMP_HEIGHTS * ring.height_m);
         for segment in 0..=ring.segments {
             let round = segment as f32 / ring.segments as f32;
             for (radius_m, up) in ring.radii_m.into_iter().zip([0.0, 1.0]) {
                 let ground =
                     landscape.point(ring.centre + Vec2::from_angle(TAU * round) * radius_m);
                 positions.push(ground + Vec3::Y * up * ring.height_m);
-                shares.push(vec3(round, up, ring.billowing));
+                // The pattern stays still straight up the valley, where the camera looks.
+                shares.push(vec3(lumps * (round - 0.75), up, ring.billowing));
                 colors.push(ring.color);
             }
         }

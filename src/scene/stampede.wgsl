@@ -6,12 +6,9 @@
 
 @group(#{MATERIAL_BIND_GROUP}) @binding(0) var<uniform> daylight: lighting::Daylight;
 
-// The wall's height is about a thirtieth of its radius, so this many lumps round it look round.
-const LUMPS_ROUND: f32 = 100.0;
-
 struct Varyings {
     @builtin(position) clip: vec4<f32>,
-    // The share of the way round, the share of the way up, and how much it billows.
+    // The lumps so far round, the share of the way up, and how much it billows.
     @location(0) shares: vec3<f32>,
     @location(1) color: vec4<f32>,
 }
@@ -27,7 +24,7 @@ fn vertex(@location(0) position: vec3<f32>, @location(1) shares: vec3<f32>, @loc
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let up = in.shares.y;
-    let lumps = in.shares.z * billows(vec2(in.shares.x * LUMPS_ROUND, 0.9 * up - 0.5 * globals.time));
+    let lumps = in.shares.z * billows(vec2(in.shares.x, 0.9 * up - 0.5 * globals.time));
     let density = (1.0 - up) * (1.0 + 0.9 * lumps) - 0.25 * in.shares.z;
     let foot = mix(1.0, smoothstep(0.0, 0.1, up), in.shares.z);
     return vec4(in.color.rgb * (1.0 + 0.25 * lumps), in.color.a * foot * smoothstep(0.0, 0.55, density));

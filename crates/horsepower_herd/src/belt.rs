@@ -18,7 +18,7 @@ pub(crate) const BLOCKS_ACROSS: u32 = 3;
 const LANE_WIDTH: f32 = 0.09;
 const BAND_PITCH: f32 = 0.21;
 /// The first river's near bank, from the apex.
-const FIRST_BANK: f32 = -0.04;
+const FIRST_BANK: f32 = 0.036;
 /// The open ground between a river and the rows outside it.
 const MARGIN: f32 = 0.17;
 /// Bending squeezes some rows and columns together, so they start this much further apart.

@@ -15,9 +15,10 @@ const STAGES: usize = 82;
 /// The share of places that is taken, at three counts. Between them it rises as a power of the count.
 /// Seen in perspective, each doubling up to the second then covers about 1.35 times as much of the
 /// picture. A herd under the first count is only smaller, which keeps it near the origin.
-const DENSITIES: [(f64, f64); 3] = [(2_000.0, 0.12), (128_000.0, 0.8), (500_000.0, 1.0)];
+/// Where there are rivers, they and the pastures each count their own half of the herd.
+const DENSITIES: [(f64, f64); 3] = [(1_000.0, 0.096), (90_000.0, 0.92), (250_000.0, 1.0)];
 /// The first pasture is this much fuller than the far ones, so that any herd has large animals.
-const NEAR_BONUS: f64 = 0.6;
+const NEAR_BONUS: f64 = 0.33;
 
 type Stage = [u32; ZONES];
 
@@ -117,7 +118,8 @@ mod tests {
             }
             bands
         };
-        for animals in (0..6).map(|doublings| 2000 << doublings) {
+        // Each half of a herd with rivers, from 2,000 to 128,000.
+        for animals in (0..6).map(|doublings| 1000 << doublings) {
             let (fewer, more) = (in_each_zone(animals), in_each_zone(2 * animals));
             let mut in_use = fewer.iter().zip(more).filter(|(fewer, _)| **fewer > 2);
             assert!(

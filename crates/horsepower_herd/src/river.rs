@@ -39,6 +39,8 @@ const BLOCK_ORDER: [(u32, u32); BANDS_PER_PASTURE as usize] = [
     (6, 2),
     (6, 0),
 ];
+/// Each cell of the nearest river starts this many blocks further on in its order than the last.
+const NEAREST_STAGGER: u32 = 2;
 /// A river's pace, and the least and most that a leader runs at, as shares of a gallop.
 const PACE: f32 = 0.88;
 const SPEED_SHARES: (f32, f32) = (0.62, 1.08);
@@ -81,7 +83,8 @@ impl Lane {
             // The nearest river runs out of the picture at both sides. Its bands are spread round
             // it, so that some are always in view.
             let across = (1 + order / BLOCKS_ALONG) % BLOCKS_ACROSS;
-            (spread_permutation(order, BLOCKS_ALONG), across)
+            let turn = order + NEAREST_STAGGER * (cell + 1);
+            (spread_permutation(turn, BLOCKS_ALONG), across)
         } else {
             BLOCK_ORDER[order as usize]
         };

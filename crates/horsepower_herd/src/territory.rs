@@ -18,7 +18,7 @@ const ANIMALS_PER_PASTURE: u32 = BANDS_PER_PASTURE * band::MEAN_SIZE;
 /// The place in a pasture that fills first, in a territory that grows at every depth. The few
 /// nearest bands cover much of the picture, and this order spreads the largest of them evenly over
 /// the doublings in the scene score.
-const FIRST_PLACE: u32 = 11;
+const FIRST_PLACE: u32 = 16;
 
 /// Where a band lives: a pasture or a river's cell, and how many bands came to it before.
 pub(crate) enum Assignment {
@@ -106,7 +106,7 @@ impl Territory {
 
     /// Makes a fan or a disc start as scattered bands, and become denser as well as larger with the
     /// count. A camera near its origin then sees every doubling, and not only a rim that recedes.
-    /// It reaches its full density at about 500,000 animals.
+    /// It reaches its full density at about 250,000 animals, or twice that with rivers.
     #[must_use]
     pub fn growing_at_every_depth(self) -> Self {
         Self {

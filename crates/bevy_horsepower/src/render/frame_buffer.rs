@@ -138,7 +138,7 @@ impl BinRange<'_> {
 
     pub fn draw(&self) -> Draw {
         let settings = &self.context.settings;
-        // Finer levels get more dust. Simple shading spends none on the smallest animals.
+        // Finer levels get more dust. Simple shading spends less on all but the finest.
         let fineness = (self.job.model.lods().len() - self.bin.lod) as u32
             - u32::from(settings.shading == Shading::Simple && self.bin.lod > 0);
         let has_dust = !settings.dust.is_fully_transparent();
@@ -147,7 +147,11 @@ impl BinRange<'_> {
             group: self.bin.group,
             lod: self.bin.lod,
             cascades: self.cascades,
-            puffs: if has_dust { fineness.min(MAX_PUFFS) } else { 0 },
+            puffs: if has_dust {
+                fineness.clamp(1, MAX_PUFFS)
+            } else {
+                0
+            },
             instances_at: (self.first_word * WORD_BYTES) as u64,
             instances: self.rows.len() as u32,
         }

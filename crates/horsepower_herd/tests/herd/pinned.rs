@@ -65,7 +65,7 @@ fn a_fan_among_obstacles_is_unchanged() {
 
 #[test]
 fn a_fan_with_rivers_is_unchanged() {
-    let fan = Territory::fan_with_rivers(Vec2::ZERO, Vec2::X, 0.6).growing_at_every_depth();
+    let fan = Territory::fan_with_rivers(vec2(-10.0, 0.0), Vec2::X, 0.6).growing_at_every_depth();
     assert_eq!(
         hashes_through_a_panic(fan),
         [

@@ -21,7 +21,7 @@ fn vertex(animal: Instance, @builtin(vertex_index) index: u32) -> Puff {
     // A plume stands for the dust of several far animals. `Instance::plume` in Rust marks one.
     let is_plume = animal.lane_and_coat.y == 0u;
     let lifetime_s = select(1.1, 2.6, is_plume);
-    let size = size_of(animal) * species.height_m * select(1.0, 2.0, is_plume);
+    let size = size_of(animal) * species.height_m * select(1.0, 2.4, is_plume);
     let is_on_ground = abs(altitude_of(animal)) < 0.2 * species.height_m;
     let strength = smoothstep(2.6, 4.4, speed_of(animal) / species.height_m) * f32(is_on_ground)
         * select(1.0, f32(animal.lane_and_coat.x) / 255.0, is_plume);
