@@ -131,6 +131,9 @@ pub struct TopologyArgs {
 pub struct ModelArgs {
     /// A .glb or .gltf file [default: the built-in horse]
     pub file: Option<PathBuf>,
+    /// Draw what was guessed as a PNG: each role's clip, the facing and the levels of detail
+    #[arg(long, value_name = "OUT.png")]
+    pub sheet: Option<PathBuf>,
     /// Write the posed mesh as OBJ, in the file's own units and axes
     #[arg(long, value_name = "OUT")]
     pub obj: Option<PathBuf>,

@@ -10,7 +10,7 @@ use horsepower_anim::limits::FILE_BYTES;
 use horsepower_records::{DataDir, Output, check_distinct};
 use serde::Serialize;
 
-use crate::config::{JsonFlag, UsageError};
+use crate::config::{JsonFlag, ModelFlags, UsageError};
 
 /// The files that no output may replace, each with what to call it.
 pub struct Inputs(Vec<(&'static str, PathBuf)>);
@@ -31,13 +31,22 @@ impl Inputs {
     }
 
     /// A glTF file may keep its buffers and textures in other files.
-    pub fn with_model(mut self, file: Option<&Path>) -> Self {
-        if let Some(file) = file {
+    pub fn with_model(mut self, file: Option<&Path>, flags: &ModelFlags) -> Self {
+        let clips = flags
+            .clips
+            .iter()
+            .map(|file| ("a file of clips", file.as_path()));
+        for (name, file) in file
+            .map(|file| ("the model", file))
+            .into_iter()
+            .chain(clips)
+        {
             let parts = model_parts(file).unwrap_or_default().into_iter();
             self.0
                 .extend(parts.map(|part| ("a part of the model", file.with_file_name(part))));
+            self.0.push((name, file.to_owned()));
         }
-        self.with("the model", file)
+        self
     }
 
     /// Checks `--json` and the command's other outputs, each of which is a flag and its value.

@@ -28,7 +28,7 @@ impl RunReport {
             ("--screenshot", &flags.view.screenshot),
         ];
         let (answer, [frames_csv, trace, screenshot]) = Inputs::new()
-            .with_model(flags.herd.model.as_deref())
+            .with_model(flags.herd.model.as_deref(), &flags.herd.overrides)
             .prepare_outputs(&flags.json, outputs)?;
         Ok(Self {
             answer,

@@ -15,7 +15,7 @@ use crate::terminal::say;
 
 pub fn run(args: SweepArgs) -> Result<Status> {
     let (answer, [html]) = Inputs::new()
-        .with_model(args.herd.model.as_deref())
+        .with_model(args.herd.model.as_deref(), &args.herd.overrides)
         .prepare_outputs(&args.json, [("--html", &args.html)])?;
     let tuning = args.settings.apply(Tuning::default());
     let mut config = RunConfig::new(tuning, &args.herd, args.record.label)?;

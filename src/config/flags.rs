@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use bevy::math::UVec2;
-use bevy_horsepower::{Overrides, Role};
 use clap::{Args, ValueEnum};
 use horsepower_settings::SettingFlags;
-use horsepower_settings::parse::within;
 
-use super::values::{self, Seed, for_role};
+use super::model_flags::ModelFlags;
+use super::values::{self, Seed};
 
 #[derive(Args)]
 pub struct JsonFlag {
@@ -89,41 +88,9 @@ pub struct HerdFlags {
     /// Which herd: a number, or `random`
     #[arg(long, value_name = "N", default_value = "1", value_parser = values::seed)]
     pub seed: Seed,
-    /// A skinned .glb or .gltf file in place of the horse
+    /// An animated .glb or .gltf file in place of the horse
     #[arg(long, value_name = "FILE")]
     pub model: Option<PathBuf>,
     #[command(flatten)]
     pub overrides: ModelFlags,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Correcting a model")]
-pub struct ModelFlags {
-    /// Its height in metres
-    #[arg(long, value_name = "METRES", value_parser = within(0.01_f32, 100.0))]
-    height: Option<f32>,
-    /// The axis that it faces in its file: +z, -z, +x or -x
-    #[arg(long, value_name = "AXIS", allow_hyphen_values = true)]
-    facing: Option<horsepower_anim::Facing>,
-    /// The clip for a role (idle, graze, alert, walk, trot, canter, gallop), such as gallop=Run
-    #[arg(long, value_name = "ROLE=CLIP", value_parser = for_role(|clip| Ok(clip.to_owned())))]
-    role: Vec<(Role, String)>,
-    /// The ground speed of a gait's clip in m/s, such as walk=1.2
-    #[arg(long, value_name = "ROLE=SPEED", value_parser = for_role(within(0.01_f32, 50.0)))]
-    speed: Vec<(Role, f32)>,
-    /// Leave root motion in the gait clips
-    #[arg(long)]
-    keep_root_motion: bool,
-}
-
-impl ModelFlags {
-    pub fn overrides(&self) -> Overrides {
-        let mut overrides = Overrides::default();
-        overrides.height_m = self.height;
-        overrides.facing = self.facing;
-        overrides.clips.extend(self.role.iter().cloned());
-        overrides.speeds_mps.extend(self.speed.iter().copied());
-        overrides.keep_root_motion = self.keep_root_motion;
-        overrides
-    }
 }

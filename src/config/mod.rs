@@ -5,10 +5,12 @@
 
 mod flags;
 mod model;
+mod model_flags;
 mod run_config;
 mod values;
 
-pub use self::flags::{HerdFlags, JsonFlag, ModelFlags, RecordFlags, RunFlags, SimulatedGpu};
+pub use self::flags::{HerdFlags, JsonFlag, RecordFlags, RunFlags, SimulatedGpu};
 pub use self::model::{HerdModel, import};
+pub use self::model_flags::{ModelFlags, model_flags};
 pub use self::run_config::{RunConfig, UsageError};
 pub use self::values::percent;

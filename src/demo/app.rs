@@ -8,7 +8,7 @@ use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin, CrowdSettings};
 use horsepower_settings::Tuning;
 
-use super::{dropped_model, live_result, record, saved_settings, wide_view};
+use super::{dropped_model, live_result, model_panel, record, saved_settings, wide_view};
 use crate::config::{HerdModel, RunConfig};
 use crate::graphics::{self, Purpose};
 use crate::play::{self, RoundConfig};
@@ -26,7 +26,7 @@ const KEYS: [(&str, &str); 8] = [
     ("F", "Follow the horse under the pointer"),
     ("C", "Back to the cinematic camera"),
     ("F11", "Fullscreen"),
-    ("Drop a file", "Use that glTF model"),
+    ("Drop a file", "Use that glTF model, or add its clips"),
 ];
 
 pub struct DemoOptions {
@@ -45,6 +45,7 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
         app.add_plugins(CrowdOverlayPlugin);
         let mut overlay = app.world_mut().resource_mut::<CrowdOverlay>();
         overlay.set_visible(options.game.is_none());
+        overlay.add_panel(model_panel::ModelPanel::default());
         for (keys, effect) in KEYS {
             overlay.add_key(keys, effect);
         }

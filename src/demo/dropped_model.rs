@@ -1,4 +1,4 @@
-//! A model dropped on the window.
+//! A model, or a file of clips for it, dropped on the window.
 
 use bevy::prelude::*;
 use bevy_horsepower::Handoff;
@@ -7,13 +7,17 @@ use super::notice::notify;
 use crate::config::HerdModel;
 
 /// Imports in the background. The herd runs on meanwhile, and afterwards too if the file is bad.
-pub fn import_dropped_files(mut drops: MessageReader<FileDragAndDrop>, handoff: Res<Handoff>) {
+pub fn import_dropped_files(
+    mut drops: MessageReader<FileDragAndDrop>,
+    model: Res<HerdModel>,
+    handoff: Res<Handoff>,
+) {
     for drop in drops.read() {
         if let FileDragAndDrop::DroppedFile { path_buf, .. } = drop {
-            let file = path_buf.clone();
+            let (file, model) = (path_buf.clone(), model.clone());
             handoff.run(
                 "import model",
-                move || HerdModel::load(Some(&file), default()),
+                move || model.replaced_or_extended_by(&file),
                 use_model,
             );
         }

@@ -3,6 +3,8 @@
 mod app;
 mod dropped_model;
 mod live_result;
+mod model_edit;
+mod model_panel;
 mod notice;
 mod recent_frames;
 mod record;

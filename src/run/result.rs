@@ -137,7 +137,12 @@ impl ResultBuilder<'_> {
             settings = settings.work("simulated_gpu", gpu.name());
         }
         if self.model.overrides != Overrides::default() {
-            settings = settings.work("overrides", serde_json::json!(self.model.overrides));
+            // A result is shared and compared, so it leaves out the folders, as it does the model's.
+            let mut overrides = self.model.overrides.clone();
+            for file in &mut overrides.clip_files {
+                *file = file.file_name().unwrap_or_default().into();
+            }
+            settings = settings.work("overrides", serde_json::json!(overrides));
         }
         settings
     }

@@ -69,7 +69,7 @@ mod plugin;
 pub mod prelude;
 
 pub use horsepower_anim::{
-    BakedModel, Facing, ImportError, Kernel, Model, Overrides, Playback, Role,
+    BakedModel, ClipFile, Facing, ImportError, Kernel, Model, Overrides, Playback, Role,
 };
 pub use horsepower_budget::{Budget, Frame, Goal, Limit, Shortfall};
 pub use horsepower_herd::{Clearance, Gait, Land, Motion, Territory};

@@ -2,6 +2,9 @@
 
 use glam::Vec4;
 
+/// A change of this many times a channel's tolerance can be seen.
+const VISIBLE_TOLERANCES: f32 = 20.0;
+
 /// A part of a node's transform. Each is held in a `Vec4`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Property {
@@ -23,6 +26,12 @@ pub(crate) enum Interpolation {
     Step,
     Linear,
     Cubic,
+}
+
+impl Interpolation {
+    pub fn values_per_key(self) -> usize {
+        if self == Self::Cubic { 3 } else { 1 }
+    }
 }
 
 /// A time in a clip. Where a value jumps, `before_jump` picks the side.
@@ -56,6 +65,17 @@ pub(crate) struct Channel {
 }
 
 impl Channel {
+    pub fn constant(node: usize, property: Property, value: Vec4) -> Self {
+        Self {
+            node,
+            property,
+            interpolation: Interpolation::Linear,
+            times: vec![0.0],
+            values: vec![value],
+            tolerance: 0.0,
+        }
+    }
+
     pub fn key(&self, index: usize) -> Vec4 {
         match self.interpolation {
             Interpolation::Cubic => self.values[3 * index + 1],
@@ -141,6 +161,27 @@ pub(crate) struct Clip {
 impl Clip {
     pub fn seconds(&self) -> f32 {
         self.end_seconds - self.start_seconds
+    }
+
+    /// Whether the pose changes visibly between its start and its end.
+    pub fn moves(&self) -> bool {
+        self.channels.iter().any(|channel| {
+            let is_far = |value| {
+                channel.distance(value, channel.key(0)) > VISIBLE_TOLERANCES * channel.tolerance
+            };
+            let keys = channel.times.len();
+            (1..keys).any(|key| is_far(channel.key(key)) || is_far(channel.between(key - 1, 0.25)))
+        })
+    }
+
+    /// A clip of no length that holds this one's pose at a phase.
+    pub fn held_at(&self, phase: f32) -> Self {
+        let time = SampleTime::at(self.time_at(phase));
+        let held = |c: &Channel| Channel::constant(c.node, c.property, c.sample(time));
+        Self {
+            channels: self.channels.iter().map(held).collect(),
+            ..Self::default()
+        }
     }
 
     pub fn time_at(&self, phase: f32) -> f32 {

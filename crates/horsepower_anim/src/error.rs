@@ -23,11 +23,13 @@ pub enum ImportError {
     /// The file breaks glTF's rules in a way that cannot be repaired.
     #[error("not valid glTF: {0}")]
     Malformed(String),
-    /// The file needs a compression scheme or a version that is not read here.
+    /// The file needs an extension or a version that is not read here.
     #[error("unsupported {0}")]
     Unsupported(String),
-    /// Nothing in the file is skinned.
-    #[error("the model has no skin: export it with its armature and vertex weights")]
+    /// Nothing in the file is skinned, and no clip moves a mesh.
+    #[error(
+        "the model has no skin, and no clip moves it: export it with its armature and vertex weights"
+    )]
     NoSkin,
     /// A node is its own ancestor.
     #[error("the nodes form a cycle: node {0} is its own ancestor")]
@@ -77,6 +79,15 @@ pub enum ImportError {
     /// One of the [`Overrides`](crate::Overrides) is out of range.
     #[error("{0}")]
     BadOverride(String),
+    /// The file has no triangles.
+    #[error("the file has no mesh: if it holds only clips, add them to a model that has one")]
+    NoMesh,
+    /// The model moves only by morph targets, and joints cannot be made to follow them.
+    #[error("the model moves only by morph targets, which cannot be turned into joints: {0}")]
+    MorphTargets(String),
+    /// A [`ClipFile`](crate::ClipFile) has nothing to give the model.
+    #[error("{0}")]
+    UnusableClips(String),
 }
 
 pub(crate) fn check_limit(

@@ -20,3 +20,13 @@ pub const KEYS: usize = 8_000_000;
 pub const FRAMES: usize = 1_000_000;
 /// Frames after resampling times the numbers that change from frame to frame.
 pub const FRAME_VALUES: usize = 64_000_000;
+/// Bytes that meshopt or Draco data may decode to, summed over the file.
+pub const DECODED_BYTES: usize = 1 << 28;
+/// Pixels in one texture, which is 8,192 by 8,192.
+pub const TEXTURE_PIXELS: usize = 1 << 26;
+/// Pixels, summed over the base-colour textures.
+pub const ALL_TEXTURE_PIXELS: usize = 1 << 29;
+/// Vertices in a model that moves only by morph targets.
+pub const MORPH_VERTICES: usize = 50_000;
+/// Its vertices times its frames.
+pub const MORPH_POSITIONS: usize = 8_000_000;

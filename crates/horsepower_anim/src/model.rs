@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use crate::ImportError;
 use crate::clip::Clip;
 use crate::skeleton::Skeleton;
 use crate::vertex::Mesh;
+use crate::{Facing, ImportError, Texture};
 
 /// A clip's name and length, from the file.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -17,29 +17,22 @@ pub struct ClipInfo {
     pub seconds: f32,
 }
 
-/// A base-colour texture. All of a model's have the same size.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Texture {
-    /// Texels in a row.
-    pub width: u32,
-    /// Rows.
-    pub height: u32,
-    /// sRGB texels of four bytes, from the top left.
-    pub rgba: Vec<u8>,
-}
-
-/// A skinned glTF model in the file's own units, with every primitive merged into one mesh.
+/// An animated glTF model in the file's own units, with every primitive merged into one mesh.
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) name: String,
     pub(crate) skeleton: Skeleton,
+    /// The file's vertices, and then the copies that flat normals need.
     pub(crate) mesh: Mesh,
+    /// The file's vertex that each copy was made from.
+    pub(crate) copy_sources: Vec<u32>,
     pub(crate) clips: Vec<Clip>,
     pub(crate) clip_infos: Vec<ClipInfo>,
     pub(crate) textures: Vec<Texture>,
     pub(crate) joint_count: usize,
     pub(crate) has_coats: bool,
+    /// The facing that the file's format prescribes.
+    pub(crate) stated_facing: Option<Facing>,
     pub(crate) notes: Vec<String>,
 }
 
@@ -51,7 +44,7 @@ impl Model {
 
     /// Vertices, summed over every primitive of every node.
     pub fn vertex_count(&self) -> usize {
-        self.mesh.vertices.len()
+        self.mesh.vertices.len() - self.copy_sources.len()
     }
 
     /// Triangles, summed over every primitive of every node.
@@ -59,23 +52,22 @@ impl Model {
         self.mesh.triangles().len()
     }
 
-    /// Nodes that a skin in use lists as joints.
+    /// Nodes that a skin in use lists as joints or, in a model with no skin, the joints that it was
+    /// given.
     pub fn joint_count(&self) -> usize {
         self.joint_count
     }
 
     /// The mean number of joints that move a vertex.
     pub fn mean_influences(&self) -> f32 {
-        let influences: usize = self
-            .mesh
-            .vertices
+        let influences: usize = self.mesh.vertices[..self.vertex_count()]
             .iter()
             .map(|v| v.influences().count())
             .sum();
         influences as f32 / self.vertex_count() as f32
     }
 
-    /// The clips, in the file's order.
+    /// The clips in the file's order, and then those of each [`ClipFile`](crate::ClipFile).
     pub fn clips(&self) -> &[ClipInfo] {
         &self.clip_infos
     }

@@ -25,15 +25,21 @@ impl Model {
             .pose(clip, at_seconds, kernel)
             .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
         let mut writer = BufWriter::new(writer);
-        for (Vec3 { x, y, z }, _) in &posed {
+        let count = self.vertex_count();
+        for (Vec3 { x, y, z }, _) in &posed[..count] {
             writeln!(writer, "v {x} {y} {z}")?;
         }
         for (_, Vec3 { x, y, z }) in &posed {
             writeln!(writer, "vn {x} {y} {z}")?;
         }
+        // A copy has a normal of its own, and its source's position.
+        let position_of = |index: u32| match (index as usize).checked_sub(count) {
+            Some(copy) => self.copy_sources[copy] + 1,
+            None => index + 1,
+        };
         for triangle in self.mesh.triangles() {
-            let [a, b, c] = triangle.map(|index| index + 1);
-            writeln!(writer, "f {a}//{a} {b}//{b} {c}//{c}")?;
+            let ([a, b, c], [l, m, n]) = (triangle.map(position_of), triangle.map(|i| i + 1));
+            writeln!(writer, "f {a}//{l} {b}//{m} {c}//{n}")?;
         }
         writer.flush()
     }

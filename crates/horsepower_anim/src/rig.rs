@@ -97,7 +97,7 @@ impl Rig {
                 .iter()
                 .map(|&joint| skeleton.joints[usize::from(joint)])
         };
-        let needed = with_ancestors(skeleton, joints().map(|joint| joint.node));
+        let needed = skeleton.with_ancestors(joints().map(|joint| joint.node));
         let mut animated = vec![[false; 3]; skeleton.nodes.len()];
         for channel in clips.iter().flat_map(|(clip, _)| &clip.channels) {
             animated[channel.node][channel.property as usize] = needed[channel.node];
@@ -180,19 +180,6 @@ impl Rig {
 #[inline]
 pub(crate) fn stride(columns: usize) -> usize {
     columns.max(1).next_multiple_of(LINE_WORDS)
-}
-
-fn with_ancestors(skeleton: &Skeleton, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
-    let mut needed = vec![false; skeleton.nodes.len()];
-    for node in nodes {
-        needed[node] = true;
-    }
-    for (index, node) in skeleton.nodes.iter().enumerate().rev() {
-        if let Some(parent) = node.parent {
-            needed[parent] |= needed[index];
-        }
-    }
-    needed
 }
 
 fn resample(

@@ -85,6 +85,20 @@ impl Skeleton {
         self.joints.iter().map(name).collect()
     }
 
+    /// For each node, whether it is one of `nodes` or above one.
+    pub fn with_ancestors(&self, nodes: impl Iterator<Item = usize>) -> Vec<bool> {
+        let mut is_included = vec![false; self.nodes.len()];
+        for node in nodes {
+            is_included[node] = true;
+        }
+        for (index, node) in self.nodes.iter().enumerate().rev() {
+            if let Some(parent) = node.parent {
+                is_included[parent] |= is_included[index];
+            }
+        }
+        is_included
+    }
+
     /// For each node, the index just past its last descendant.
     pub fn subtree_ends(&self) -> Vec<usize> {
         let mut ends: Vec<usize> = (1..=self.nodes.len()).collect();

@@ -15,7 +15,8 @@ pub struct Vertex {
     pub rest: [f32; 3],
     /// Linear base colour. Alpha is ambient occlusion in a model with coats, and otherwise 1.
     pub color: [f32; 4],
-    /// Texture coordinates, which may lie outside 0 to 1 and then repeat.
+    /// Texture coordinates, which may lie outside 0 to 1. The texture's [`Sampler`](crate::Sampler)
+    /// says what happens there.
     pub uv: [f32; 2],
     /// An index into [`BakedModel::textures`](crate::BakedModel::textures), or [`Self::NO_LAYER`].
     pub layer: u32,
@@ -75,10 +76,20 @@ impl Vertex {
     }
 }
 
+/// What a vertex's material says that a [`Vertex`] has no field for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Surface {
+    pub is_double_sided: bool,
+    /// Its alpha is below the material's cutoff, whatever the texture holds.
+    pub is_transparent: bool,
+}
+
 /// Triangles and their vertices.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,
+    /// One for each vertex.
+    pub surfaces: Vec<Surface>,
     pub indices: Vec<u32>,
 }
 
@@ -91,15 +102,51 @@ impl Mesh {
         triangle.map(|index| &self.vertices[index as usize])
     }
 
+    pub fn is_textured(&self) -> bool {
+        self.vertices
+            .iter()
+            .any(|vertex| vertex.layer != Vertex::NO_LAYER)
+    }
+
+    /// A triangle's normal, with twice its area as its length.
+    pub fn area_normal(&self, triangle: [u32; 3]) -> Vec3 {
+        let [a, b, c] = self.corners(triangle).map(|v| Vec3::from(v.position));
+        (b - a).cross(c - a)
+    }
+
+    /// Adds a vertex, and returns its index.
+    pub fn push(&mut self, vertex: Vertex, surface: Surface) -> u32 {
+        self.vertices.push(vertex);
+        self.surfaces.push(surface);
+        self.vertices.len() as u32 - 1
+    }
+
+    pub fn append(&mut self, other: &Self) {
+        let first = self.vertices.len() as u32;
+        (self.indices).extend(other.indices.iter().map(|index| first + index));
+        self.vertices.extend(&other.vertices);
+        self.surfaces.extend(&other.surfaces);
+    }
+
+    /// Other triangles over these vertices, with only the vertices that they use.
+    pub fn subset(&self, indices: &[u32]) -> Self {
+        let (mut subset, mut new_indices) = (Self::default(), vec![None; self.vertices.len()]);
+        for &index in indices {
+            let old = index as usize;
+            let new = *new_indices[old]
+                .get_or_insert_with(|| subset.push(self.vertices[old], self.surfaces[old]));
+            subset.indices.push(new);
+        }
+        subset
+    }
+
     /// Gives each vertex the mean normal of its triangles, weighted by area.
     pub fn compute_normals(&mut self) {
         let mut sums = vec![Vec3::ZERO; self.vertices.len()];
         for &triangle in self.triangles() {
-            let [a, b, c] = self
-                .corners(triangle)
-                .map(|corner| Vec3::from(corner.position));
+            let normal = self.area_normal(triangle);
             for index in triangle {
-                sums[index as usize] += (b - a).cross(c - a);
+                sums[index as usize] += normal;
             }
         }
         for (vertex, sum) in self.vertices.iter_mut().zip(sums) {

@@ -55,7 +55,8 @@ impl Mesh {
         albedo: impl Fn(u32, &Vertex) -> Vec3,
     ) -> Self {
         let lod = &model.lods()[lod];
-        let body: &[[u32; 3]] = lod.indices().as_chunks().0;
+        let fronts = lod.indices().as_chunks().0.iter().copied();
+        let body: Vec<[u32; 3]> = fronts.chain(lod.back_faces()).collect();
         let (mut albedos, mut colors) = (Vec::new(), Vec::new());
         let last_coat = coats.saturating_sub(1);
         for coat in 0..=last_coat {
@@ -72,7 +73,7 @@ impl Mesh {
         let vertex_count = lod.vertices().len();
         let shadow = SHADOW_TRIANGLES.map(|corners| corners.map(|n| vertex_count as u32 + n));
         Self {
-            triangles: [body, &shadow].concat(),
+            triangles: [&body[..], &shadow].concat(),
             vertex_count,
             albedos,
             last_coat,

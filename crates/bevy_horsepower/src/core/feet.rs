@@ -22,13 +22,7 @@ fn pose<'a>(animator: &'a mut Animator, model: &'a BakedModel, clip: u32, phase:
 pub(super) fn is_biped(model: &BakedModel) -> bool {
     let lod = &model.lods()[0];
     let mut floats = vec![0.0; lod.block_floats(Kernel::REFERENCE)];
-    pose(
-        &mut Animator::default(),
-        model,
-        model.clip_for(Role::Idle),
-        0.0,
-    )
-    .skin_f32(&mut floats);
+    pose(&mut Animator::default(), model, model.standing_clip(), 0.0).skin_f32(&mut floats);
     let corner = |index: u32| Vec3::from_slice(&floats[6 * index as usize..]) / model.height_m();
     let triangles = lod.indices().as_chunks().0.iter();
     has_one_left_foot(triangles.map(|triangle| triangle.map(corner)))
@@ -76,7 +70,7 @@ pub(super) fn landings(model: &BakedModel) -> Vec<Landing> {
             .map(|joint| posed.joint_position(0, joint).unwrap_or(Vec3::MAX))
             .collect()
     };
-    let standing = joints_at(model.clip_for(Role::Idle), 0.0);
+    let standing = joints_at(model.standing_clip(), 0.0);
     let mut lowest_first: Vec<_> = (0..standing.len()).collect();
     lowest_first.retain(|&joint| standing[joint].y < FOOT_SHARE * model.height_m());
     lowest_first.sort_by(|&a, &b| standing[a].y.total_cmp(&standing[b].y));

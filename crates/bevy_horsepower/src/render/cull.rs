@@ -1,7 +1,7 @@
 //! Decides whether an animal is in view, who draws it, and at which level of detail.
 
 use bevy::prelude::*;
-use horsepower_anim::{BakedModel, Bounds};
+use horsepower_anim::{BakedModel, Bounds, Lod};
 use horsepower_raster::View as FarView;
 
 use super::cascades::{CascadeMask, Cascades};
@@ -56,9 +56,13 @@ impl CullBounds {
         let radius_m = (min.abs().max(max.abs()) - Vec3::Y * 0.5 * model.height_m()).length();
         let lod_errors_m: Vec<_> = model.lods().iter().map(|lod| lod.error_m()).collect();
         let far_tolerance_m = FAR_TOLERANCE_PX * radius_m / FarView::MAX_RADIUS_PX;
+        // The rasteriser cuts no holes. The coarser levels have slivers in place of cut-outs.
+        let needs_mask = |lod: &&Lod| model.has_masks() && lod.is_textured();
+        let first_solid = model.lods().iter().take_while(needs_mask).count();
         Self {
             first_bin,
-            first_far_lod: LodState::finest(&lod_errors_m, far_tolerance_m),
+            first_far_lod: LodState::finest(&lod_errors_m, far_tolerance_m)
+                .max(first_solid.min(lod_errors_m.len() - 1)),
             lod_errors_m,
             height_m: model.height_m(),
             radius_m,

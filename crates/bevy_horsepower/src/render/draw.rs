@@ -3,16 +3,17 @@
 use std::any::TypeId;
 use std::sync::Arc;
 
-use bevy::core_pipeline::core_3d::{Opaque3d, Transparent3d};
-use bevy::core_pipeline::prepass::Opaque3dPrepass;
+use bevy::core_pipeline::core_3d::{AlphaMask3d, Opaque3d, Transparent3d};
+use bevy::core_pipeline::prepass::{AlphaMask3dPrepass, Opaque3dPrepass};
 use bevy::ecs::system::SystemParamItem;
 use bevy::ecs::system::lifetimeless::{Read, SRes};
 use bevy::material::labels::DrawFunctionLabel;
 use bevy::pbr::{
-    LightEntity, MATERIAL_BIND_GROUP_INDEX, MainPassOpaqueDrawFunction,
-    MainPassTransparentDrawFunction, PreparedMaterial, PrepassOpaqueDrawFunction,
-    SetMaterialBindGroup, SetMeshViewBindGroup, SetMeshViewBindingArrayBindGroup,
-    SetPrepassViewBindGroup, SetPrepassViewEmptyBindGroup, Shadow, ShadowsDrawFunction,
+    LightEntity, MATERIAL_BIND_GROUP_INDEX, MainPassAlphaMaskDrawFunction,
+    MainPassOpaqueDrawFunction, MainPassTransparentDrawFunction, PreparedMaterial,
+    PrepassAlphaMaskDrawFunction, PrepassOpaqueDrawFunction, SetMaterialBindGroup,
+    SetMeshViewBindGroup, SetMeshViewBindingArrayBindGroup, SetPrepassViewBindGroup,
+    SetPrepassViewEmptyBindGroup, Shadow, ShadowsDrawFunction,
 };
 use bevy::prelude::*;
 use bevy::render::erased_render_asset::{ErasedRenderAssets, prepare_erased_assets};
@@ -173,9 +174,11 @@ impl<Item: PhaseItem> RenderCommand<Item> for DrawFarField {
 pub(super) fn plugin(app: &mut App) {
     app.sub_app_mut(RenderApp)
         .add_render_command::<Opaque3d, MainPass>()
+        .add_render_command::<AlphaMask3d, MainPass>()
         .add_render_command::<Transparent3d, MainPass>()
         .add_render_command::<Transparent3d, FarFieldPass>()
         .add_render_command::<Opaque3dPrepass, DepthPass>()
+        .add_render_command::<AlphaMask3dPrepass, DepthPass>()
         .add_render_command::<Shadow, DepthPass>()
         .add_systems(
             Render,
@@ -192,8 +195,10 @@ pub(super) fn plugin(app: &mut App) {
 fn substitute_draw_functions(
     mut materials: ResMut<ErasedRenderAssets<PreparedMaterial>>,
     opaque: Res<DrawFunctions<Opaque3d>>,
+    masked: Res<DrawFunctions<AlphaMask3d>>,
     transparent: Res<DrawFunctions<Transparent3d>>,
     prepass: Res<DrawFunctions<Opaque3dPrepass>>,
+    masked_prepass: Res<DrawFunctions<AlphaMask3dPrepass>>,
     shadow: Res<DrawFunctions<Shadow>>,
 ) {
     let far_field = TypeId::of::<FarFieldMaterial>();
@@ -214,6 +219,10 @@ fn substitute_draw_functions(
                     opaque.read().id::<MainPass>(),
                 ),
                 (
+                    MainPassAlphaMaskDrawFunction.intern(),
+                    masked.read().id::<MainPass>(),
+                ),
+                (
                     MainPassTransparentDrawFunction.intern(),
                     if id.type_id() == far_field {
                         transparent.read().id::<FarFieldPass>()
@@ -224,6 +233,10 @@ fn substitute_draw_functions(
                 (
                     PrepassOpaqueDrawFunction.intern(),
                     prepass.read().id::<DepthPass>(),
+                ),
+                (
+                    PrepassAlphaMaskDrawFunction.intern(),
+                    masked_prepass.read().id::<DepthPass>(),
                 ),
                 (
                     ShadowsDrawFunction.intern(),

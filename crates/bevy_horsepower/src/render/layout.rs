@@ -47,7 +47,8 @@ pub(super) struct BlockLane {
 impl Instance {
     pub const WORDS: usize = size_of::<Self>() / size_of::<u32>();
 
-    /// The attribute that holds the last three fields. It follows those of a vertex.
+    const FIRST_VERTEX_LOCATION: u32 = 5;
+    /// The attribute that holds the last three fields. It lies among those of a vertex.
     const LAST_LOCATION: u32 = 14;
 
     pub fn new(species: &Species, table: &Table, row: usize, source: BlockLane) -> Self {
@@ -97,10 +98,37 @@ impl Instance {
     }
 }
 
+/// One entry of a level's vertex buffer.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct GpuVertex {
+    /// Its `layer` also says how to sample the texture.
+    pub vertex: Vertex,
+    /// The index of its skinned vertex, and [`Self::IS_BACK`].
+    pub source: u32,
+}
+
+impl GpuVertex {
+    pub const IS_BACK: u32 = 1 << 31;
+}
+
+/// The optional attributes that a pipeline reads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct VertexParts {
+    pub coats: bool,
+    pub textured: bool,
+    pub double_sided: bool,
+}
+
 /// The attributes of `Vertex` in `skin.wgsl` that a variant reads. A software adapter would fetch
 /// unread ones too.
-pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> VertexBufferLayout {
+pub(super) fn vertex_layout(parts: VertexParts, gpu_skinning: bool) -> VertexBufferLayout {
     use VertexFormat::*;
+    let VertexParts {
+        coats,
+        textured,
+        double_sided,
+    } = parts;
     let attributes = [
         (true, offset_of!(Vertex, color), Float32x4),
         (coats, offset_of!(Vertex, rest), Float32x3),
@@ -111,10 +139,11 @@ pub(super) fn vertex_layout(coats: bool, textured: bool, gpu_skinning: bool) -> 
         (gpu_skinning, offset_of!(Vertex, normal), Float32x3),
         (gpu_skinning, offset_of!(Vertex, joints), Uint16x4),
         (gpu_skinning, offset_of!(Vertex, weights), Float32x4),
+        (double_sided, offset_of!(GpuVertex, source), Uint32),
     ];
-    let locations = Instance::LAST_LOCATION - attributes.len() as u32..;
+    let locations = (Instance::FIRST_VERTEX_LOCATION..).filter(|&at| at != Instance::LAST_LOCATION);
     VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
+        array_stride: size_of::<GpuVertex>() as u64,
         step_mode: VertexStepMode::Vertex,
         attributes: (attributes.into_iter().zip(locations))
             .filter(|((read, ..), _)| *read)

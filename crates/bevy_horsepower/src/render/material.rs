@@ -5,13 +5,13 @@ use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
+    AsBindGroup, Face, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
 };
 use bevy::shader::{ShaderRef, load_shader_library};
 use horsepower_anim::UNPACK_WGSL;
 use horsepower_settings::Skinning;
 
-use super::layout::{FRAME_GROUP, Instance, frame_group_layout, vertex_layout};
+use super::layout::{FRAME_GROUP, Instance, VertexParts, frame_group_layout, vertex_layout};
 use crate::core::Shading;
 
 const BODY_SHADER: &str = "embedded://bevy_horsepower/render/shaders/body.wgsl";
@@ -36,13 +36,13 @@ pub(super) struct BodyMaterial {
     #[texture(1, dimension = "2d_array")]
     #[sampler(2)]
     pub textures: Option<Handle<Image>>,
+    pub has_masks: bool,
     pub variant: BodyVariant,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct BodyVariant {
-    pub coats: bool,
-    pub textured: bool,
+    pub parts: VertexParts,
     pub skinning: Skinning,
     pub shading: Shading,
 }
@@ -62,6 +62,15 @@ impl Material for BodyMaterial {
         BODY_SHADER.into()
     }
 
+    /// Each layer has its own cutoff, so the one here is not read.
+    fn alpha_mode(&self) -> AlphaMode {
+        if self.has_masks {
+            AlphaMode::Mask(0.5)
+        } else {
+            AlphaMode::Opaque
+        }
+    }
+
     fn prepass_vertex_shader() -> ShaderRef {
         PREPASS_SHADER.into()
     }
@@ -77,19 +86,18 @@ impl Material for BodyMaterial {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let BodyVariant {
-            coats,
-            textured,
+            parts,
             skinning,
             shading,
         } = key.bind_group_data;
         let gpu_skinning = skinning == Skinning::Gpu;
         descriptor.layout[FRAME_GROUP] = frame_group_layout();
-        descriptor.vertex.buffers = vec![
-            Instance::layout(),
-            vertex_layout(coats, textured, gpu_skinning),
-        ];
-        define(descriptor, "COATS", coats);
-        define(descriptor, "TEXTURED", textured);
+        descriptor.vertex.buffers = vec![Instance::layout(), vertex_layout(parts, gpu_skinning)];
+        // Bevy's prepass culls nothing, and would leave depth where the main pass draws no face.
+        descriptor.primitive.cull_mode = Some(Face::Back);
+        define(descriptor, "COATS", parts.coats);
+        define(descriptor, "TEXTURED", parts.textured);
+        define(descriptor, "DOUBLE_SIDED", parts.double_sided);
         define(descriptor, "GPU_SKINNING", gpu_skinning);
         define(descriptor, "FULL_LIGHTING", shading == Shading::Full);
         Ok(())
@@ -172,6 +180,7 @@ pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/coat.wgsl");
     load_shader_library!(app, "shaders/lighting.wgsl");
     load_shader_library!(app, "shaders/skin.wgsl");
+    load_shader_library!(app, "shaders/texture.wgsl");
     embedded_asset!(app, "shaders/body.wgsl");
     embedded_asset!(app, "shaders/decals.wgsl");
     embedded_asset!(app, "shaders/prepass.wgsl");

@@ -2,31 +2,21 @@
 
 use std::sync::Arc;
 
-use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
-use bevy::image::{ImageAddressMode, ImageSampler, ImageSamplerDescriptor};
 use bevy::prelude::*;
 use bevy::render::batching::NoAutomaticBatching;
-use bevy::render::render_resource::{
-    Buffer, BufferInitDescriptor, BufferUsages, Extent3d, TextureDimension, TextureFormat,
-    TextureViewDescriptor, TextureViewDimension,
-};
+use bevy::render::render_resource::Buffer;
 use bevy::render::renderer::RenderDevice;
-use horsepower_anim::BakedModel;
 
+use super::layout::VertexParts;
+use super::lod_mesh::{LodMesh, index_buffer};
 use super::material::{BodyMaterial, BodyVariant, DecalKind, DecalMaterial, SpeciesUniform};
+use super::textures::texture_array;
 use crate::core::{CrowdModel, CrowdSettings, Species, SpeciesTable};
 
 /// The most puffs of dust behind one animal.
 pub(super) const MAX_PUFFS: u32 = 5;
-
-#[derive(Clone)]
-pub(super) struct LodMesh {
-    pub vertices: Buffer,
-    pub indices: Buffer,
-    pub index_count: u32,
-}
 
 /// All that draws one species.
 #[derive(Clone)]
@@ -102,25 +92,13 @@ pub(super) fn update_species_assets(
 
 impl AssetBuilder<'_, '_> {
     fn create(&mut self, model: &CrowdModel) -> GpuSpecies {
-        let buffer = |contents: &[u8], usage| {
-            self.device.create_buffer_with_data(&BufferInitDescriptor {
-                label: Some("crowd mesh"),
-                contents,
-                usage,
-            })
-        };
-        let lods = model.lods().iter().map(|lod| LodMesh {
-            vertices: buffer(bytemuck::cast_slice(lod.vertices()), BufferUsages::VERTEX),
-            indices: buffer(bytemuck::cast_slice(lod.indices()), BufferUsages::INDEX),
-            index_count: lod.indices().len() as u32,
-        });
+        let lods = (model.lods().iter())
+            .map(|lod| LodMesh::new(lod, model.textures(), &self.device))
+            .collect();
         let quads: Vec<u32> = (0..MAX_PUFFS)
             .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
             .collect();
-        let (lods, quads) = (
-            lods.collect(),
-            buffer(bytemuck::cast_slice(&quads), BufferUsages::INDEX),
-        );
+        let quads = index_buffer(&self.device, &quads);
 
         // Bevy queues only entities that have a mesh. This one is never drawn.
         let mesh = Mesh3d(self.meshes.add(Triangle3d::default()));
@@ -135,7 +113,7 @@ impl AssetBuilder<'_, '_> {
                     ))
                     .id()
             });
-        let textures = texture_array(model).map(|image| self.images.add(image));
+        let textures = texture_array(model.textures()).map(|image| self.images.add(image));
         GpuSpecies {
             model: model.clone(),
             lods,
@@ -155,14 +133,19 @@ impl AssetBuilder<'_, '_> {
             dust: settings.dust.to_linear().to_vec4(),
         };
         let variant = BodyVariant {
-            coats: species.model.has_coats(),
-            textured: assets.textures.is_some(),
+            parts: VertexParts {
+                coats: species.model.has_coats(),
+                textured: assets.textures.is_some(),
+                double_sided: (species.model.lods().iter())
+                    .any(|lod| lod.back_faces().next().is_some()),
+            },
             skinning: settings.skinning,
             shading: settings.shading,
         };
         let body = self.bodies.add(BodyMaterial {
             species: uniform,
             textures: assets.textures.clone(),
+            has_masks: species.model.has_masks(),
             variant,
         });
         let [blob_shadows, dust] = [DecalKind::BlobShadow, DecalKind::Dust].map(|kind| {
@@ -186,37 +169,4 @@ impl AssetBuilder<'_, '_> {
             .entity(assets.dust)
             .try_insert((MeshMaterial3d(dust), dusty));
     }
-}
-
-fn texture_array(model: &BakedModel) -> Option<Image> {
-    let (layers, first) = (model.textures(), model.textures().first()?);
-    let size = Extent3d {
-        width: first.width,
-        height: first.height,
-        depth_or_array_layers: layers.len() as u32,
-    };
-    let (format, usage) = (
-        TextureFormat::Rgba8UnormSrgb,
-        RenderAssetUsages::RENDER_WORLD,
-    );
-    let mut image = Image::new(
-        size,
-        TextureDimension::D2,
-        layers
-            .iter()
-            .flat_map(|layer| &layer.rgba)
-            .copied()
-            .collect(),
-        format,
-        usage,
-    );
-    // A single layer would otherwise be viewed as a plain texture.
-    image.texture_view_descriptor = Some(TextureViewDescriptor {
-        dimension: Some(TextureViewDimension::D2Array),
-        ..default()
-    });
-    let mut sampler = ImageSamplerDescriptor::linear();
-    sampler.set_address_mode(ImageAddressMode::Repeat);
-    image.sampler = ImageSampler::Descriptor(sampler);
-    Some(image)
 }

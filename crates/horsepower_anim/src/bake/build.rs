@@ -2,11 +2,11 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::plan::Plan;
+use super::plan::{Plan, StandIn};
 use super::pose_range::PoseRange;
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::check_limit;
-use crate::lod::{JointMerger, SortedMesh, coarser_meshes};
+use crate::lod::{JointMerger, SortedMesh, coarser_meshes, cull_hidden_backs, without_invisible};
 use crate::rig::Resampling;
 use crate::skeleton::{Node, Skeleton};
 use crate::timeline::Timeline;
@@ -19,7 +19,7 @@ const MERGE_POSES: usize = 12;
 pub(super) struct BakedParts {
     pub lods: Vec<Lod>,
     pub bounds: Bounds,
-    /// For each of the model's clips, and then the rest pose.
+    /// For each of the model's clips, the rest pose, and any stand-in.
     pub timelines: Vec<Timeline>,
 }
 
@@ -39,13 +39,16 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<BakedParts, ImportErro
         .collect();
 
     let (mut skeleton, full) = in_metres(model, plan)?;
+    let mut full = without_invisible(full);
+    cull_hidden_backs(&mut full, &model.textures, 0.0);
     let poses = plan.roles.iter().flat_map(|&(clip, _)| {
         let (clip, skeleton) = (&clips[clip], &skeleton);
         let times = (0..MERGE_POSES).map(|pose| clip.time_at(pose as f32 / MERGE_POSES as f32));
         times.map(move |time| skeleton.joint_matrices(clip, time))
     });
-    let merger = JointMerger::new(&skeleton, poses.collect());
-    let mut meshes = coarser_meshes(&full, &model.textures);
+    let poses: Vec<_> = poses.collect();
+    let mut meshes = coarser_meshes(&full, &model.textures, &poses);
+    let merger = JointMerger::new(&skeleton, poses);
     for (mesh, error_m) in &mut meshes {
         merger.merge(mesh, *error_m);
     }
@@ -78,7 +81,7 @@ pub(super) fn build(model: &Model, plan: &Plan) -> Result<BakedParts, ImportErro
     })
 }
 
-/// The model's clips and the rest pose. The root node cancels any root motion.
+/// The model's clips, the rest pose and any stand-in. The root node cancels any root motion.
 fn clips_in_place(model: &Model, plan: &Plan) -> Vec<Clip> {
     let mut clips = model.clips.clone();
     clips.push(Clip::default());
@@ -98,6 +101,15 @@ fn clips_in_place(model: &Model, plan: &Plan) -> Vec<Clip> {
             tolerance: 0.0,
         });
     }
+    if let Some(StandIn { pose, held }) = &plan.stand_in {
+        let mut pose = pose.clone();
+        let travelled_m = held.and_then(|(clip, phase)| Some(plan.clips[clip].travel_m? * phase));
+        pose.channels.extend(travelled_m.map(|travelled_m| {
+            let origin = (plan.translation_m - travelled_m).extend(0.0);
+            Channel::constant(Skeleton::ROOT, Property::Translation, origin)
+        }));
+        clips.push(pose);
+    }
     clips
 }
 
@@ -106,6 +118,14 @@ fn in_metres(model: &Model, plan: &Plan) -> Result<(Skeleton, Mesh), ImportError
     let (mut skeleton, mut mesh) = (model.skeleton.clone(), model.mesh.clone());
     skeleton.nodes[Skeleton::ROOT].rest =
         Node::rest_from(plan.translation_m, plan.rotation, Vec3::splat(plan.scale));
+    // A matrix would override the stand-in's channels.
+    for channel in plan
+        .stand_in
+        .iter()
+        .flat_map(|stand_in| &stand_in.pose.channels)
+    {
+        skeleton.nodes[channel.node].matrix = None;
+    }
     let rest = skeleton.joint_matrices(&Clip::default(), 0.0);
 
     let centre = Bounds::around(mesh.vertices.iter().map(|v| v.position.into())).centre();

@@ -2,8 +2,8 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::roles::words;
 use crate::clip::Clip;
+use crate::names::has_word;
 use crate::{Bounds, Facing, Model, Origin, Vertex};
 
 /// The most vertices that are tracked on the body, and again on the feet.
@@ -17,7 +17,12 @@ const PLANTED_FRACTION: f32 = 0.12;
 const ROOT_MOTION_HEIGHTS: f32 = 0.1;
 /// Feet that are slower than this, in heights a second, do not show a gait.
 const MIN_HEIGHTS_PER_SECOND: f32 = 0.1;
-/// A head must be this many heights from the centre to show the facing.
+/// Planted feet drive the body only if their net slide is this share of all their sliding. A sway
+/// goes equally far each way.
+const MIN_NET_SLIDE: f32 = 0.35;
+/// Nor do they if the body itself moves this share as fast that way, as one that hovers does.
+const MAX_BODY_SLIDE: f32 = 0.75;
+/// A head or a tail must be this many heights from the centre to show the facing.
 const HEAD_LEAD_HEIGHTS: f32 = 0.15;
 
 /// How a gait clip moves.
@@ -37,6 +42,7 @@ pub(super) struct StandingPose<'a> {
     /// Vertices near the ground, and where they stand.
     feet: Vec<(&'a Vertex, Vec3)>,
     head: Option<Vec3>,
+    tail: Option<Vec3>,
 }
 
 impl<'a> StandingPose<'a> {
@@ -55,17 +61,21 @@ impl<'a> StandingPose<'a> {
             .into_iter()
             .filter(|(_, position)| position.y <= ankle)
             .collect();
-        let head = skeleton
-            .nodes
-            .iter()
-            .position(|node| words(&node.name).contains(&"head".into()));
         let world = skeleton.world(standing, standing.start_seconds);
+        let nodes = || skeleton.nodes.iter().zip(&world);
+        let named = |words| nodes().filter(move |(node, _)| has_word(&node.name, words));
+        let head = named(&["head"][..])
+            .next()
+            .or_else(|| named(&["skull", "beak", "jaw", "neck"]).next_back());
         Self {
             model,
             bounds,
             body: subsample(&model.mesh.vertices).collect(),
             feet: subsample(&feet).copied().collect(),
-            head: head.map(|node| world[node].translation.into()),
+            head: head.map(|(_, at)| at.translation.into()),
+            tail: named(&["tail"])
+                .next_back()
+                .map(|(_, at)| at.translation.into()),
         }
     }
 
@@ -75,9 +85,16 @@ impl<'a> StandingPose<'a> {
         size.y.max(size.max_element() / 10.0)
     }
 
+    /// The way to the head or, for an animal that holds it over its middle, away from the tail.
     pub fn facing_of_head(&self) -> Option<Facing> {
-        let lead = (self.head? - self.bounds.centre()).with_y(0.0);
-        (lead.length() > HEAD_LEAD_HEIGHTS * self.height()).then(|| Facing::nearest(lead))
+        let centre = self.bounds.centre();
+        let leads = [
+            self.head.map(|head| head - centre),
+            self.tail.map(|tail| centre - tail),
+        ];
+        (leads.into_iter().flatten().map(|lead| lead.with_y(0.0)))
+            .find(|lead| lead.length() > HEAD_LEAD_HEIGHTS * self.height())
+            .map(Facing::nearest)
     }
 
     pub fn gait_motion(&self, clip: &Clip) -> GaitMotion {
@@ -103,21 +120,34 @@ impl<'a> StandingPose<'a> {
             };
         }
 
-        let mut slides = Vec::new();
+        GaitMotion {
+            travel: None,
+            velocity: self.velocity_of_feet(clip).map(|v| (v, Origin::Feet)),
+        }
+    }
+
+    /// The velocity at which the planted feet would not slide, if they stride at all.
+    fn velocity_of_feet(&self, clip: &Clip) -> Option<Vec3> {
+        let body = self.paths(clip, self.body.iter().copied());
+        let body_step =
+            |at: usize| horizontal_median(body.iter().map(|p| p[at + 1] - p[at]).collect());
+        let body_steps: Vec<Vec3> = (0..STRIDE_SAMPLES).map(body_step).collect();
+        let (mut slides, mut body_slide) = (Vec::new(), Vec3::ZERO);
         for path in self.paths(clip, self.feet.iter().map(|&(foot, _)| foot)) {
             let reach = Bounds::around(path.iter().copied());
             let ground = reach.min.y + PLANTED_FRACTION * reach.size().y;
-            let planted = path
-                .array_windows()
-                .filter(|[from, to]| from.y.max(to.y) <= ground);
-            slides.extend(planted.map(|&[from, to]| to - from));
+            for (&[from, to], body_step) in path.array_windows().zip(&body_steps) {
+                if from.y.max(to.y) <= ground {
+                    slides.push((to - from).with_y(0.0));
+                    body_slide += body_step;
+                }
+            }
         }
-        let velocity = -horizontal_median(slides) * STRIDE_SAMPLES as f32 / seconds;
-        let is_moving = velocity.length() > MIN_HEIGHTS_PER_SECOND * self.height();
-        GaitMotion {
-            travel: None,
-            velocity: is_moving.then_some((velocity, Origin::Feet)),
-        }
+        let net: Vec3 = slides.iter().sum();
+        let strides = net.length() > MIN_NET_SLIDE * slides.iter().map(|s| s.length()).sum::<f32>()
+            && body_slide.dot(net) < MAX_BODY_SLIDE * net.length_squared();
+        let velocity = -horizontal_median(slides) * STRIDE_SAMPLES as f32 / clip.seconds();
+        (strides && velocity.length() > MIN_HEIGHTS_PER_SECOND * self.height()).then_some(velocity)
     }
 
     /// The phase at which the left hind foot is farthest forward, which is about when it lands.
@@ -158,7 +188,7 @@ impl<'a> StandingPose<'a> {
     }
 }
 
-fn subsample<T>(items: &[T]) -> impl Iterator<Item = &T> {
+pub(super) fn subsample<T>(items: &[T]) -> impl Iterator<Item = &T> {
     items
         .iter()
         .step_by(items.len().div_ceil(TRACKED_VERTICES).max(1))

@@ -1,5 +1,6 @@
 //! Bakes a [`Model`] into the form that the kernels read.
 
+mod assign;
 mod build;
 mod estimate;
 mod overrides;
@@ -7,6 +8,8 @@ mod plan;
 mod pose_range;
 mod report;
 mod roles;
+mod speeds;
+mod stand_in;
 
 pub use self::overrides::{Facing, Overrides};
 use self::plan::Plan;
@@ -47,7 +50,7 @@ struct BakedClip {
 #[derive(Clone, Debug)]
 pub struct BakedModel {
     lods: Vec<Lod>,
-    /// The model's clips, the rest pose, and then copies that differ only in speed.
+    /// The model's clips, the rest pose, any stand-in, and then copies that differ only in speed.
     clips: Vec<BakedClip>,
     roles: [u32; Role::ALL.len()],
     bounds: Bounds,
@@ -69,43 +72,62 @@ impl BakedModel {
         } = build::build(model, &plan)?;
         let mut clips = baked_clips(model, &plan, timelines);
 
-        let mut role_reports = Vec::new();
+        let (mut role_reports, mut notes) = (Vec::new(), model.notes.clone());
+        let speeds = speeds::role_speeds(&plan, overrides, &mut notes);
+        let mut copies = Vec::new();
         let roles = Role::ALL.map(|role| {
-            let (source, clip_from) = plan.roles[role as usize];
-            let planned = plan.clips[source];
-            let (speed_mps, speed_from) = match overrides.speeds_mps.get(&role) {
-                Some(&speed_mps) => (speed_mps, Origin::Override),
-                None if role.is_gait() && planned.speed_mps <= 0.0 => (
-                    role.typical_heights_per_second() * plan.height_m,
-                    Origin::Fallback,
-                ),
-                None => (planned.speed_mps, planned.speed_from),
-            };
+            let ((source, clip_from), speed) = (plan.roles[role as usize], speeds[role as usize]);
             let cycle = Cycle {
-                speed_mps,
-                ..clips[source].cycle
+                speed_mps: speed.speed_mps,
+                seconds: clips[source].cycle.seconds / speed.tempo,
             };
+            let stand_in = plan
+                .stand_in
+                .as_ref()
+                .filter(|_| source > model.clips.len());
+            let held = stand_in.and_then(|stand_in| stand_in.held);
+            let shown = held.map_or(source, |(clip, _)| clip);
             role_reports.push(RoleReport {
                 role,
-                clip: model.clip_infos.get(source).map(|clip| clip.name.clone()),
+                clip: model.clip_infos.get(shown).map(|clip| clip.name.clone()),
                 clip_from,
                 seconds: cycle.seconds,
-                speed_mps,
-                speed_from,
-                root_motion_removed: planned.travel_m.is_some(),
+                speed_mps: speed.speed_mps,
+                speed_from: speed.from,
+                root_motion_removed: plan
+                    .clips
+                    .get(source)
+                    .is_some_and(|clip| clip.travel_m.is_some()),
+                held_phase: held.map(|(_, phase)| phase),
             });
             if cycle == clips[source].cycle {
                 return source as u32;
             }
             // Other roles may play the same clip at its own speed.
+            if !copies.contains(&(source, cycle)) {
+                copies.push((source, cycle));
+            }
+            (clips.len()
+                + copies
+                    .iter()
+                    .take_while(|&&copy| copy != (source, cycle))
+                    .count()) as u32
+        });
+        for (source, cycle) in copies {
             clips.push(BakedClip {
                 cycle,
                 ..clips[source].clone()
             });
-            clips.len() as u32 - 1
-        });
+        }
+        if plan
+            .stand_in
+            .as_ref()
+            .is_some_and(|stand_in| stand_in.held.is_none())
+        {
+            notes.push("No clip shows the model standing: its arms were lowered.".to_owned());
+        }
 
-        let report = report(model, &plan, role_reports, &lods);
+        let report = report(model, &plan, role_reports, &lods, notes);
         let (textures, has_coats) = (model.textures.clone(), model.has_coats);
         Ok(Self {
             lods,
@@ -128,6 +150,14 @@ impl BakedModel {
     #[inline]
     pub fn clip_for(&self, role: Role) -> u32 {
         self.roles[role as usize]
+    }
+
+    /// The clip that holds the pose in which the model was measured: the idle, or else the rest pose.
+    pub fn standing_clip(&self) -> u32 {
+        match self.report.roles[Role::Idle as usize].held_phase {
+            Some(_) => self.clip_names.len() as u32,
+            None => self.clip_for(Role::Idle),
+        }
     }
 
     /// The first clip with exactly this name, for a [`Playback`](crate::Playback).
@@ -165,6 +195,11 @@ impl BakedModel {
     /// Whether the file has a `_COAT` attribute, for [`Vertex::coat`](crate::Vertex::coat).
     pub fn has_coats(&self) -> bool {
         self.has_coats
+    }
+
+    /// Whether any texture has an [`alpha_cutoff`](Texture::alpha_cutoff).
+    pub fn has_masks(&self) -> bool {
+        (self.textures().iter()).any(|texture| texture.alpha_cutoff.is_some())
     }
 
     /// The levels of detail, from the full mesh to the coarsest. There are from 1 to
@@ -233,8 +268,9 @@ fn baked_clips(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Bake
         .iter()
         .map(|clip| (clip.start_seconds, clip.seconds()));
     let mut frames = 0;
-    (spans.chain([(0.0, 0.0)]).zip(&plan.clips).zip(timelines))
-        .map(|(((start_seconds, span_seconds), planned), timeline)| {
+    (spans.chain([(0.0, 0.0); 2]).zip(timelines).enumerate())
+        .map(|(index, ((start_seconds, span_seconds), timeline))| {
+            let planned = plan.clips.get(index);
             let seconds = if span_seconds.is_normal() {
                 span_seconds
             } else {
@@ -245,11 +281,11 @@ fn baked_clips(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Bake
             BakedClip {
                 cycle: Cycle {
                     seconds,
-                    speed_mps: planned.speed_mps,
+                    speed_mps: planned.map_or(0.0, |clip| clip.speed_mps),
                 },
                 timeline,
                 first_frame,
-                first_phase: planned.first_phase,
+                first_phase: planned.map_or(0.0, |clip| clip.first_phase),
                 start_seconds,
                 span_seconds,
             }
@@ -257,7 +293,13 @@ fn baked_clips(model: &Model, plan: &Plan, timelines: Vec<Timeline>) -> Vec<Bake
         .collect()
 }
 
-fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, lods: &[Lod]) -> Report {
+fn report(
+    model: &Model,
+    plan: &Plan,
+    roles: Vec<RoleReport>,
+    lods: &[Lod],
+    notes: Vec<String>,
+) -> Report {
     let lod_report = |lod: &Lod| LodReport {
         vertices: lod.vertices().len(),
         triangles: lod.indices().len() / 3,
@@ -279,6 +321,6 @@ fn report(model: &Model, plan: &Plan, roles: Vec<RoleReport>, lods: &[Lod]) -> R
         facing_from: plan.facing_from,
         roles,
         levels: lods.iter().map(lod_report).collect(),
-        notes: model.notes.clone(),
+        notes,
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::f32::consts::{FRAC_PI_2, PI};
 use std::fmt;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use glam::{Quat, Vec3};
@@ -30,6 +31,10 @@ pub struct Overrides {
     pub speeds_mps: BTreeMap<Role, f32>,
     /// Keeps root motion in the gait clips. By default they play in place.
     pub keep_root_motion: bool,
+    /// Files of more clips, for whatever loads the model to open as [`ClipFile`](crate::ClipFile)s.
+    /// Baking does not read them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clip_files: Vec<PathBuf>,
 }
 
 impl Overrides {
@@ -71,7 +76,8 @@ pub enum Facing {
 }
 
 impl Facing {
-    const ALL: [Self; 4] = [
+    /// Every facing.
+    pub const ALL: [Self; 4] = [
         Self::PositiveZ,
         Self::NegativeZ,
         Self::PositiveX,

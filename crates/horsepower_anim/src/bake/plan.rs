@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use glam::{Affine3A, Quat, Vec3};
 
+use super::assign::assign_roles;
 use super::estimate::{GaitMotion, StandingPose};
+use super::stand_in;
 use crate::clip::Clip;
 use crate::{Facing, ImportError, Model, Origin, Overrides, Role};
 
@@ -24,6 +26,13 @@ pub(super) struct ClipPlan {
     pub travel_m: Option<Vec3>,
 }
 
+/// The pose of the roles that no clip suits.
+pub(super) struct StandIn {
+    pub pose: Clip,
+    /// The clip and the phase that it is a frame of, if it is one.
+    pub held: Option<(usize, f32)>,
+}
+
 pub(super) struct Plan {
     pub height_m: f32,
     pub height_from: Origin,
@@ -32,10 +41,11 @@ pub(super) struct Plan {
     pub scale: f32,
     pub rotation: Quat,
     pub translation_m: Vec3,
-    /// For each role. The index after the model's clips is the rest pose.
+    /// For each role. After the model's clips come the rest pose and any stand-in.
     pub roles: [(usize, Origin); Role::ALL.len()],
     /// For each of the model's clips, and then the rest pose.
     pub clips: Vec<ClipPlan>,
+    pub stand_in: Option<StandIn>,
 }
 
 impl Plan {
@@ -43,8 +53,16 @@ impl Plan {
         overrides.check()?;
         let rest = Clip::default();
         let clips: Vec<&Clip> = model.clips.iter().chain([&rest]).collect();
-        let roles = assign_roles(model, overrides)?;
-        let standing_pose = StandingPose::new(model, clips[roles[Role::Idle as usize].0]);
+        let assigned = assign_roles(model, overrides)?;
+        let idle = assigned[Role::Idle as usize];
+        let standing_pose = StandingPose::new(model, idle.map_or(&rest, |(clip, _)| clips[clip]));
+        let stand_in = assigned.contains(&None).then(|| {
+            let walk = assigned[Role::Walk as usize];
+            StandIn::new(model, walk.map(|(clip, _)| clip))
+        });
+        let stand_in = stand_in.flatten();
+        let last_resort = model.clips.len() + usize::from(stand_in.is_some());
+        let roles = assigned.map(|role| role.unwrap_or((last_resort, Origin::Fallback)));
         let height = standing_pose.height();
         if !(height.is_normal() && (HORSE_HEIGHT_M / height).powi(3).is_normal()) {
             return Err(ImportError::Malformed(format!(
@@ -57,20 +75,25 @@ impl Plan {
             None => (HORSE_HEIGHT_M, Origin::Fallback),
         };
 
+        let head = standing_pose.facing_of_head();
         let gaits: Vec<Option<(Role, GaitMotion)>> = (0..clips.len())
             .map(|clip| {
-                Some((
-                    gait_of(model, &roles, clip)?,
-                    standing_pose.gait_motion(clips[clip]),
-                ))
+                let role = gait_of(model, &roles, clip)?;
+                let mut motion = standing_pose.gait_motion(clips[clip]);
+                let is_on_foot = role.rank(&model.clip_infos[clip].name).is_some();
+                motion.velocity = (motion.velocity).filter(|&(velocity, from)| {
+                    from != Origin::Feet || feet_are_believed(velocity, head, is_on_foot)
+                });
+                Some((role, motion))
             })
             .collect();
-        let moving = roles.iter().find_map(|&(clip, _)| gaits[clip]?.1.velocity);
+        let moving = roles
+            .iter()
+            .find_map(|&(clip, _)| (*gaits.get(clip)?)?.1.velocity);
         let (facing, facing_from) = (overrides.facing.map(|facing| (facing, Origin::Override)))
+            .or(model.stated_facing.map(|facing| (facing, Origin::File)))
             .or(moving.map(|(velocity, from)| (Facing::nearest(velocity), from)))
-            .or(standing_pose
-                .facing_of_head()
-                .map(|facing| (facing, Origin::Name)))
+            .or(head.map(|facing| (facing, Origin::Name)))
             .unwrap_or((Facing::PositiveZ, Origin::Fallback));
 
         let (scale, rotation) = (height_m / height, facing.correction());
@@ -119,6 +142,7 @@ impl Plan {
             translation_m: -(rotation * ground_origin(&standing_pose) * scale),
             roles,
             clips: clips.iter().copied().zip(gaits).map(plan_clip).collect(),
+            stand_in,
         })
     }
 
@@ -139,37 +163,27 @@ fn ground_origin(standing_pose: &StandingPose) -> Vec3 {
     Vec3::select(is_under, Vec3::ZERO, centre).with_y(standing_pose.bounds.min.y)
 }
 
-/// Gives every role a clip.
-fn assign_roles(
-    model: &Model,
-    overrides: &Overrides,
-) -> Result<[(usize, Origin); Role::ALL.len()], ImportError> {
-    let names = || model.clip_infos.iter().map(|clip| clip.name.as_str());
-    let mut own = Role::ALL.map(|role| Some((role.best_match(names())?, Origin::Name)));
-    for (&role, clip) in &overrides.clips {
-        own[role as usize] = Some((model.find_clip(clip)?, Origin::Override));
-    }
-    let rest = model.clips.len();
-    // With no gait by name, the first clip that has no other role is the best guess.
-    let is_taken = |clip| own.iter().flatten().any(|&(taken, _)| taken == clip);
-    let is_spare =
-        |&clip: &usize| !is_taken(clip) && !super::roles::is_one_off(&model.clip_infos[clip].name);
-    let last_gait = (0..rest)
-        .find(is_spare)
-        .or(own[Role::Idle as usize].map(|(clip, _)| clip));
-    Ok(Role::ALL.map(|role| {
-        own[role as usize].unwrap_or_else(|| {
-            let fallback = role
-                .fallbacks()
-                .iter()
-                .find_map(|&other| own[other as usize]);
-            let last_resort = last_gait.filter(|_| role.is_gait()).unwrap_or(rest);
-            (
-                fallback.map_or(last_resort, |(clip, _)| clip),
-                Origin::Fallback,
-            )
+impl StandIn {
+    /// `None` if the rest pose is the best that there is.
+    fn new(model: &Model, slowest_gait: Option<usize>) -> Option<Self> {
+        let Some(gait) = slowest_gait else {
+            return stand_in::arms_lowered(&model.skeleton).map(|pose| Self { pose, held: None });
+        };
+        let phase = stand_in::calmest_phase(model, &model.clips[gait]);
+        Some(Self {
+            pose: model.clips[gait].held_at(phase),
+            held: Some((gait, phase)),
         })
-    }))
+    }
+}
+
+/// The lowest part of a snake or a bird may be its belly or a wing, which moves any way at all. So
+/// the head wins, except over the feet of a walk or a run that drive along the body.
+fn feet_are_believed(velocity: Vec3, head: Option<Facing>, is_on_foot: bool) -> bool {
+    head.is_none_or(|head| {
+        let forward = head.correction() * velocity;
+        forward.z.abs() > forward.x.abs() && (forward.z > 0.0 || is_on_foot)
+    })
 }
 
 /// The gait that a clip plays or is named for, if any.

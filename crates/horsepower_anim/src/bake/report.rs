@@ -23,6 +23,8 @@ pub enum Origin {
     Feet,
     /// Nothing in the file shows it, so a default or a substitute was used.
     Fallback,
+    /// What the file shows made no sense. A note says why.
+    Corrected,
 }
 
 /// The clip that a role plays.
@@ -43,6 +45,9 @@ pub struct RoleReport {
     pub speed_from: Origin,
     /// Whether root motion was removed from the clip.
     pub root_motion_removed: bool,
+    /// If the role holds one frame of the clip, that frame's phase.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_phase: Option<f32>,
 }
 
 /// The size of a level of detail.
@@ -104,6 +109,7 @@ impl fmt::Display for Origin {
             Self::RootMotion => "from root motion",
             Self::Feet => "from the feet",
             Self::Fallback => "fallback",
+            Self::Corrected => "corrected",
         })
     }
 }
@@ -163,6 +169,9 @@ impl fmt::Display for Report {
                 "  {:6}  {clip:width$}  {}",
                 chosen.role, chosen.clip_from
             )?;
+            if chosen.held_phase.is_some() {
+                write!(f, "; one frame, held")?;
+            }
             if chosen.role.is_gait() {
                 write!(f, "; {:.2} m/s ({})", chosen.speed_mps, chosen.speed_from)?;
             }

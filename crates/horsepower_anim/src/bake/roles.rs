@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::UnknownName;
 use crate::error::parse_name;
+use crate::names::words;
 
 /// Something that an animal in a herd does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -45,7 +46,6 @@ const OTHER_ACTIONS: &[&str] = &[
     "start",
     "stop",
     "strafe",
-    "swim",
     "to",
     "turn",
 ];
@@ -119,14 +119,6 @@ impl Role {
         }
     }
 
-    /// The index of the name that suits this role best.
-    pub(super) fn best_match<'a>(self, names: impl Iterator<Item = &'a str>) -> Option<usize> {
-        let ranked = names
-            .enumerate()
-            .filter_map(|(index, name)| Some((self.rank(name)?, index)));
-        ranked.min().map(|(_, index)| index)
-    }
-
     /// How well a name suits this role. Lower is better: a whole word beats part of one, and then
     /// the name with the fewest other words wins.
     pub(super) fn rank(self, name: &str) -> Option<(bool, usize, usize)> {
@@ -169,25 +161,6 @@ pub(super) fn is_one_off(name: &str) -> bool {
 /// The first of several parts, as in `Armature|Walk|Layer`, names the armature and is left out.
 fn parts(name: &str) -> impl Iterator<Item = &str> {
     name.split('|').skip(usize::from(name.contains('|')))
-}
-
-/// Splits at punctuation, at the start of a number and at a capital after a small letter.
-pub(super) fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut previous = ' ';
-    for letter in name.chars() {
-        let starts_word = letter.is_uppercase() && previous.is_lowercase();
-        if starts_word || letter.is_numeric() != previous.is_numeric() {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphanumeric() {
-            letter
-        } else {
-            ' '
-        });
-        previous = letter;
-    }
-    spaced.split_whitespace().map(str::to_lowercase).collect()
 }
 
 impl fmt::Display for Role {

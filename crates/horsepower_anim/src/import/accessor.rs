@@ -51,7 +51,11 @@ impl Accessors<'_> {
         widths: RangeInclusive<usize>,
     ) -> Result<Vec<[f32; W]>, ImportError> {
         let normalized = lookup("accessor", &self.root.accessors, index)?.normalized;
-        self.scaled(what, index, count, widths, normalized)
+        finite(
+            what,
+            index,
+            self.scaled(what, index, count, widths, normalized)?,
+        )
     }
 
     /// Like [`floats`](Self::floats), for data whose integers can only mean fractions.
@@ -62,7 +66,16 @@ impl Accessors<'_> {
         count: usize,
         widths: RangeInclusive<usize>,
     ) -> Result<Vec<[f32; W]>, ImportError> {
-        self.scaled(what, index, count, widths, true)
+        finite(what, index, self.scaled(what, index, count, widths, true)?)
+    }
+
+    /// Like [`fractions`](Self::fractions), but some may be NaN or infinite.
+    pub fn weights(
+        &self,
+        index: Index<Accessor>,
+        count: usize,
+    ) -> Result<Vec<[f32; 4]>, ImportError> {
+        self.scaled("WEIGHTS", index, count, 4..=4, true)
     }
 
     fn scaled<const W: usize>(
@@ -73,7 +86,7 @@ impl Accessors<'_> {
         widths: RangeInclusive<usize>,
         normalized: bool,
     ) -> Result<Vec<[f32; W]>, ImportError> {
-        let items = self.read(what, index, count, widths, 1.0, |kind, value| {
+        self.read(what, index, count, widths, 1.0, |kind, value| {
             let one = match kind {
                 ComponentType::I8 if normalized => f64::from(i8::MAX),
                 ComponentType::U8 if normalized => f64::from(u8::MAX),
@@ -82,11 +95,7 @@ impl Accessors<'_> {
                 _ => return value as f32,
             };
             (value / one).max(-1.0) as f32
-        })?;
-        if !items.as_flattened().iter().all(|value| value.is_finite()) {
-            return Err(ImportError::NotFinite(format!("{what} (accessor {index})")));
-        }
-        Ok(items)
+        })
     }
 
     pub fn integers<const W: usize>(
@@ -239,6 +248,17 @@ impl Accessors<'_> {
                 .filter(|&stride| stride > 0),
         ))
     }
+}
+
+fn finite<const W: usize>(
+    what: &str,
+    index: Index<Accessor>,
+    items: Vec<[f32; W]>,
+) -> Result<Vec<[f32; W]>, ImportError> {
+    if !items.as_flattened().iter().all(|value| value.is_finite()) {
+        return Err(ImportError::NotFinite(format!("{what} (accessor {index})")));
+    }
+    Ok(items)
 }
 
 fn number(kind: ComponentType, bytes: &[u8]) -> f64 {

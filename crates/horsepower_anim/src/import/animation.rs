@@ -1,10 +1,10 @@
-//! Reads the clips.
+//! Reads the clips' keys.
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec3, Vec4};
+use glam::{Vec3, Vec4};
 use gltf::json::validation::Checked::{Invalid, Valid};
-use gltf::json::{Animation, animation};
+use gltf::json::{Accessor, Animation, Index, animation};
 
 use super::accessor::{self, Accessors};
 use super::document::{lookup, malformed};
@@ -12,44 +12,41 @@ use super::nodes::NodeOrder;
 use super::notes::Notes;
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::check_limit;
-use crate::skeleton::{Skeleton, largest_scale};
-use crate::{ClipInfo, ImportError, limits};
+use crate::{ImportError, limits};
 
-/// The error that resampling may add at one joint, as a fraction of the model's size.
-const TOLERANCE: f32 = 1e-4;
-/// A channel that stays within this fraction of its tolerance of the rest pose is exporter noise.
-const STILL_FRACTION: f32 = 0.02;
+/// A clip as the file has it. Its channels have no tolerances yet, and some may never move.
+#[derive(Clone, Debug)]
+pub(super) struct FileClip {
+    pub name: String,
+    pub clip: Clip,
+    /// By node.
+    pub morphs: BTreeMap<usize, MorphKeys>,
+}
+
+/// A channel of morph weights. They are read only if nothing else moves the model.
+#[derive(Clone, Debug)]
+pub(super) struct MorphKeys {
+    pub interpolation: Interpolation,
+    pub times: Vec<f32>,
+    pub weights: Index<Accessor>,
+}
 
 pub(super) fn read(
     accessors: &Accessors,
     order: &NodeOrder,
-    skeleton: &mut Skeleton,
-    model_size: f32,
     notes: &mut Notes,
-) -> Result<(Vec<ClipInfo>, Vec<Clip>), ImportError> {
+) -> Result<Vec<FileClip>, ImportError> {
     check_counts(accessors)?;
-    let rest = skeleton.world(&Clip::default(), 0.0);
     let mut reader = Reader {
         accessors,
         order,
-        skeleton,
-        rest,
-        model_size,
         notes,
     };
     let animations = accessors.root.animations.iter().enumerate();
     animations
         .map(|(index, animation)| {
             let name = animation.name.clone().filter(|name| !name.is_empty());
-            let name = name.unwrap_or_else(|| format!("clip {index}"));
-            let clip = reader.clip(&name, animation)?;
-            Ok((
-                ClipInfo {
-                    name,
-                    seconds: clip.end_seconds,
-                },
-                clip,
-            ))
+            reader.clip(name.unwrap_or_else(|| format!("clip {index}")), animation)
         })
         .collect()
 }
@@ -69,24 +66,21 @@ fn check_counts(&Accessors { root, .. }: &Accessors) -> Result<(), ImportError> 
 struct Reader<'a> {
     accessors: &'a Accessors<'a>,
     order: &'a NodeOrder,
-    skeleton: &'a mut Skeleton,
-    rest: Vec<Affine3A>,
-    model_size: f32,
     notes: &'a mut Notes,
 }
 
 impl Reader<'_> {
-    fn clip(&mut self, name: &str, animation: &Animation) -> Result<Clip, ImportError> {
+    fn clip(&mut self, name: String, animation: &Animation) -> Result<FileClip, ImportError> {
         let mut span: Option<(f32, f32)> = None;
         // Of two channels with one target, the later wins.
-        let mut channels = BTreeMap::new();
+        let (mut channels, mut morphs) = (BTreeMap::new(), BTreeMap::new());
         for channel in &animation.channels {
             let sampler = lookup("sampler", &animation.samplers, channel.sampler)?;
             let node = self.order.skeleton_index(channel.target.node)?;
             let Some(interpolation) = self.interpolation(sampler)? else {
                 continue;
             };
-            let times = self.times(name, sampler)?;
+            let times = self.times(&name, sampler)?;
             let (Some(&first), Some(&last)) = (times.first(), times.last()) else {
                 continue;
             };
@@ -97,31 +91,32 @@ impl Reader<'_> {
                 Valid(animation::Property::Scale) => Property::Scale,
                 // Parsing has removed the unknown paths, which leaves `weights`.
                 _ => {
-                    self.notes
-                        .add("Morph targets are held at their default weights.");
+                    let weights = sampler.output;
+                    morphs.insert(
+                        node,
+                        MorphKeys {
+                            interpolation,
+                            times,
+                            weights,
+                        },
+                    );
                     continue;
                 }
             };
             channels.insert(
                 (node, property),
-                self.channel(name, sampler, interpolation, node, property, times)?,
+                self.channel(&name, sampler, interpolation, node, property, times)?,
             );
         }
 
-        let channels: Vec<_> = channels
-            .into_values()
-            .filter(|c| !self.holds_rest(c))
-            .collect();
-        for channel in &channels {
-            self.skeleton.nodes[channel.node].matrix = None;
-        }
         let (start_seconds, end_seconds) = span.unwrap_or_default();
-        Ok(Clip {
+        let clip = Clip {
             start_seconds,
             end_seconds,
             stated_speed: stated_speed(animation),
-            channels,
-        })
+            channels: channels.into_values().collect(),
+        };
+        Ok(FileClip { name, clip, morphs })
     }
 
     /// `None`, with a note, if the sampler's keys cannot be interpreted.
@@ -175,11 +170,7 @@ impl Reader<'_> {
         property: Property,
         times: Vec<f32>,
     ) -> Result<Channel, ImportError> {
-        let values_per_key = if interpolation == Interpolation::Cubic {
-            3
-        } else {
-            1
-        };
+        let values_per_key = interpolation.values_per_key();
         let (what, count) = (
             &format!("the keys of clip `{clip}`"),
             times.len() * values_per_key,
@@ -206,37 +197,14 @@ impl Reader<'_> {
             }
         }
 
-        let parent = self.skeleton.nodes[node].parent.unwrap_or(Skeleton::ROOT);
-        let unit = match property {
-            // A parent that is scaled to nothing at rest may grow in a clip.
-            Property::Translation => Some(self.model_size / largest_scale(&self.rest[parent]))
-                .filter(|unit| unit.is_normal())
-                .unwrap_or(self.model_size),
-            // A quaternion moves half as far as its angle.
-            Property::Rotation => 0.5,
-            Property::Scale => values[values_per_key / 2].abs().max_element(),
-        };
         Ok(Channel {
             node,
             property,
             interpolation,
             times,
             values,
-            tolerance: TOLERANCE * unit,
+            tolerance: 0.0,
         })
-    }
-
-    fn holds_rest(&self, channel: &Channel) -> bool {
-        let rest = self.skeleton.nodes[channel.node].rest[channel.property as usize];
-        let is_still = |value| channel.distance(value, rest) <= STILL_FRACTION * channel.tolerance;
-        let stays_between = |key| {
-            [0.25, 0.75]
-                .into_iter()
-                .all(|at| is_still(channel.between(key, at)))
-        };
-        let keys = channel.times.len();
-        (0..keys).all(|key| is_still(channel.key(key)))
-            && (channel.interpolation != Interpolation::Cubic || (0..keys - 1).all(stays_between))
     }
 }
 

@@ -7,12 +7,13 @@ use std::io;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::animation::VALID_PROPERTIES;
+use gltf::json::buffer::View;
 use gltf::json::{Index, Root};
 use serde_json::Value;
 
 use super::notes::Notes;
 use crate::error::check_limit;
-use crate::{ImportError, limits};
+use crate::{Facing, ImportError, limits};
 
 const GLB_HEADER_BYTES: usize = 12;
 const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -30,6 +31,8 @@ pub(super) struct Document<'a> {
     /// on the features that other crates ask of it.
     pub materials: Value,
     pub textures: Value,
+    pub samplers: Value,
+    pub stated_facing: Option<Facing>,
     /// What parsing left out.
     pub notes: Notes,
     binary_chunk: Option<Cow<'a, [u8]>>,
@@ -47,9 +50,11 @@ impl<'a> Document<'a> {
         refuse_unsupported(&json)?;
 
         let mut take = |key| json.as_object_mut().and_then(|json| json.remove(key));
-        let [materials, textures, ..] =
-            ["materials", "textures", "samplers", "cameras", "extensions"]
+        let [materials, textures, samplers, extensions, _] =
+            ["materials", "textures", "samplers", "extensions", "cameras"]
                 .map(|key| take(key).unwrap_or_default());
+        // VRM 0.x faces the other way from glTF. VRM 1.0 has another extension, and does not.
+        let stated_facing = extensions.get("VRM").map(|_| Facing::NegativeZ);
         // glTF allows a scene with no nodes, but `gltf` does not.
         for scene in list_mut(&mut json, "scenes").filter_map(Value::as_object_mut) {
             scene.entry("nodes").or_insert(Value::Array(Vec::new()));
@@ -60,28 +65,38 @@ impl<'a> Document<'a> {
             root,
             materials,
             textures,
+            samplers,
+            stated_facing,
             notes,
             binary_chunk,
         })
     }
 
-    pub fn buffers(&self, read: ReadExternal) -> Result<Buffers<'_>, ImportError> {
+    /// The URI of each buffer that must be fetched.
+    pub fn buffer_uris(&self) -> impl Iterator<Item = Option<&str>> {
+        self.root.buffers.iter().map(|buffer| {
+            // A fallback holds the same data as the compressed views, for readers that lack meshopt.
+            let extensions = buffer.extensions.iter().flat_map(|all| all.others.values());
+            let is_fallback = extensions.into_iter().any(|one| one["fallback"] == true);
+            buffer.uri.as_deref().filter(|_| !is_fallback)
+        })
+    }
+
+    pub fn take_buffers(&mut self, read: ReadExternal) -> Result<Buffers<'a>, ImportError> {
         let mut buffers = Buffers {
-            contents: Vec::new(),
+            // A buffer with no data at all is an error only if something reads it.
+            contents: vec![self.binary_chunk.take().unwrap_or_default()],
             content_indices: Vec::new(),
         };
-        let mut content_indices = BTreeMap::new();
-        for (index, buffer) in self.root.buffers.iter().enumerate() {
-            let uri = buffer.uri.as_deref();
+        let mut content_indices = BTreeMap::from([(None, 0)]);
+        for (index, (buffer, uri)) in self.root.buffers.iter().zip(self.buffer_uris()).enumerate() {
             let content_index = *content_indices.entry(uri).or_insert(buffers.contents.len());
-            if content_index == buffers.contents.len() {
-                let bytes = self.buffer(uri, read).map_err(|cause| {
-                    let name = uri
-                        .and_then(external_path)
-                        .unwrap_or_else(|| index.to_string());
+            if let Some(uri) = uri.filter(|_| content_index == buffers.contents.len()) {
+                let bytes = fetch(uri, read).map_err(|cause| {
+                    let name = external_path(uri).unwrap_or_else(|| index.to_string());
                     ImportError::MissingBuffer { name, cause }
                 })?;
-                buffers.contents.push(bytes);
+                buffers.contents.push(bytes.into());
             }
             let (stated, found) = (buffer.byte_length.0, buffers.contents[content_index].len());
             if stated > found as u64 && uri.is_some() {
@@ -92,14 +107,6 @@ impl<'a> Document<'a> {
             buffers.content_indices.push(content_index);
         }
         Ok(buffers)
-    }
-
-    fn buffer(&self, uri: Option<&str>, read: ReadExternal) -> io::Result<Cow<'_, [u8]>> {
-        match uri {
-            Some(uri) => fetch(uri, read).map(Cow::Owned),
-            // A buffer with no data at all is an error only if something reads it.
-            None => Ok(self.binary_chunk.as_deref().unwrap_or_default().into()),
-        }
     }
 }
 
@@ -112,6 +119,23 @@ pub(super) struct Buffers<'a> {
 impl Buffers<'_> {
     pub fn get(&self, index: usize) -> Result<&[u8], ImportError> {
         Ok(&self.contents[*item("buffer", &self.content_indices, index)?])
+    }
+
+    /// Adds a buffer of decoded data, and returns a view of all of it.
+    pub fn add(&mut self, bytes: Vec<u8>) -> View {
+        let view = View {
+            buffer: Index::new(self.content_indices.len() as u32),
+            byte_length: bytes.len().into(),
+            byte_offset: None,
+            byte_stride: None,
+            name: None,
+            target: None,
+            extensions: None,
+            extras: None,
+        };
+        self.content_indices.push(self.contents.len());
+        self.contents.push(bytes.into());
+        view
     }
 }
 
@@ -213,18 +237,17 @@ fn refuse_unsupported(json: &Value) -> Result<(), ImportError> {
     }
     let required = json["extensionsRequired"].as_array().into_iter().flatten();
     for name in required.filter_map(Value::as_str) {
-        if name.contains("compression") {
-            let advice = format!("compression, {name}: export the model without it");
-            return Err(ImportError::Unsupported(advice));
-        }
-        let harmless = [
+        let understood = [
             "_materials_",
             "_texture_",
             "_lights_",
             "_quantization",
             "_pointer",
+            "_meshopt_compression",
+            "KHR_draco_mesh_compression",
+            "VRM",
         ];
-        if !harmless.iter().any(|part| name.contains(part)) {
+        if !understood.iter().any(|part| name.contains(part)) {
             return Err(ImportError::Unsupported(format!(
                 "required extension {name}"
             )));

@@ -1,146 +1,39 @@
 //! Merges every primitive of every node into one mesh.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
-use glam::{Affine3A, Vec2, Vec3, Vec4};
+use glam::{Affine3A, Mat3A, Vec2, Vec3, Vec4};
 use gltf::json::mesh::{Mode, Primitive, Semantic};
 use gltf::json::validation::Checked::{Invalid, Valid};
-use gltf::json::{Accessor, Index, Root, Skin};
+use gltf::json::{Accessor, Index};
 
 use super::accessor::{self, Accessors, attribute};
-use super::document::lookup;
 use super::material::Material;
 use super::nodes::NodeOrder;
 use super::notes::Notes;
+use super::parts::{Part, Shape};
 use super::skins::{Joints, read_influences};
-use crate::error::check_limit;
-use crate::skeleton::{Node, Skeleton};
-use crate::vertex::Mesh;
-use crate::{ImportError, Vertex, limits};
+use crate::skeleton::Skeleton;
+use crate::vertex::{Mesh, Surface};
+use crate::{ImportError, Vertex};
 
 /// The most morph targets with a non-zero default weight that are applied.
 const MAX_MORPHS: usize = 64;
-
-/// One primitive on one node.
-pub(super) struct Part<'a> {
-    pub primitive: &'a Primitive,
-    node: usize,
-    skin: Option<Index<Skin>>,
-    morph_weights: &'a [f32],
-    /// `None` for points, lines and unknown modes.
-    shape: Option<Shape>,
-}
-
-struct Shape {
-    mode: Mode,
-    positions: Index<Accessor>,
-    vertex_count: usize,
-    index_count: usize,
-}
-
-/// The parts of the default scene or, if that has no skin, of the whole file.
-pub(super) fn parts<'a>(
-    root: &'a Root,
-    nodes: &[Node],
-    order: &NodeOrder,
-) -> Result<Vec<Part<'a>>, ImportError> {
-    let mut shown = vec![false; nodes.len()];
-    let scene = root
-        .scene
-        .map(|scene| lookup("scene", &root.scenes, scene))
-        .transpose()?;
-    for &node in scene
-        .or(root.scenes.first())
-        .iter()
-        .flat_map(|scene| &scene.nodes)
-    {
-        shown[order.skeleton_index(node)?] = true;
-    }
-    for (index, node) in nodes.iter().enumerate() {
-        shown[index] |= node.parent.is_some_and(|parent| shown[parent]);
-    }
-    for shown in [shown, vec![true; nodes.len()]] {
-        let parts = parts_of(root, order, &shown)?;
-        if parts
-            .iter()
-            .any(|part| part.skin.is_some() && part.shape.is_some())
-        {
-            return Ok(parts);
-        }
-    }
-    Err(ImportError::NoSkin)
-}
-
-fn parts_of<'a>(
-    root: &'a Root,
-    order: &NodeOrder,
-    shown: &[bool],
-) -> Result<Vec<Part<'a>>, ImportError> {
-    let mut parts = Vec::new();
-    let (mut vertices, mut triangles) = (0_usize, 0_usize);
-    for (node, &skeleton_index) in root.nodes.iter().zip(order.skeleton_indices()) {
-        let Some(mesh) = node.mesh.filter(|_| shown[skeleton_index]) else {
-            continue;
-        };
-        let mesh = lookup("mesh", &root.meshes, mesh)?;
-        for primitive in &mesh.primitives {
-            let shape = shape_of(root, primitive)?;
-            if let Some(Shape {
-                mode,
-                vertex_count,
-                index_count,
-                ..
-            }) = shape
-            {
-                let corners_each = if mode == Mode::Triangles { 3 } else { 1 };
-                vertices = vertices.saturating_add(vertex_count);
-                triangles = triangles.saturating_add(index_count / corners_each);
-                check_limit("vertices", vertices, limits::VERTICES)?;
-                check_limit("triangles", triangles, limits::TRIANGLES)?;
-            }
-            check_limit("primitives", parts.len(), limits::NODES)?;
-            parts.push(Part {
-                primitive,
-                node: skeleton_index,
-                skin: node
-                    .skin
-                    .filter(|_| attribute(primitive, Semantic::Joints(0)).is_some()),
-                morph_weights: node
-                    .weights
-                    .as_deref()
-                    .or(mesh.weights.as_deref())
-                    .unwrap_or(&[]),
-                shape,
-            });
-        }
-    }
-    Ok(parts)
-}
-
-fn shape_of(root: &Root, primitive: &Primitive) -> Result<Option<Shape>, ImportError> {
-    let Valid(mode) = primitive.mode else {
-        return Ok(None);
-    };
-    let has_area = matches!(
-        mode,
-        Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan
-    );
-    let Some(positions) = attribute(primitive, Semantic::Positions).filter(|_| has_area) else {
-        return Ok(None);
-    };
-    let vertex_count = accessor::count(root, positions)?;
-    let index_count = accessor::count(root, primitive.indices.unwrap_or(positions))?;
-    Ok((index_count >= 3).then_some(Shape {
-        mode,
-        positions,
-        vertex_count,
-        index_count,
-    }))
-}
 
 pub(super) struct MeshParts {
     pub mesh: Mesh,
     pub joint_count: usize,
     pub has_coats: bool,
+    /// The triangles that the file gives no normals.
+    pub flat_triangles: Vec<Range<usize>>,
+}
+
+/// Where a part's vertices went.
+pub(super) struct Placement {
+    pub vertices: Range<usize>,
+    /// What was applied to directions.
+    pub linear: Mat3A,
 }
 
 pub(super) struct Builder<'a> {
@@ -150,6 +43,9 @@ pub(super) struct Builder<'a> {
     notes: &'a mut Notes,
     mesh: Mesh,
     has_coats: bool,
+    flat_triangles: Vec<Range<usize>>,
+    /// Vertices with a weight that is NaN or infinite.
+    badly_weighted: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -167,18 +63,37 @@ impl<'a> Builder<'a> {
             notes,
             mesh: Mesh::default(),
             has_coats: false,
+            flat_triangles: Vec::new(),
+            badly_weighted: 0,
         }
     }
 
-    pub fn finish(self) -> MeshParts {
-        MeshParts {
+    pub fn finish(self) -> Result<MeshParts, ImportError> {
+        match self.badly_weighted {
+            0 => {}
+            most if 2 * most > self.mesh.vertices.len() => {
+                return Err(ImportError::NotFinite(
+                    "WEIGHTS, at most vertices".to_owned(),
+                ));
+            }
+            few => self.notes.add(format!(
+                "Weights that are NaN or infinite were taken as zero, at {few} of the vertices."
+            )),
+        }
+        Ok(MeshParts {
             mesh: self.mesh,
             joint_count: self.joints.count(),
             has_coats: self.has_coats,
-        }
+            flat_triangles: self.flat_triangles,
+        })
     }
 
-    pub fn add(&mut self, part: &Part, material: &Material) -> Result<(), ImportError> {
+    /// `None` if the part has no triangles.
+    pub fn add(
+        &mut self,
+        part: &Part,
+        material: &Material,
+    ) -> Result<Option<Placement>, ImportError> {
         let Some(shape) = &part.shape else {
             self.notes.add(match part.primitive.mode {
                 Valid(_) => {
@@ -186,16 +101,17 @@ impl<'a> Builder<'a> {
                 }
                 Invalid => "Primitives with an unknown mode were left out.",
             });
-            return Ok(());
+            return Ok(None);
         };
         let mut mesh = self.read_shape(part, shape)?;
-        self.read_colors(part.primitive, material, &mut mesh.vertices)?;
+        self.read_colors(part.primitive, material, &mut mesh)?;
 
         let set = match part.skin {
             Some(skin) => {
                 let set = self.joints.skin(self.accessors, self.order, skin)?;
                 let vertices = &mut mesh.vertices;
-                read_influences(self.accessors, part.primitive, set, vertices, self.notes)?;
+                self.badly_weighted +=
+                    read_influences(self.accessors, part.primitive, set, vertices, self.notes)?;
                 set
             }
             None => {
@@ -208,12 +124,12 @@ impl<'a> Builder<'a> {
         };
         transform(&mut mesh, set.to_common_space);
 
-        let first = self.mesh.vertices.len() as u32;
-        self.mesh
-            .indices
-            .extend(mesh.indices.iter().map(|index| first + index));
-        self.mesh.vertices.append(&mut mesh.vertices);
-        Ok(())
+        let first = self.mesh.vertices.len();
+        self.mesh.append(&mesh);
+        Ok(Some(Placement {
+            vertices: first..self.mesh.vertices.len(),
+            linear: set.to_common_space.matrix3,
+        }))
     }
 
     /// An attribute that a mesh can do without. One of an unknown type is left out, with a note.
@@ -307,6 +223,7 @@ impl<'a> Builder<'a> {
         };
         let mut mesh = Mesh {
             vertices: positions.into_iter().map(vertex).collect(),
+            surfaces: Vec::new(),
             indices: self.indices(part.primitive, shape)?,
         };
         match normals {
@@ -318,7 +235,9 @@ impl<'a> Builder<'a> {
             }
             None => {
                 mesh.compute_normals();
-                self.notes.add("A mesh has no normals: they were computed.");
+                let first = self.mesh.triangles().len();
+                self.flat_triangles
+                    .push(first..first + mesh.triangles().len());
             }
         }
         Ok(mesh)
@@ -328,7 +247,9 @@ impl<'a> Builder<'a> {
         &mut self,
         primitive: &Primitive,
         material: &Material,
-        vertices: &mut [Vertex],
+        Mesh {
+            vertices, surfaces, ..
+        }: &mut Mesh,
     ) -> Result<(), ImportError> {
         let (accessors, count) = (self.accessors, vertices.len());
         let colors = self
@@ -345,12 +266,25 @@ impl<'a> Builder<'a> {
             .map(|uvs| accessors.floats::<2>("TEXCOORD", uvs, count, 2..=2))
             .transpose()?;
         self.has_coats |= coats.is_some();
+        if uvs.is_none() && material.layer != Vertex::NO_LAYER {
+            self.notes.add(format!(
+                "A texture was left off a mesh that has no TEXCOORD_{}.",
+                material.uv_set
+            ));
+        }
 
         for (index, vertex) in vertices.iter_mut().enumerate() {
             let own = colors
                 .as_ref()
                 .map_or(Vec4::ONE, |colors| colors[index].into());
-            let ambient_occlusion = if coats.is_some() { own.w } else { 1.0 };
+            let (ambient_occlusion, alpha) = match coats {
+                Some(_) => (own.w, 1.0),
+                None => (1.0, own.w),
+            };
+            surfaces.push(Surface {
+                is_double_sided: material.is_double_sided,
+                is_transparent: material.alpha_cutoff.is_some_and(|cutoff| alpha < cutoff),
+            });
             let color = (own.truncate() * material.color).extend(ambient_occlusion);
             vertex.color = color.clamp(Vec4::ZERO, Vec4::ONE).into();
             vertex.coat = coats.as_ref().map_or([0.0; 4], |coats| coats[index]);

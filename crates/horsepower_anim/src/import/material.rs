@@ -1,42 +1,44 @@
-//! Base colours and their textures. A texture that cannot be used is left out, with a note.
+//! Reads the materials, and lists the texture layers that they need.
 
-use std::error::Error;
-use std::io::Cursor;
-
-use glam::{Affine2, Vec2, Vec3};
-use gltf::json::{self, Index};
-use image::imageops::{self, FilterType};
-use image::{ImageReader, RgbaImage};
+use glam::{Affine2, Vec2, Vec3, Vec4};
+use gltf::json::{self, Index, texture};
 use serde_json::Value;
 
-use super::accessor::Accessors;
-use super::document::{Document, ReadExternal, fetch, item};
-use super::notes::Notes;
-use crate::{ImportError, Texture, Vertex};
+use super::document::{Document, item};
+use crate::{ImportError, Sampler, Vertex, Wrap};
 
-/// An animal in a crowd never covers more of the screen than this.
-const MAX_LAYER_SIDE: u32 = 1024;
-const MAX_LAYERS: usize = 64;
-const MAX_IMAGE_SIDE: u32 = 8192;
+/// glTF's default for a mask. Blended alpha is cut there too.
+const DEFAULT_CUTOFF: f32 = 0.5;
 
 pub(super) struct Material {
     pub color: Vec3,
     pub layer: u32,
     pub uv_set: u32,
     pub uv_transform: Affine2,
+    pub is_double_sided: bool,
+    /// For a texel's or a vertex's alpha: the colour factor's has been divided out.
+    pub alpha_cutoff: Option<f32>,
+}
+
+/// What one layer of the texture array is made from.
+pub(super) struct LayerSource {
+    pub texture: usize,
+    /// The images that hold it, in the order in which to try them.
+    pub images: Vec<usize>,
+    pub sampler: Sampler,
+    pub alpha_cutoff: Option<f32>,
 }
 
 pub(super) struct Materials<'a> {
     document: &'a Document<'a>,
-    /// The image of each texture layer so far.
-    images: Vec<usize>,
+    pub layers: Vec<LayerSource>,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(document: &'a Document) -> Self {
         Self {
             document,
-            images: Vec::new(),
+            layers: Vec::new(),
         }
     }
 
@@ -46,112 +48,67 @@ impl<'a> Materials<'a> {
             None => &Value::Null,
         };
         let (factor, texture) = base_color(material);
-        let layer = image_of(self.document, texture).map(|image| {
-            self.images
-                .iter()
-                .position(|&known| known == image)
-                .unwrap_or_else(|| {
-                    self.images.push(image);
-                    self.images.len() - 1
-                })
-        });
+        let factor = Vec4::from(numbers(factor, 1.0));
+        let alpha_cutoff = match material["alphaMode"].as_str() {
+            Some("MASK") => Some(number(&material["alphaCutoff"], DEFAULT_CUTOFF)),
+            Some("BLEND") => Some(DEFAULT_CUTOFF),
+            _ => None,
+        };
+        let alpha_cutoff = alpha_cutoff.map(|cutoff| cutoff / factor.w.max(f32::EPSILON));
+        let layer = index_of(&texture["index"]).map(|texture| self.layer(texture, alpha_cutoff));
         let moved = &texture["extensions"]["KHR_texture_transform"];
         let uv_set = moved["texCoord"].as_u64().or(texture["texCoord"].as_u64());
         Ok(Material {
-            color: numbers(factor, 1.0).into(),
-            layer: layer.map_or(Vertex::NO_LAYER, |layer| layer as u32),
+            color: factor.truncate(),
+            layer: layer.unwrap_or(Vertex::NO_LAYER),
             uv_set: uv_set.unwrap_or(0) as u32,
             uv_transform: Affine2::from_scale_angle_translation(
                 Vec2::from(numbers(&moved["scale"], 1.0)),
                 -number(&moved["rotation"], 0.0),
                 Vec2::from(numbers(&moved["offset"], 0.0)),
             ),
+            is_double_sided: material["doubleSided"] == true,
+            alpha_cutoff,
         })
     }
 
-    /// Decodes the images to one size, and renumbers the vertices' layers past any that failed.
-    pub fn textures(
-        self,
-        accessors: &Accessors,
-        read: ReadExternal,
-        vertices: &mut [Vertex],
-        notes: &mut Notes,
-    ) -> Vec<Texture> {
-        let mut decoded = Vec::new();
-        let mut layers = vec![Vertex::NO_LAYER; self.images.len()];
-        if layers.len() > MAX_LAYERS {
-            notes.add(format!(
-                "Textures past the first {MAX_LAYERS} were left out."
-            ));
-        }
-        for (&image, layer) in self.images.iter().zip(&mut layers).take(MAX_LAYERS) {
-            match decode(accessors, read, image) {
-                Ok(pixels) => {
-                    *layer = decoded.len() as u32;
-                    decoded.push(pixels);
-                }
-                Err(cause) => notes.add(format!("Texture image {image} was left out: {cause}.")),
-            }
-        }
-        for vertex in vertices {
-            vertex.layer = *layers
-                .get(vertex.layer as usize)
-                .unwrap_or(&Vertex::NO_LAYER);
-        }
-
-        let width = decoded.iter().map(RgbaImage::width).max().unwrap_or(0);
-        let height = decoded.iter().map(RgbaImage::height).max().unwrap_or(0);
-        // Small textures are often palettes, whose swatches must not bleed when enlarged.
-        let enlarged = |pixels| imageops::resize(pixels, width, height, FilterType::Nearest);
-        decoded
-            .iter()
-            .map(|pixels| Texture {
-                width,
-                height,
-                rgba: enlarged(pixels).into_raw(),
-            })
-            .collect()
+    fn layer(&mut self, texture: usize, alpha_cutoff: Option<f32>) -> u32 {
+        let sampler = index_of(&self.document.textures[texture]["sampler"]);
+        let source = LayerSource {
+            texture,
+            images: images_of(self.document, texture),
+            sampler: read_sampler(sampler.map_or(&Value::Null, |at| &self.document.samplers[at])),
+            alpha_cutoff,
+        };
+        let is_same = |known: &LayerSource| {
+            (&known.images, known.sampler, known.alpha_cutoff)
+                == (&source.images, source.sampler, alpha_cutoff)
+        };
+        self.layers.iter().position(is_same).unwrap_or_else(|| {
+            self.layers.push(source);
+            self.layers.len() - 1
+        }) as u32
     }
 }
 
 pub(super) fn image_uris<'a>(document: &'a Document) -> impl Iterator<Item = &'a str> {
-    list(&document.materials).iter().filter_map(|material| {
-        document
-            .root
-            .images
-            .get(image_of(document, base_color(material).1)?)?
-            .uri
-            .as_deref()
-    })
+    (list(&document.materials).iter())
+        .filter_map(|material| index_of(&base_color(material).1["index"]))
+        .flat_map(|texture| images_of(document, texture))
+        .filter_map(|image| document.root.images.get(image)?.uri.as_deref())
 }
 
-fn decode(
-    accessors: &Accessors,
-    read: ReadExternal,
-    index: usize,
-) -> Result<RgbaImage, Box<dyn Error>> {
-    let image = item("image", &accessors.root.images, index)?;
-    let bytes = match (image.buffer_view, &image.uri) {
-        (Some(view), _) => accessors.view(view)?.0.to_vec(),
-        (None, Some(uri)) if uri.starts_with("data:") => fetch(uri, read)?,
-        (None, Some(uri)) => fetch(uri, read).map_err(|cause| format!("`{uri}`: {cause}"))?,
-        (None, None) => return Err("it has no data".into()),
-    };
-    let mut limits = image::Limits::default();
-    (limits.max_image_width, limits.max_image_height) =
-        (Some(MAX_IMAGE_SIDE), Some(MAX_IMAGE_SIDE));
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits);
-    let pixels = reader.decode()?.into_rgba8();
-    let (width, height) = pixels.dimensions();
-    if width.max(height) <= MAX_LAYER_SIDE {
-        return Ok(pixels);
+fn read_sampler(sampler: &Value) -> Sampler {
+    let code = |key: &str| sampler[key].as_u64().map(|code| code as u32);
+    Sampler {
+        wrap: ["wrapS", "wrapT"].map(|key| match code(key) {
+            Some(texture::CLAMP_TO_EDGE) => Wrap::Clamp,
+            Some(texture::MIRRORED_REPEAT) => Wrap::Mirror,
+            _ => Wrap::Repeat,
+        }),
+        is_nearest: code("magFilter") == Some(texture::NEAREST),
+        has_mipmaps: !matches!(code("minFilter"), Some(texture::NEAREST | texture::LINEAR)),
     }
-    Ok(imageops::thumbnail(
-        &pixels,
-        width.min(MAX_LAYER_SIDE),
-        height.min(MAX_LAYER_SIDE),
-    ))
 }
 
 /// A material's colour factor and texture reference.
@@ -164,11 +121,18 @@ fn base_color(material: &Value) -> (&Value, &Value) {
     (&standard["baseColorFactor"], &standard["baseColorTexture"])
 }
 
-fn image_of(document: &Document, reference: &Value) -> Option<usize> {
-    let texture = &document.textures[usize::try_from(reference["index"].as_u64()?).ok()?];
-    // A WebP or KTX2 image is named in an extension. Trying it gives a note that says so.
-    let elsewhere = || texture["extensions"].as_object()?.values().next()?["source"].as_u64();
-    usize::try_from(texture["source"].as_u64().or_else(elsewhere)?).ok()
+/// A WebP or KTX2 image is named in an extension, with or without a PNG or JPEG beside it.
+fn images_of(document: &Document, texture: usize) -> Vec<usize> {
+    let texture = &document.textures[texture];
+    let extensions = texture["extensions"].as_object().into_iter();
+    ([texture].into_iter())
+        .chain(extensions.flat_map(|all| all.values()))
+        .filter_map(|holder| index_of(&holder["source"]))
+        .collect()
+}
+
+fn index_of(value: &Value) -> Option<usize> {
+    usize::try_from(value.as_u64()?).ok()
 }
 
 fn list(value: &Value) -> &[Value] {

@@ -53,9 +53,12 @@ impl<'a> Joints<'a> {
         }
     }
 
-    /// The nodes that skins list.
+    /// The nodes that skins list or, if there is no skin, the rigid parts.
     pub fn count(&self) -> usize {
-        self.skin_nodes.len()
+        match self.skin_nodes.len() {
+            0 => self.rigid.len(),
+            count => count,
+        }
     }
 
     pub fn rigid(&mut self, node: usize) -> Result<JointSet, ImportError> {
@@ -131,13 +134,14 @@ impl<'a> Joints<'a> {
 }
 
 /// Sets each vertex's joints and weights, repairing what glTF forbids but exporters write.
+/// Returns how many vertices had a weight that is NaN or infinite.
 pub(super) fn read_influences(
     accessors: &Accessors,
     primitive: &Primitive,
     set: JointSet,
     vertices: &mut [Vertex],
     notes: &mut Notes,
-) -> Result<(), ImportError> {
+) -> Result<usize, ImportError> {
     let count = vertices.len();
     let mut sets = Vec::new();
     for number in 0..MAX_WEIGHT_SETS {
@@ -145,7 +149,7 @@ pub(super) fn read_influences(
         match pair.map(|semantic| attribute(primitive, semantic)) {
             [Some(joints), Some(weights)] => sets.push((
                 accessors.integers::<4>("JOINTS", joints, count)?,
-                accessors.fractions::<4>("WEIGHTS", weights, count, 4..=4)?,
+                accessors.weights(weights, count)?,
             )),
             [None, None] => break,
             _ => {
@@ -157,7 +161,7 @@ pub(super) fn read_influences(
     }
 
     let (mut unweighted, mut unnormalised, mut over_four) = (false, false, false);
-    let mut candidates = Vec::new();
+    let (mut candidates, mut not_finite) = (Vec::new(), 0);
     for (index, vertex) in vertices.iter_mut().enumerate() {
         let influences = || {
             sets.iter()
@@ -165,7 +169,10 @@ pub(super) fn read_influences(
         };
         candidates.clear();
         let mut total = 0.0;
-        for (joint, weight) in influences().filter(|&(_, weight)| weight > 0.0) {
+        not_finite += usize::from(influences().any(|(_, weight)| !weight.is_finite()));
+        for (joint, weight) in
+            influences().filter(|&(_, weight)| weight > 0.0 && weight.is_finite())
+        {
             let index = joint as usize;
             if index >= set.len {
                 return Err(ImportError::OutOfRange {
@@ -210,5 +217,5 @@ pub(super) fn read_influences(
             notes.add(note);
         }
     }
-    Ok(())
+    Ok(not_finite)
 }

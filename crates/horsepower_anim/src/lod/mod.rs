@@ -1,17 +1,23 @@
 //! Levels of detail (LODs). Each is a mesh sorted for the kernels, and the rig that moves it.
 
+mod back_faces;
+mod cut_outs;
 mod fixed_operands;
+mod levels;
 mod merge_joints;
 mod simplify;
 mod transfer_colors;
+mod weld;
 
 use std::ops::Range;
 
+pub(crate) use self::back_faces::cull_hidden_backs;
+pub(crate) use self::cut_outs::without_invisible;
 pub(crate) use self::fixed_operands::GEOMETRY_WORDS;
 use self::fixed_operands::fixed_operands;
+pub use self::levels::MAX_LODS;
+pub(crate) use self::levels::coarser_meshes;
 pub(crate) use self::merge_joints::JointMerger;
-pub use self::simplify::MAX_LODS;
-pub(crate) use self::simplify::coarser_meshes;
 use crate::rig::{Resampling, Rig};
 use crate::skeleton::Skeleton;
 use crate::vertex::Mesh;
@@ -62,7 +68,18 @@ impl SortedMesh {
             .into_iter()
             .map(|source| new_indices[source as usize])
             .collect();
-        (Self(Mesh { vertices, indices }), sources)
+        let surfaces = sources
+            .iter()
+            .map(|&source| mesh.surfaces[source as usize])
+            .collect();
+        (
+            Self(Mesh {
+                vertices,
+                surfaces,
+                indices,
+            }),
+            sources,
+        )
     }
 }
 
@@ -129,6 +146,20 @@ impl Lod {
     /// A list of triangles, anticlockwise from outside.
     pub fn indices(&self) -> &[u32] {
         &self.mesh.indices
+    }
+
+    /// The triangles whose backs can be seen, wound the other way: those of a double-sided material
+    /// that do not enclose a volume. Their vertices' normals point to the front.
+    pub fn back_faces(&self) -> impl Iterator<Item = [u32; 3]> {
+        let is_double_sided = |&index: &u32| self.mesh.surfaces[index as usize].is_double_sided;
+        let triangles = self.mesh.triangles().iter();
+        (triangles.filter(move |corners| corners.iter().all(is_double_sided)))
+            .map(|&[a, b, c]| [a, c, b])
+    }
+
+    /// Whether any vertex has a texture. The coarsest LOD of a model with alpha masks has none.
+    pub fn is_textured(&self) -> bool {
+        self.mesh.is_textured()
     }
 
     /// The static vertex buffer, in the order in which the kernels write.

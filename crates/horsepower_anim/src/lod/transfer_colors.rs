@@ -97,21 +97,10 @@ impl ColorSamples {
     }
 }
 
-/// A texture's linear colour, or white where there is none.
-fn texel(textures: &[Texture], layer: u32, [u, v]: [f32; 2]) -> Vec4 {
-    let Some(Texture {
-        width,
-        height,
-        rgba,
-    }) = textures.get(layer as usize)
-    else {
-        return Vec4::ONE;
-    };
-    let index = |at: f32, side: u32| ((at.rem_euclid(1.0) * side as f32) as u32).min(side - 1);
-    let texel = rgba.as_chunks::<4>().0[(index(v, *height) * width + index(u, *width)) as usize];
-    let [red, green, blue, _] = texel.map(|byte| match f32::from(byte) / 255.0 {
-        dark @ ..=0.04045 => dark / 12.92,
-        light => ((light + 0.055) / 1.055).powf(2.4),
-    });
-    Vec4::new(red, green, blue, 1.0)
+/// A texture's linear colour, or white where there is none or it is cut away.
+fn texel(textures: &[Texture], layer: u32, uv: [f32; 2]) -> Vec4 {
+    let color = textures
+        .get(layer as usize)
+        .and_then(|texture| texture.sample(uv));
+    color.map_or(Vec4::ONE, |color| color.extend(1.0))
 }

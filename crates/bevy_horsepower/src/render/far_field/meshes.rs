@@ -45,16 +45,10 @@ fn albedo(model: &BakedModel, coat: u32, vertex: &Vertex) -> Vec3 {
     } else {
         Vec3::from_slice(&vertex.color)
     };
-    color * texel(model, vertex).unwrap_or(Vec3::ONE)
-}
-
-/// Only the full mesh has textures. The coarser ones have them in their colours.
-fn texel(model: &BakedModel, vertex: &Vertex) -> Option<Vec3> {
-    let texture = model.textures().get(vertex.layer as usize)?;
-    let size = uvec2(texture.width, texture.height);
-    let at = (Vec2::from(vertex.uv).fract_gl() * size.as_vec2())
-        .as_uvec2()
-        .min(size - 1);
-    let [red, green, blue, _] = texture.rgba.as_chunks().0[(at.y * size.x + at.x) as usize];
-    Some(Color::srgb_u8(red, green, blue).to_linear().to_vec3())
+    // Only the finer meshes have textures. The coarser ones have them in their colours.
+    let texture = model.textures().get(vertex.layer as usize);
+    color
+        * texture
+            .and_then(|texture| texture.sample(vertex.uv))
+            .unwrap_or(Vec3::ONE)
 }

@@ -3,9 +3,9 @@
 #import bevy_pbr::mesh_view_bindings::view
 #import horsepower::animal::{Instance, daylight, random_of, tint_and_lean_of}
 #import horsepower::{coat, lighting, skin}
-
-@group(#{MATERIAL_BIND_GROUP}) @binding(1) var layers: texture_2d_array<f32>;
-@group(#{MATERIAL_BIND_GROUP}) @binding(2) var layer_sampler: sampler;
+#ifdef TEXTURED
+#import horsepower::texture::texel_at
+#endif
 
 // Under MSAA a pixel's centre may lie far outside a small triangle. `centroid` keeps values inside it.
 struct Varyings {
@@ -22,6 +22,7 @@ struct Varyings {
 #ifdef TEXTURED
     @location(3) @interpolate(perspective, centroid) uv: vec2<f32>,
     @location(4) @interpolate(flat) layer: u32,
+    @location(8) centre_uv: vec2<f32>,
 #endif
 }
 
@@ -53,6 +54,7 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
 #endif
 #ifdef TEXTURED
     out.uv = vertex.uv;
+    out.centre_uv = vertex.uv;
     out.layer = vertex.layer;
 #endif
     return out;
@@ -62,8 +64,13 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     var albedo = mix(in.color.rgb, coat::WHITE, saturate(in.color.a * 25.0));
 #ifdef TEXTURED
-    let texel = textureSample(layers, layer_sampler, in.uv, in.layer).rgb;
-    albedo *= select(vec3(1.0), texel, in.layer < textureNumLayers(layers));
+    let texel = texel_at(in.layer, vec4(in.uv, in.centre_uv));
+    albedo *= texel.color;
+#ifdef MAY_DISCARD
+    if texel.is_cut_away {
+        discard;
+    }
+#endif
 #endif
 #ifdef FULL_LIGHTING
     let normal = normalize(in.normal_and_openness.xyz);

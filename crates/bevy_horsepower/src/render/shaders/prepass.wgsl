@@ -5,6 +5,9 @@
 #import horsepower::animal::{Instance, along_ground, speed_of}
 #import horsepower::skin
 
+#ifdef MAY_DISCARD
+#import horsepower::texture::texel_at
+#endif
 #ifdef PREPASS_FRAGMENT
 #import bevy_pbr::prepass_io::FragmentOutput
 #endif
@@ -17,24 +20,47 @@ struct Varyings {
     @location(1) position: vec3<f32>,
     @location(2) last_position: vec3<f32>,
     @location(3) unclipped_depth: f32,
+#ifdef MAY_DISCARD
+    @location(4) @interpolate(perspective, centroid) uv: vec2<f32>,
+    @location(5) centre_uv: vec2<f32>,
+    @location(6) @interpolate(flat) layer: u32,
+#endif
 }
 
 @vertex
 fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     let placed = skin::place(animal, vertex);
-    var clip = view.clip_from_world * vec4(placed.position, 1.0);
-    let unclipped_depth = clip.z;
+    var out: Varyings;
+    out.clip = view.clip_from_world * vec4(placed.position, 1.0);
+    out.unclipped_depth = out.clip.z;
 #ifdef UNCLIPPED_DEPTH_ORTHO_EMULATION
-    clip.z = min(clip.z, 1.0);
+    out.clip.z = min(out.clip.z, 1.0);
 #endif
+    out.normal = placed.normal;
+    out.position = placed.position;
     // Last frame's pose is not kept, so motion vectors follow the body and not the limbs.
     let moved = along_ground(animal, animal.heading_and_slope.xy) * speed_of(animal) * globals.delta_time;
-    return Varyings(clip, placed.normal, placed.position, placed.position - moved, unclipped_depth);
+    out.last_position = placed.position - moved;
+#ifdef MAY_DISCARD
+    out.uv = vertex.uv;
+    out.centre_uv = vertex.uv;
+    out.layer = vertex.layer;
+#endif
+    return out;
+}
+
+fn apply_mask(in: Varyings) {
+#ifdef MAY_DISCARD
+    if texel_at(in.layer, vec4(in.uv, in.centre_uv)).is_cut_away {
+        discard;
+    }
+#endif
 }
 
 #ifdef PREPASS_FRAGMENT
 @fragment
 fn fragment(in: Varyings) -> FragmentOutput {
+    apply_mask(in);
     var out: FragmentOutput;
 #ifdef NORMAL_PREPASS
     out.normal = vec4(normalize(in.normal) * 0.5 + 0.5, 1.0);
@@ -48,5 +74,10 @@ fn fragment(in: Varyings) -> FragmentOutput {
     out.motion_vector = (now.xy / now.w - before.xy / before.w) * vec2(0.5, -0.5);
 #endif
     return out;
+}
+#else
+@fragment
+fn fragment(in: Varyings) {
+    apply_mask(in);
 }
 #endif

@@ -21,6 +21,10 @@ struct Vertex {
     @location(12) joints: vec4<u32>,
     @location(13) weights: vec4<f32>,
 #endif
+#ifdef DOUBLE_SIDED
+    // The index of its skinned vertex. The top bit is set on a back face.
+    @location(15) source: u32,
+#endif
 }
 
 struct Placed {
@@ -31,6 +35,13 @@ struct Placed {
 fn place(animal: Instance, vertex: Vertex) -> Placed {
     let lane = animal.lane_and_coat.x;
     let lanes = animal.lane_and_coat.y;
+#ifdef DOUBLE_SIDED
+    let index = extractBits(vertex.source, 0u, 31u);
+    let side = select(-1.0, 1.0, index == vertex.source);
+#else
+    let index = vertex.index;
+    let side = 1.0;
+#endif
 #ifdef GPU_SKINNING
     var skin = mat4x3<f32>();
     for (var influence = 0; influence < 4; influence++) {
@@ -41,9 +52,9 @@ fn place(animal: Instance, vertex: Vertex) -> Placed {
     }
     let local = Placed(skin * vec4(vertex.position, 1.0), skin * vec4(vertex.normal, 0.0));
 #else
-    let local = unpack_vertex(animal.block_start, lanes, lane, vertex.index, species.unpack_scale);
+    let local = unpack_vertex(animal.block_start, lanes, lane, index, species.unpack_scale);
 #endif
     let basis = basis_of(animal);
     let origin = animal.position + vec3(0.0, altitude_of(animal), 0.0);
-    return Placed(origin + basis * local.position * size_of(animal), normalize(basis * local.normal));
+    return Placed(origin + basis * local.position * size_of(animal), side * normalize(basis * local.normal));
 }
