@@ -7,7 +7,9 @@ mod posing;
 
 use std::path::PathBuf;
 
-use horsepower_anim::{BakedModel, Facing, ImportError, Kernel, Model, Origin, Overrides, Role};
+use horsepower_anim::{
+    BakedModel, ClipFile, Facing, ImportError, Kernel, Model, Origin, Overrides, Role,
+};
 
 use self::oracle::Oracle;
 use self::posing::{extent, playing, reference, worst_errors};
@@ -36,9 +38,10 @@ fn every_clip_matches_the_oracle() {
     let kernels: Vec<_> = Kernel::available().collect();
     for (path, is_skinned) in listed() {
         if !is_skinned {
+            let model = Model::open(&path);
             assert!(
-                matches!(Model::open(&path), Err(ImportError::NoSkin)),
-                "{path:?}"
+                matches!(model, Ok(_) | Err(ImportError::NoSkin)),
+                "{path:?}: {model:?}"
             );
             continue;
         }
@@ -126,4 +129,71 @@ fn the_animals_are_ready_to_herd() {
         );
         assert!(far.0.y < 0.1 * baked.height_m(), "{file} has lost its legs");
     }
+}
+
+/// Each file of `failing` is the fox, changed to show a fault that a real file showed.
+#[test]
+#[ignore = "needs HORSEPOWER_CORPUS"]
+fn the_files_that_went_wrong_are_the_fox() {
+    let path = |file: &str| folder().with_file_name("failing").join(file);
+    let bake = |model: Model| BakedModel::new(&model, &Overrides::default()).unwrap();
+    let open = |file| bake(Model::open(path(file)).unwrap());
+    let fox = bake(Model::open(folder().join("Fox.glb")).unwrap());
+    let outline = |baked: &BakedModel| {
+        extent(&reference(
+            baked,
+            0,
+            playing(baked.clip_for(Role::Idle), 0.3),
+        ))
+    };
+    let clips = ClipFile::open(path("clips_only_file.gltf")).unwrap();
+    let joined = bake(Model::open_with_clips(path("mesh_only_file.gltf"), &[clips]).unwrap());
+    let same = [
+        "meshopt.glb",
+        "draco.glb",
+        "webp_texture.gltf",
+        "nan_weights.gltf",
+        "coincident_skins.gltf",
+    ];
+    for baked in same.map(open).iter().chain([&joined]) {
+        let (found, expected, report) = (outline(baked), outline(&fox), baked.report());
+        assert!(
+            found.0.distance(expected.0) + found.1.distance(expected.1) < 0.05,
+            "{report}"
+        );
+        assert!(
+            report.textures == 1 && report.levels.last().unwrap().triangles < 100,
+            "{report}"
+        );
+    }
+
+    let walk = |file| {
+        open(file).report().roles[Role::Walk as usize]
+            .clip
+            .clone()
+            .unwrap()
+    };
+    assert_eq!(walk("rigid_parts_only.gltf"), "walk");
+    assert_eq!(walk("only_clip_is_swim.gltf"), "Armature|Swim");
+    assert_eq!(walk("still_pose_as_gait.gltf"), "2_move");
+    assert!(
+        open("no_idle_clip.gltf").report().roles[0]
+            .held_phase
+            .is_some()
+    );
+    assert!(
+        open("run_slower_than_walk.gltf")
+            .report()
+            .roles
+            .is_sorted_by_key(|role| role.speed_mps)
+    );
+    assert_eq!(open("vrm0_facing.gltf").report().facing, Facing::NegativeZ);
+    assert_eq!(
+        open("sideways_sway.gltf").report().facing,
+        Facing::PositiveZ
+    );
+    assert!(open("alpha_cards.gltf").has_masks());
+    let clamped = open("sampler_clamp.gltf");
+    let [red, _, blue, _] = clamped.lods().last().unwrap().vertices()[0].color;
+    assert!(red > 0.5 && blue < 0.1);
 }

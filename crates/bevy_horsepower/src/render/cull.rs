@@ -153,7 +153,8 @@ impl Culler<'_> {
             ),
             None => (
                 Field::Near(self.cascades.touched_by(centre, radius_m, top_m)),
-                self.tolerance.pixels / pixels_per_m,
+                (self.tolerance).pixels_for(height_m * pixels_per_m, self.views.height_px())
+                    / pixels_per_m,
                 0,
             ),
         };

@@ -75,7 +75,11 @@ pub(super) fn cull_and_skin(
         },
     };
     let visible = bins.cull(&mut animals, &culler, &pool)?;
-    tolerance.fit_budget(extra_triangles(&visible, species), settings.triangle_budget);
+    tolerance.fit_budget(
+        extra_triangles(&visible, species),
+        settings.triangle_budget,
+        views.height_px(),
+    );
     drop(timer);
 
     let timer = timings.animate.time("rasterise");

@@ -4,8 +4,10 @@ use bevy::prelude::*;
 
 /// Below this error on screen, a finer mesh would look no different.
 const MIN_TOLERANCE_PX: f32 = 0.4;
-/// Past this, an animal has no shape.
-const MAX_TOLERANCE_PX: f32 = 40.0;
+/// Past this share of the picture's height, an animal has no shape. It wins over the triangle budget.
+const MAX_TOLERANCE_SHARE: f32 = 0.006;
+/// An animal taller than this share of the picture is looked at, so it gets a smaller error.
+const LARGE_SHARE: f32 = 0.04;
 const FIRST_TOLERANCE_PX: f32 = 2.0;
 
 /// The error that the far field allows. Its cost is in samples more than in triangles, so it is fixed.
@@ -22,7 +24,7 @@ const HYSTERESIS: f32 = 1.2;
 /// The error on screen that a level of detail may have.
 #[derive(Resource, Clone, Copy)]
 pub(super) struct LodTolerance {
-    pub pixels: f32,
+    pixels: f32,
 }
 
 impl Default for LodTolerance {
@@ -34,14 +36,24 @@ impl Default for LodTolerance {
 }
 
 impl LodTolerance {
+    /// The error for an animal `height_px` tall. The largest on screen get the most triangles.
+    pub fn pixels_for(self, height_px: f32, picture_height_px: f32) -> f32 {
+        let share = (LARGE_SHARE * picture_height_px / height_px)
+            .min(1.0)
+            .sqrt();
+        (self.pixels * share).max(MIN_TOLERANCE_PX)
+    }
+
     /// Moves the tolerance so that the next frame's `triangles` come nearer to `budget`.
-    pub fn fit_budget(&mut self, triangles: f32, budget: u32) {
+    pub fn fit_budget(&mut self, triangles: f32, budget: u32, picture_height_px: f32) {
         let excess = (triangles + 1.0) / (budget as f32 + 1.0);
         if !(BUDGET_SLACK.recip()..BUDGET_SLACK).contains(&excess) {
             // Triangles go roughly with the inverse square of the tolerance; this closes half the gap.
             let factor = excess.powf(0.25).clamp(0.8, 2.0);
-            self.pixels = (self.pixels * factor).clamp(MIN_TOLERANCE_PX, MAX_TOLERANCE_PX);
+            self.pixels = (self.pixels * factor).max(MIN_TOLERANCE_PX);
         }
+        let most = (MAX_TOLERANCE_SHARE * picture_height_px).max(FIRST_TOLERANCE_PX);
+        self.pixels = self.pixels.min(most);
     }
 }
 
@@ -75,6 +87,19 @@ impl LodState {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_large_animal_keeps_its_shape_however_small_the_budget() {
+        let mut tolerance = LodTolerance::default();
+        for _ in 0..100 {
+            tolerance.fit_budget(1e6, 1, 720.0);
+        }
+        let [far, near, followed] = [20.0, 100.0, 400.0].map(|px| tolerance.pixels_for(px, 720.0));
+        assert!(
+            far > 4.0 && near < 2.5 && followed < 1.25,
+            "{far} {near} {followed}"
+        );
+    }
 
     #[test]
     fn a_level_holds_while_the_tolerance_wavers_about_its_edge() {

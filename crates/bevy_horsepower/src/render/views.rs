@@ -85,6 +85,11 @@ impl Views {
         in_each_view.reduce(f32::max)
     }
 
+    /// The height of the tallest view, in pixels.
+    pub(super) fn height_px(&self) -> f32 {
+        self.0.iter().map(|view| view.size.y).max().unwrap_or(0) as f32
+    }
+
     /// The distance over the ground to the nearest camera.
     pub fn ground_distance_m(&self, at: Vec2) -> f32 {
         self.0

@@ -97,7 +97,8 @@ impl<'a> StandingPose<'a> {
             .map(Facing::nearest)
     }
 
-    pub fn gait_motion(&self, clip: &Clip) -> GaitMotion {
+    /// `walks` is true for a clip whose name says that it is on foot.
+    pub fn gait_motion(&self, clip: &Clip, walks: bool) -> GaitMotion {
         let seconds = clip.seconds();
         if seconds <= 0.0 {
             return GaitMotion {
@@ -122,12 +123,14 @@ impl<'a> StandingPose<'a> {
 
         GaitMotion {
             travel: None,
-            velocity: self.velocity_of_feet(clip).map(|v| (v, Origin::Feet)),
+            velocity: self
+                .velocity_of_feet(clip, walks)
+                .map(|v| (v, Origin::Feet)),
         }
     }
 
     /// The velocity at which the planted feet would not slide, if they stride at all.
-    fn velocity_of_feet(&self, clip: &Clip) -> Option<Vec3> {
+    fn velocity_of_feet(&self, clip: &Clip, walks: bool) -> Option<Vec3> {
         let body = self.paths(clip, self.body.iter().copied());
         let body_step =
             |at: usize| horizontal_median(body.iter().map(|p| p[at + 1] - p[at]).collect());
@@ -147,7 +150,18 @@ impl<'a> StandingPose<'a> {
         let strides = net.length() > MIN_NET_SLIDE * slides.iter().map(|s| s.length()).sum::<f32>()
             && body_slide.dot(net) < MAX_BODY_SLIDE * net.length_squared();
         let velocity = -horizontal_median(slides) * STRIDE_SAMPLES as f32 / clip.seconds();
-        (strides && velocity.length() > MIN_HEIGHTS_PER_SECOND * self.height()).then_some(velocity)
+        // The lowest part of a snake or a bird may be its belly or a wing, which moves any way at
+        // all. So the head wins, except over a clear stride along the body. Stiff legs swing nearly
+        // as far back as forth, and need the head to agree.
+        let is_believed = self.facing_of_head().map_or(strides, |head| {
+            let forward = head.correction() * velocity;
+            let signs = [forward.z > 0.0, strides, walks]
+                .into_iter()
+                .filter(|&sign| sign);
+            forward.z.abs() > forward.x.abs() && signs.count() >= 2
+        });
+        (is_believed && velocity.length() > MIN_HEIGHTS_PER_SECOND * self.height())
+            .then_some(velocity)
     }
 
     /// The phase at which the left hind foot is farthest forward, which is about when it lands.

@@ -79,12 +79,8 @@ impl Plan {
         let gaits: Vec<Option<(Role, GaitMotion)>> = (0..clips.len())
             .map(|clip| {
                 let role = gait_of(model, &roles, clip)?;
-                let mut motion = standing_pose.gait_motion(clips[clip]);
-                let is_on_foot = role.rank(&model.clip_infos[clip].name).is_some();
-                motion.velocity = (motion.velocity).filter(|&(velocity, from)| {
-                    from != Origin::Feet || feet_are_believed(velocity, head, is_on_foot)
-                });
-                Some((role, motion))
+                let walks = role.rank(&model.clip_infos[clip].name).is_some();
+                Some((role, standing_pose.gait_motion(clips[clip], walks)))
             })
             .collect();
         let moving = roles
@@ -175,15 +171,6 @@ impl StandIn {
             held: Some((gait, phase)),
         })
     }
-}
-
-/// The lowest part of a snake or a bird may be its belly or a wing, which moves any way at all. So
-/// the head wins, except over the feet of a walk or a run that drive along the body.
-fn feet_are_believed(velocity: Vec3, head: Option<Facing>, is_on_foot: bool) -> bool {
-    head.is_none_or(|head| {
-        let forward = head.correction() * velocity;
-        forward.z.abs() > forward.x.abs() && (forward.z > 0.0 || is_on_foot)
-    })
 }
 
 /// The gait that a clip plays or is named for, if any.

@@ -58,9 +58,13 @@ fn roles_are_matched_by_name_and_fall_back() {
         ),
         (
             &["Walk|Defeat", "Walk|Walk_Back", "Walk|Trot|BaseLayer"],
-            [3, 3, 3, 2, 2, 2, 2],
+            [2; 7],
         ),
-        (&["Death", "Take 001"], [2, 2, 2, 1, 1, 1, 1]),
+        (&["Death", "Take 001"], [1; 7]),
+        (&["Attack", "Swim_Fast", "Rig|Swim"], [2, 2, 2, 2, 1, 1, 1]),
+        (&["Fly", "Walk", "Idle"], [2, 2, 2, 1, 0, 0, 0]),
+        (&["Hit", "Crawl", "Idle"], [2, 2, 2, 1, 1, 1, 1]),
+        (&["Swim", "Run", "Walk", "Idle"], [3, 3, 3, 2, 1, 1, 1]),
         (&["Death", "Idle"], [1; 7]),
         (&[], [0; 7]),
     ] {

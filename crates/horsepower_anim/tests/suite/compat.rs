@@ -13,6 +13,7 @@ const IS_FIXTURES_PLATFORM: bool = cfg!(all(target_arch = "x86_64", target_os = 
 
 /// Asserts that `found` has every field of `released`, with its value. It may have more.
 fn assert_contains(found: &Value, released: &Value, path: &str) {
+    let is_simplified = path.starts_with("/levels/") && !path.starts_with("/levels/0/");
     match released {
         Value::Object(fields) => {
             for (key, value) in fields {
@@ -26,8 +27,8 @@ fn assert_contains(found: &Value, released: &Value, path: &str) {
                 assert_contains(&found[index], item, &format!("{path}/{index}"));
             }
         }
-        Value::Number(number) if !IS_FIXTURES_PLATFORM => {
-            let is_simplified = path.starts_with("/levels/") && !path.starts_with("/levels/0/");
+        // The coarser levels may improve from one release to the next.
+        Value::Number(number) if is_simplified || !IS_FIXTURES_PLATFORM => {
             let tolerance = if is_simplified { 0.5 } else { 1e-5 };
             let (found, released) = (found.as_f64().unwrap(), number.as_f64().unwrap());
             assert!((found - released).abs() <= tolerance * released, "{path}");

@@ -14,6 +14,12 @@ use serde_json::{Value, json};
 
 pub const HORSE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/horse.glb");
 
+/// Its corners, and its triangles' indices.
+pub const TETRAHEDRON: ([[f32; 3]; 4], [u32; 12]) = (
+    [[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]],
+    [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3],
+);
+
 pub trait Component: Pod {
     const CODE: u32;
 }
@@ -289,6 +295,18 @@ impl TestFile {
 
     pub fn set_attribute<T: Component, const N: usize>(&mut self, name: &str, items: &[[T; N]]) {
         self.primitive()["attributes"][name] = self.accessor(items).into();
+    }
+
+    /// Replaces the mesh with these triangles, all on joint 0.
+    pub fn set_mesh(&mut self, points: &[[f32; 3]], indices: &[u32]) {
+        self.set_attribute("POSITION", points);
+        self.set_attribute("JOINTS_0", &vec![[0_u8; 4]; points.len()]);
+        self.set_attribute("WEIGHTS_0", &vec![[1.0_f32, 0.0, 0.0, 0.0]; points.len()]);
+        self.primitive()["indices"] = self.accessor(indices.as_chunks::<1>().0).into();
+    }
+
+    pub fn set_tetrahedron(&mut self) {
+        self.set_mesh(&TETRAHEDRON.0, &TETRAHEDRON.1);
     }
 
     /// The JSON, with its buffer at `uri`.

@@ -8,34 +8,10 @@ use horsepower_anim::{Kernel, Model, Vertex};
 use proptest::prelude::*;
 use serde_json::json;
 
+use crate::expect::{LIFTED, assert_noted, assert_posed};
 use crate::file::{HORSE, TestFile, import};
 use crate::oracle::{Oracle, obj_positions};
 use crate::seeded;
-
-const LIFTED: [Vec3; 3] = [
-    vec3(0.0, 0.0, 0.0),
-    vec3(1.0, 1.5, 0.0),
-    vec3(0.0, 3.0, 0.0),
-];
-
-#[track_caller]
-fn assert_posed(model: &Model, seconds: f32, expected: &[Vec3]) {
-    let found = obj_positions(model, Kernel::best(), Some(0), seconds);
-    let is_near = found
-        .iter()
-        .zip(expected)
-        .all(|(a, b)| a.distance(*b) < 2e-3);
-    assert!(found.len() == expected.len() && is_near, "{found:?}");
-}
-
-#[track_caller]
-fn assert_noted(model: &Model, words: &str) {
-    assert!(
-        model.notes().iter().any(|note| note.contains(words)),
-        "{:?}",
-        model.notes()
-    );
-}
 
 proptest! {
     #![proptest_config(seeded(200))]
@@ -237,7 +213,7 @@ fn attributes_may_be_interleaved_and_quantised() {
 
 #[test]
 fn strips_and_fans_become_triangles_and_lines_are_dropped() {
-    for (mode, expected) in [(5, "f 2//2 1//1 3//3"), (6, "f 3//3 1//1 1//1")] {
+    for (mode, expected) in [(5, ["2", "1", "3"]), (6, ["3", "1", "1"])] {
         let mut file = TestFile::triangle();
         let lines = json!({"attributes": file.primitive()["attributes"], "mode": 1});
         file.json["meshes"][0]["primitives"]
@@ -250,10 +226,9 @@ fn strips_and_fans_become_triangles_and_lines_are_dropped() {
         model
             .write_obj(None, 0.0, Kernel::best(), &mut obj)
             .unwrap();
-        assert_eq!(
-            String::from_utf8(obj).unwrap().lines().last(),
-            Some(expected)
-        );
+        let obj = String::from_utf8(obj).unwrap();
+        let corners = obj.lines().last().unwrap().split(' ').skip(1);
+        assert!(corners.map(|corner| &corner[..1]).eq(expected), "{obj}");
         assert_eq!((model.vertex_count(), model.triangle_count()), (3, 2));
         assert_noted(&model, "lines");
     }
@@ -474,4 +449,13 @@ fn a_chain_of_2048_joints_matches_the_oracle() {
     let oracle = Oracle::new(&file.glb(), Path::new(""));
     assert!(oracle.error(&file.model(), Kernel::best(), Some(clip), 0.6) < 0.001);
     assert_eq!(file.baked().report().joints, JOINTS);
+}
+
+#[test]
+fn a_few_nan_weights_are_repaired() {
+    let mut file = TestFile::triangle();
+    let weights = [[f32::NAN; 4], [0.5, 0.5, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0]];
+    file.set_attribute("WEIGHTS_0", &weights);
+    assert_posed(&file.model(), 1.0, &LIFTED);
+    assert_noted(&file.model(), "NaN");
 }

@@ -1,11 +1,17 @@
 //! The crate's behaviour, on the built-in horse and on files that the tests build.
 
 mod baking;
+mod clip_files;
 mod compat;
+mod compressed;
+mod compression;
+mod expect;
 mod file;
+mod guesses;
 mod import;
 mod kernels;
 mod lods;
+mod materials;
 mod modifiers;
 mod mutation;
 #[path = "../support/oracle.rs"]
@@ -13,6 +19,7 @@ mod oracle;
 #[path = "../support/posing.rs"]
 mod posing;
 mod refusals;
+mod unskinned;
 
 use std::sync::LazyLock;
 

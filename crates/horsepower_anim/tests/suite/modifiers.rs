@@ -182,7 +182,7 @@ fn every_kernel_and_output_agrees_on_positions_and_normals_at_every_lod() {
 
 #[test]
 fn a_joint_that_is_merged_away_or_out_of_range_does_nothing() {
-    let [ear, body] = ["left_ear", "body"].map(|name| HORSE.find_joint(name).unwrap());
+    let [ear, body] = ["right_ear", "body"].map(|name| HORSE.find_joint(name).unwrap());
     assert_eq!(
         ["horse", "Body"].map(|name| HORSE.find_joint(name)),
         [None; 2]

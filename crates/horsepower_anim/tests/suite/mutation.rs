@@ -1,18 +1,25 @@
 //! Valid files, damaged at random, are refused or run: nothing panics.
 
-use horsepower_anim::{Animator, BakedModel, Kernel, Overrides, Role};
+use horsepower_anim::{Animator, BakedModel, Kernel, Model, Overrides, Role};
+use image::ImageFormat;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use serde_json::{Value, json};
 
+use crate::clip_files::join;
 use crate::file::{HORSE, TestFile, import};
+use crate::materials::{encoded, strands};
 use crate::posing::playing;
 use crate::seeded;
+use crate::unskinned::flap;
 
 /// Imports, bakes and skins a file. It is `None` if the file is refused.
 fn import_and_skin(bytes: &[u8]) -> Option<()> {
-    let model = import(bytes).ok()?;
+    skin(&import(bytes).ok()?)
+}
+
+fn skin(model: &Model) -> Option<()> {
     let mut obj = Vec::new();
     if model
         .write_obj(model.find_clip("0").ok(), 0.4, Kernel::best(), &mut obj)
@@ -20,7 +27,7 @@ fn import_and_skin(bytes: &[u8]) -> Option<()> {
     {
         assert!(!String::from_utf8(obj).unwrap().contains("NaN"));
     }
-    let baked = BakedModel::new(&model, &Overrides::default()).ok()?;
+    let baked = BakedModel::new(model, &Overrides::default()).ok()?;
     assert!(baked.bounds().size().is_finite() && baked.unpack_scale().is_normal());
     let walk = baked.clip_for(Role::Walk);
     let cycle = baked.cycle(walk);
@@ -45,10 +52,24 @@ fn import_and_skin(bytes: &[u8]) -> Option<()> {
 }
 
 fn valid_file() -> impl Strategy<Value = TestFile> {
-    (0..6_u64).prop_map(|seed| match seed {
+    (0..13_u64).prop_map(|seed| match seed {
         0 => TestFile::triangle(),
         1 => TestFile::walker(0.0),
         2 => TestFile::walker(0.8),
+        6 => TestFile::meshopt_triangle(),
+        7 => TestFile::draco_triangle(3),
+        8 => TestFile::draco_triangle(10),
+        9 => TestFile::rigid(),
+        10 => TestFile::morphing(4, flap),
+        11 | 12 => {
+            let format = if seed == 11 {
+                ImageFormat::Png
+            } else {
+                ImageFormat::WebP
+            };
+            let material = json!({"alphaMode": "MASK", "alphaCutoff": 0.4, "doubleSided": true});
+            TestFile::textured(&encoded(&strands(), format), material)
+        }
         _ => TestFile::random(seed),
     })
 }
@@ -115,7 +136,7 @@ impl std::fmt::Debug for TestFile {
 }
 
 proptest! {
-    #![proptest_config(seeded(700))]
+    #![proptest_config(seeded(1500))]
 
     /// The other tests would check nothing if their files were refused before any damage.
     #[test]
@@ -139,6 +160,28 @@ proptest! {
             *place.get_mut(file.bytes.as_chunks_mut().0) = value.to_le_bytes();
         }
         import_and_skin(&file.glb());
+    }
+
+    /// Compressed data is a small part of a file, and has no whole numbers to change.
+    #[test]
+    fn changed_data(mut file in valid_file(), changes in vec((0..200_usize, any::<u8>()), 1..4)) {
+        for (from_end, byte) in changes {
+            let place = file.bytes.len().saturating_sub(from_end + 1);
+            file.bytes[place] = byte;
+        }
+        import_and_skin(&file.glb());
+    }
+
+    #[test]
+    fn changed_clips(mut file in valid_file(), place: Index, value in odd_value(), at: Index, number in odd_float()) {
+        for (node, name) in file.json["nodes"].as_array_mut().unwrap().iter_mut().zip(["a", "b"]) {
+            node["name"] = name.into();
+        }
+        let mut all = Vec::new();
+        pointers(&file.json, String::new(), &mut all);
+        *file.json.pointer_mut(place.get(&all).as_str()).unwrap() = value;
+        *at.get_mut(file.bytes.as_chunks_mut().0) = number.to_le_bytes();
+        join(["a", "b"], &file.glb()).ok().as_ref().and_then(skin);
     }
 
     #[test]

@@ -1,35 +1,16 @@
 //! Files that cannot work get a message that names the cause.
 
-use horsepower_anim::{BakedModel, Model, Overrides};
+use horsepower_anim::Model;
 use serde_json::{Value, json};
 
-use crate::file::{TestFile, import};
-
-#[track_caller]
-fn assert_refused(bytes: &[u8], words: &str) {
-    let outcome = import(bytes).and_then(|model| BakedModel::new(&model, &Overrides::default()));
-    let message = outcome
-        .err()
-        .map_or("accepted".to_owned(), |error| error.to_string());
-    assert!(message.contains(words), "wanted `{words}` in `{message}`");
-}
+use crate::expect::assert_refused;
+use crate::file::TestFile;
 
 #[test]
 fn faults_in_the_json_are_named() {
     for (parent, key, value, words) in [
         ("/nodes/2", "skin", Value::Null, "no skin"),
-        (
-            "",
-            "extensionsRequired",
-            json!(["KHR_draco_mesh_compression"]),
-            "unsupported compression",
-        ),
-        (
-            "",
-            "extensionsRequired",
-            json!(["EXT_meshopt_compression"]),
-            "EXT_meshopt_compression",
-        ),
+        ("/nodes/2", "mesh", Value::Null, "no mesh"),
         (
             "",
             "extensionsRequired",
