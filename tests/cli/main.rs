@@ -5,6 +5,7 @@ mod commands;
 mod ctrl_c;
 #[cfg(target_os = "linux")]
 mod memory;
+mod models;
 mod outputs;
 mod released;
 mod repository;

@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod far_field;
+mod materials;
 mod one_animal;
 mod picture;
 mod released_programs;

@@ -216,6 +216,28 @@ fn a_crowd_waits_for_the_asset_server_and_its_settings() {
 }
 
 #[test]
+fn the_loader_adds_clips_from_other_files() {
+    let clips_with = |files: &'static [&'static str]| {
+        let (mut app, _) = app(0, 1);
+        let server = app.world().resource::<AssetServer>().clone();
+        let model: Handle<CrowdModel> = server
+            .load_builder()
+            .with_settings(move |overrides: &mut Overrides| {
+                overrides.clip_files = files.iter().map(Into::into).collect();
+            })
+            .load("horse.glb");
+        while !server.is_loaded(&model) && !server.load_state(&model).is_failed() {
+            app.update();
+        }
+        let models = app.world().resource::<Assets<CrowdModel>>();
+        models.get(&model).map(|model| model.report().clips.len())
+    };
+    assert_eq!(clips_with(&[]), Some(7));
+    assert_eq!(clips_with(&["missing.glb"]), None);
+    assert_eq!(clips_with(&["horse.glb"]), Some(14));
+}
+
+#[test]
 fn the_order_of_the_crowds_systems_is_not_left_to_chance() {
     let (mut app, horse) = app(1, 1);
     let strict = ScheduleBuildSettings {
