@@ -2,6 +2,7 @@
 
 mod arrivals;
 mod far_field;
+mod materials;
 mod modifiers;
 mod one_animal;
 mod picture;
