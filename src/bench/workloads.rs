@@ -14,7 +14,7 @@ use crate::graphics::{self, Purpose};
 use crate::run::workload_names::{CPU, SCENE};
 use crate::run::{add_crowd, task_pool_plugin};
 use crate::scene::camera::CameraMode;
-use crate::scene::{self, Landscape};
+use crate::scene::{self, Landscape, ScoreHour};
 
 /// The herd's time step, whatever the target, so that every run simulates the same thing.
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / 30);
@@ -34,7 +34,8 @@ pub fn cpu_app(config: &RunConfig, plan: Plan) -> Result<App> {
 pub fn scene_app(config: &RunConfig, plan: Plan) -> Result<App> {
     let mut app = graphics::build_app(config, Purpose::Score)?;
     app.add_plugins(scene::plugin)
-        .insert_resource(CameraMode::Fixed);
+        .insert_resource(CameraMode::Fixed)
+        .insert_resource(ScoreHour);
     let territory = app.world().resource::<Landscape>().territory();
     add_herd(&mut app, config, territory);
     runner::add_to(&mut app, SCENE, plan);

@@ -1,4 +1,5 @@
-//! The Record button: it goes to the wide view, freezes the governor, settles, and then measures.
+//! The Record button: it goes to the wide view and the hour of scores, freezes the governor,
+//! settles, and then measures.
 
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use super::notice::notify;
 use super::recent_frames::SPAN;
 use crate::graphics::GpuGovernor;
 use crate::run::RenderInfo;
+use crate::scene::ScoreHour;
 use crate::scene::camera::{CameraMode, Director, MoveCamera};
 use crate::terminal::describe;
 
@@ -67,6 +69,7 @@ fn begin(
     } else {
         mode.set_if_neq(CameraMode::Cinematic);
         director.go_wide();
+        commands.insert_resource(ScoreHour);
         commands.insert_resource(Recording {
             tuning: Tuning::clone(&tuning),
             size: info.size,
@@ -102,6 +105,7 @@ fn measure(
         return;
     }
     commands.remove_resource::<Recording>();
+    commands.remove_resource::<ScoreHour>();
     if is_disturbed {
         overlay.notify("Not recorded. The view or a setting changed.");
     } else {

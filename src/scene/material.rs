@@ -1,22 +1,34 @@
 //! The one material of the scenery, lit the same way as the herd.
 
-use bevy::asset::{RenderAssetUsages, embedded_asset};
-use bevy::mesh::{Indices, MeshVertexBufferLayoutRef, PrimitiveTopology};
+use bevy::asset::{embedded_asset, uuid_handle};
+use bevy::mesh::MeshVertexBufferLayoutRef;
 use bevy::pbr::{MaterialPipeline, MaterialPipelineKey};
 use bevy::prelude::*;
 use bevy::render::render_resource::{
-    AsBindGroup, RenderPipelineDescriptor, SpecializedMeshPipelineError,
+    AsBindGroup, RenderPipelineDescriptor, ShaderType, SpecializedMeshPipelineError,
 };
-use bevy::shader::ShaderRef;
+use bevy::shader::{ShaderRef, load_shader_library};
 use bevy_horsepower::{CrowdSettings, Daylight, Shading};
+use horsepower_valley::Sunlight;
 
-const SHADER: &str = "embedded://horsepower/scene/scenery.wgsl";
+use super::hour::Hour;
+
+const LAND_SHADER: &str = "embedded://horsepower/scene/shaders/land.wgsl";
+const MOUNTAINS_SHADER: Handle<Shader> = uuid_handle!("0c6f5e1a-73d2-4b98-a4e1-5b2f8d90c317");
+const SKY_SHADER: Handle<Shader> = uuid_handle!("e84a2b7d-1f60-4c35-9d72-a0c3b6e5f948");
+const WATER_SHADER: Handle<Shader> = uuid_handle!("57b19d03-c8ae-4e7f-b261-93f4d7a80e5c");
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Surface {
-    Land,
-    /// Lit like land, but placed by its transform.
+pub enum Surface {
+    /// With its grass, which bends in the wind.
+    Ground,
+    /// Trees, rocks and fences. What is tall sways.
+    Props,
+    /// Lit like props, but placed by its transform.
     Movable,
+    /// A prop's mesh, laid on the ground along the sunlight.
+    FlatShadow,
+    Mountains,
     Water,
     Sky,
 }
@@ -26,13 +38,46 @@ enum Surface {
 pub struct Scenery {
     #[uniform(0)]
     daylight: Daylight,
+    #[uniform(1)]
+    sky: SkyUniform,
+    /// The clouds, or the mountains' colours.
+    #[texture(2)]
+    #[sampler(3)]
+    picture: Handle<Image>,
+    /// Noise, or the mountains' normals.
+    #[texture(4)]
+    #[sampler(5)]
+    detail: Handle<Image>,
     variant: Variant,
+}
+
+/// Mirrors `Sky` in `common.wgsl`.
+#[derive(ShaderType, Clone, Copy, Default, PartialEq)]
+struct SkyUniform {
+    horizon: Vec3,
+    zenith: Vec3,
+    shadow_reach_m: f32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
     surface: Surface,
     shading: Shading,
+}
+
+impl Scenery {
+    pub fn new(surface: Surface, picture: Handle<Image>, detail: Handle<Image>) -> Self {
+        Self {
+            daylight: default(),
+            sky: default(),
+            picture,
+            detail,
+            variant: Variant {
+                surface,
+                shading: Shading::Simple,
+            },
+        }
+    }
 }
 
 impl From<&Scenery> for Variant {
@@ -43,11 +88,11 @@ impl From<&Scenery> for Variant {
 
 impl Material for Scenery {
     fn vertex_shader() -> ShaderRef {
-        SHADER.into()
+        LAND_SHADER.into()
     }
 
     fn fragment_shader() -> ShaderRef {
-        SHADER.into()
+        LAND_SHADER.into()
     }
 
     fn specialize(
@@ -57,83 +102,73 @@ impl Material for Scenery {
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
         let Variant { surface, shading } = key.bind_group_data;
-        let names: &[&str] = match surface {
-            Surface::Land => &["LAND"],
-            Surface::Movable => &["LAND", "MOVING"],
-            Surface::Water => &["WATER"],
-            Surface::Sky => &["SKY"],
+        // Only props enter the shadow maps, whose pipelines come here too and must keep their shader.
+        let (shader, names): (_, &[&str]) = match surface {
+            Surface::Ground => (None, &["GROUND"]),
+            Surface::Props => (None, &[]),
+            Surface::Movable => (None, &["MOVING"]),
+            Surface::FlatShadow => (None, &["GROUND", "FLAT_SHADOW"]),
+            Surface::Mountains => (Some(MOUNTAINS_SHADER), &[]),
+            Surface::Water => (Some(WATER_SHADER), &[]),
+            Surface::Sky => (Some(SKY_SHADER), &[]),
         };
-        let full = (shading == Shading::Full && surface != Surface::Sky).then_some("FULL_LIGHTING");
+        let full = (shading == Shading::Full).then_some("FULL_LIGHTING");
         let defs = names.iter().copied().chain(full).map(Into::into);
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defs);
+            if let Some(shader) = shader {
+                (descriptor.vertex.shader, fragment.shader) = (shader.clone(), shader);
+            }
         }
         Ok(())
     }
 }
 
-#[derive(Resource)]
-pub struct Materials {
-    pub land: MeshMaterial3d<Scenery>,
-    pub movable: MeshMaterial3d<Scenery>,
-    pub water: MeshMaterial3d<Scenery>,
-    pub sky: MeshMaterial3d<Scenery>,
-}
-
 pub fn plugin(app: &mut App) {
-    embedded_asset!(app, "scenery.wgsl");
+    load_shader_library!(app, "shaders/common.wgsl");
+    embedded_asset!(app, "shaders/land.wgsl");
+    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
+    for (handle, source, path) in [
+        (
+            MOUNTAINS_SHADER,
+            include_str!("shaders/mountains.wgsl"),
+            "mountains.wgsl",
+        ),
+        (SKY_SHADER, include_str!("shaders/sky.wgsl"), "sky.wgsl"),
+        (
+            WATER_SHADER,
+            include_str!("shaders/water.wgsl"),
+            "water.wgsl",
+        ),
+    ] {
+        (shaders.insert(&handle, Shader::from_wgsl(source, path)))
+            .expect("a UUID handle is never stale");
+    }
     app.add_plugins(MaterialPlugin::<Scenery>::default())
         .add_systems(
             Update,
             follow_lighting
                 .run_if(resource_changed::<Daylight>.or_else(resource_changed::<CrowdSettings>)),
         );
-    let mut assets = app.world_mut().resource_mut::<Assets<Scenery>>();
-    let [land, movable, water, sky] = [
-        Surface::Land,
-        Surface::Movable,
-        Surface::Water,
-        Surface::Sky,
-    ]
-    .map(|surface| {
-        let variant = Variant {
-            surface,
-            shading: Shading::Simple,
-        };
-        MeshMaterial3d(assets.add(Scenery {
-            daylight: default(),
-            variant,
-        }))
-    });
-    app.insert_resource(Materials {
-        land,
-        movable,
-        water,
-        sky,
-    });
 }
 
 fn follow_lighting(
     daylight: Res<Daylight>,
+    hour: Res<Hour>,
     settings: Res<CrowdSettings>,
     mut materials: ResMut<Assets<Scenery>>,
 ) {
+    let Sunlight {
+        horizon, zenith, ..
+    } = Sunlight::at(hour.0);
     for (_, material) in materials.iter_mut() {
         material.daylight = *daylight;
+        material.sky = SkyUniform {
+            horizon,
+            zenith,
+            shadow_reach_m: settings.shadow_distance_m,
+        };
         material.variant.shading = settings.shading;
     }
-}
-
-/// The mesh as Bevy takes it. The shader takes all but movable meshes to be in world space.
-pub fn to_bevy(mesh: horsepower_valley::Mesh) -> Mesh {
-    let colors: Vec<Vec4> = mesh.colors.iter().map(|color| color.extend(1.0)).collect();
-    Mesh::new(
-        PrimitiveTopology::TriangleList,
-        RenderAssetUsages::RENDER_WORLD,
-    )
-    .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, mesh.positions)
-    .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, mesh.normals)
-    .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, colors)
-    .with_inserted_indices(Indices::U32(mesh.indices))
 }

@@ -2,19 +2,28 @@
 
 mod backdrop;
 pub mod camera;
+mod convert;
+mod hour;
 mod landscape;
+mod light;
 mod material;
+mod props;
 mod stampede;
+mod surfaces;
 mod tiles;
 
 use bevy::prelude::*;
 
+pub use self::convert::to_bevy;
+pub use self::hour::{HourOverride, ScoreHour};
 pub use self::landscape::Landscape;
-pub use self::material::{Materials, to_bevy};
+pub use self::props::spawn_props;
+pub use self::surfaces::Materials;
 
 pub fn plugin(app: &mut App) {
-    app.add_plugins((material::plugin, backdrop::plugin, camera::plugin))
-        .add_plugins(stampede::plugin)
+    app.add_plugins((hour::plugin, light::plugin, material::plugin))
+        .init_resource::<Materials>()
+        .add_plugins((backdrop::plugin, camera::plugin, stampede::plugin))
         .init_resource::<Landscape>()
         .init_resource::<tiles::Tiles>()
         .add_systems(

@@ -1,12 +1,15 @@
 //! Keeps the ground's tiles fitted to the camera. They are built in the background.
 
+use bevy::light::NotShadowCaster;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy_horsepower::Handoff;
 use horsepower_valley::{Detail, Tile, Valley};
 
+use super::convert::standing_to_bevy;
 use super::landscape::Landscape;
-use super::material::{Materials, to_bevy};
+use super::props::PropMeshes;
+use super::surfaces::Materials;
 use crate::graphics::SceneQuality;
 
 /// A quarter of the smallest tile: the camera cannot outrun the fine ground in less.
@@ -21,7 +24,7 @@ struct TileSource {
 
 #[derive(Resource, Default)]
 pub struct Tiles {
-    shown: HashMap<Tile, Entity>,
+    shown: HashMap<Tile, Vec<Entity>>,
     /// What the latest set was asked for.
     requested: Option<(TileSource, Vec3)>,
     building: bool,
@@ -32,7 +35,7 @@ pub struct Tiles {
 /// One change of tiles, which is applied at once so that the ground never has a hole.
 struct TileUpdate {
     kept: HashSet<Tile>,
-    added: Vec<(Tile, Mesh)>,
+    added: Vec<(Tile, Mesh, PropMeshes)>,
 }
 
 pub fn update_tiles(
@@ -81,7 +84,14 @@ impl TileUpdate {
         let (kept, missing): (Vec<_>, Vec<_>) = Tile::around(eye)
             .into_iter()
             .partition(|tile| reusable.contains(tile));
-        let mesh = |tile| (tile, to_bevy(source.valley.tile_mesh(tile, source.detail)));
+        let mesh = |tile| {
+            let parts = source.valley.tile_parts(tile, source.detail);
+            (
+                tile,
+                standing_to_bevy(parts.ground),
+                PropMeshes::new(parts.props, parts.shadows),
+            )
+        };
         Self {
             kept: kept.into_iter().collect(),
             added: missing.into_iter().map(mesh).collect(),
@@ -89,16 +99,23 @@ impl TileUpdate {
     }
 
     fn apply(self, world: &mut World) {
-        let land = world.resource::<Materials>().land.clone();
+        let material = world.resource::<Materials>().ground.clone();
         world.resource_scope(|world, mut tiles: Mut<Tiles>| {
-            for (_, stale) in tiles.shown.extract_if(|tile, _| !self.kept.contains(tile)) {
-                world.despawn(stale);
+            let stale = tiles.shown.extract_if(|tile, _| !self.kept.contains(tile));
+            for entity in stale.flat_map(|(_, entities)| entities) {
+                world.despawn(entity);
             }
-            for (tile, mesh) in self.added {
-                let mesh = Mesh3d(world.add_asset(mesh));
+            for (tile, ground, props) in self.added {
+                // The shadow of a hill would end where the shadow maps do, and that of grass is streaks.
+                let ground = (
+                    Mesh3d(world.add_asset(ground)),
+                    material.clone(),
+                    NotShadowCaster,
+                );
+                let ground = world.spawn(ground).id();
                 tiles
                     .shown
-                    .insert(tile, world.spawn((mesh, land.clone())).id());
+                    .insert(tile, props.spawn(world).chain([ground]).collect());
             }
             tiles.building = false;
         });
@@ -129,9 +146,10 @@ mod tests {
                 app.world_mut().resource_mut::<SceneQuality>().scenery = Detail::MEDIUM;
             }
             app.update();
-            for &tile in app.world().resource::<Tiles>().shown.values() {
-                assert!(app.world().get::<Aabb>(tile).is_some(), "frame {frame}");
-                all.insert(tile);
+            for entities in app.world().resource::<Tiles>().shown.values() {
+                let has_bounds = |&part| app.world().get::<Aabb>(part).is_some();
+                assert!(entities.iter().all(has_bounds), "frame {frame}");
+                all.insert(entities[0]);
             }
         }
         assert_eq!(all.len(), 2 * app.world().resource::<Tiles>().shown.len());

@@ -1,4 +1,4 @@
-//! The landscape of Horsepower's demo: terrain, trees, rocks and lakes, and their meshes.
+//! The landscape of Horsepower's demo: terrain, mountains, trees, water and sky, and their light.
 //!
 //! Everything is a pure function of position, so the valley is as large as the herd needs and takes
 //! no memory. It is a bowl about the origin. The herd's part of it is a wedge that opens from
@@ -14,27 +14,39 @@
 //! assert!(!valley.tile_mesh(nearest, Detail::LOW).indices.is_empty());
 //! ```
 
-mod backdrop;
+mod detail;
+mod grass;
 mod ground_color;
+mod lakes;
 mod lighting;
 mod marker;
 mod mesh;
+mod mountains;
 mod noise;
 mod paddock;
 mod playing_field;
 mod props;
 mod rider;
 mod scatter;
+mod sky;
+mod standing;
 mod terrain;
+mod texture;
 mod tile;
 mod valley;
+mod water;
 
-pub use backdrop::{lakes, mountains, sky};
-pub use lighting::{HAZE, TO_SUN};
+pub use detail::Detail;
+pub use lakes::lakes;
+pub use lighting::{HAZE, Sunlight, TO_SUN};
 pub use marker::marker;
 pub use mesh::Mesh;
+pub use mountains::{MountainSector, Mountains, mountains};
 pub use paddock::{paddock, ponds};
 pub use rider::rider;
+pub use sky::sky;
+pub use standing::StandingMesh;
 pub use terrain::{APEX, HALF_ANGLE};
-pub use tile::{Detail, Tile};
+pub use texture::Texture;
+pub use tile::{Tile, TileParts};
 pub use valley::Valley;

@@ -62,21 +62,49 @@ impl Mesh {
         }
     }
 
-    /// Adds `faceted` with coincident vertices merged, which shades it smoothly and is cheaper to
-    /// draw.
-    pub(crate) fn add_smoothed(&mut self, faceted: &Mesh) {
-        let first = self.positions.len();
-        for &corner in &faceted.indices {
-            let [position, normal, color] = [&faceted.positions, &faceted.normals, &faceted.colors]
-                .map(|column| column[corner as usize]);
-            let known =
-                (first..self.positions.len()).find(|&index| self.positions[index] == position);
-            let index = known.unwrap_or_else(|| self.vertex(position, Vec3::ZERO, color) as usize);
-            self.normals[index] += normal;
-            self.indices.push(index as u32);
-        }
-        for normal in &mut self.normals[first..] {
-            *normal = normal.normalize_or(Vec3::Y);
+    pub(crate) fn append(&mut self, other: Mesh) {
+        let first = self.next_index();
+        self.indices
+            .extend(other.indices.iter().map(|index| first + index));
+        self.positions.extend(other.positions);
+        self.normals.extend(other.normals);
+        self.colors.extend(other.colors);
+    }
+
+    /// A triangle that is seen from both sides, and lit alike on both.
+    pub(crate) fn two_sided(&mut self, corners: [Vec3; 3], normal: Vec3, colors: [Vec3; 3]) {
+        let [a, b, c] = [0, 1, 2].map(|n| self.vertex(corners[n], normal, colors[n]));
+        self.indices.extend([a, b, c, b, a, c]);
+    }
+
+    /// A smooth surface of `rings` closed rings, from the bottom up. `vertex` gets a ring's number
+    /// and a horizontal direction, and gives a position, a normal and a colour. A ring that
+    /// `is_point` has one vertex, whose direction is zero.
+    pub(crate) fn tube(
+        &mut self,
+        rings: u32,
+        sides: u32,
+        is_point: impl Fn(u32) -> bool,
+        mut vertex: impl FnMut(u32, Vec3) -> [Vec3; 3],
+    ) {
+        let mut below = None;
+        for ring in 0..rings {
+            let (first, count) = (self.next_index(), if is_point(ring) { 1 } else { sides });
+            for side in 0..count {
+                let way = outward_at((side as f32 + ring as f32 / 2.0) / sides as f32);
+                let [position, normal, color] = vertex(ring, way * f32::from(count > 1));
+                self.vertex(position, normal.normalize_or(Vec3::Y), color);
+            }
+            if let Some((first_below, count_below)) = below.replace((first, count)) {
+                for side in 0..sides {
+                    let [a, b] = [side, side + 1].map(|side| first_below + side % count_below);
+                    let [c, d] = [side, side + 1].map(|side| first + side % count);
+                    self.indices
+                        .extend((a != b).then_some([a, b, c]).into_iter().flatten());
+                    self.indices
+                        .extend((c != d).then_some([b, d, c]).into_iter().flatten());
+                }
+            }
         }
     }
 
@@ -127,4 +155,10 @@ impl Mesh {
 /// The (x, z) direction after `turns` of a circle, counter-clockwise seen from above.
 pub(crate) fn direction_at(turns: f32) -> Vec2 {
     Vec2::from_angle(-turns * TAU)
+}
+
+/// The same, as a level vector.
+pub(crate) fn outward_at(turns: f32) -> Vec3 {
+    let way = direction_at(turns);
+    Vec3::new(way.x, 0.0, way.y)
 }

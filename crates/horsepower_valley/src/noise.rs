@@ -1,6 +1,6 @@
 //! Seeded random numbers and value noise over the ground plane.
 
-use glam::{FloatExt, IVec2, Vec2};
+use glam::{FloatExt, IVec2, Vec2, Vec3};
 
 /// A stream of random numbers that belongs to one cell of a grid.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,11 @@ impl CellRng {
     pub(crate) fn in_square(&mut self) -> Vec2 {
         Vec2::new(self.next_f32(), self.next_f32())
     }
+
+    /// From -1 to 1 along each axis.
+    pub(crate) fn in_cube(&mut self) -> Vec3 {
+        self.in_square().extend(self.next_f32()) * 2.0 - 1.0
+    }
 }
 
 /// Smooth noise from -1 to 1 whose features are about `size_m` across.
@@ -46,6 +51,37 @@ pub(crate) fn value_noise(at: Vec2, size_m: f32, layer: u32) -> f32 {
     let near = corner(0, 0).lerp(corner(1, 0), eased.x);
     let far = corner(0, 1).lerp(corner(1, 1), eased.x);
     near.lerp(far, eased.y) * 2.0 - 1.0
+}
+
+/// Noise from about -1 to 1, with features of unit size. It shows its lattice less than
+/// [`value_noise`] does.
+pub(crate) fn gradient_noise(at: Vec2, layer: u32) -> f32 {
+    lattice_noise(at, |cell| CellRng::at(cell, layer))
+}
+
+/// The same, repeating after `period` along both axes.
+pub(crate) fn tiling_noise(at: Vec2, period: i32, layer: u32) -> f32 {
+    lattice_noise(at, |cell| {
+        CellRng::at(cell.rem_euclid(IVec2::splat(period)), layer)
+    })
+}
+
+fn lattice_noise(at: Vec2, rng_of: impl Fn(IVec2) -> CellRng) -> f32 {
+    let (cell, within) = split(at);
+    let eased = within * within * (3.0 - 2.0 * within);
+    let corner = |x, y| {
+        let step = IVec2::new(x, y);
+        (rng_of(cell + step).in_square() - 0.5).dot(within - step.as_vec2())
+    };
+    let near = corner(0, 0).lerp(corner(1, 0), eased.x);
+    let far = corner(0, 1).lerp(corner(1, 1), eased.x);
+    3.4 * near.lerp(far, eased.y)
+}
+
+/// The cell that holds a point, and the place within it. `floor` is a slow call without SSE4.
+pub(crate) fn split(at: Vec2) -> (IVec2, Vec2) {
+    let cell = at.as_ivec2() - IVec2::from(at.cmplt(Vec2::ZERO));
+    (cell, at - cell.as_vec2())
 }
 
 /// Eases from 0 at `from` to 1 at `to`.

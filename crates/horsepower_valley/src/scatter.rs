@@ -20,8 +20,13 @@ const CLEARING_M: f32 = 75.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum PropKind {
+    /// An oak.
     Broadleaf,
+    Birch,
+    Poplar,
+    /// A spruce.
     Conifer,
+    Pine,
     Rock,
 }
 
@@ -54,11 +59,15 @@ pub(crate) fn prop_in(cell: IVec2, field: Option<PlayingField>) -> Option<Prop> 
     let (kind, radius_m) = if draw > 1.0 - ROCK_SHARE {
         (PropKind::Rock, rng.range(0.6, MAX_RADIUS_M))
     } else if draw < tree_cover(at) {
-        let conifer = rng.next_f32() < smoothstep(-40.0, 70.0, terrain::hillside_m(at));
-        let kind = if conifer {
-            PropKind::Conifer
-        } else {
-            PropKind::Broadleaf
+        let coniferous = smoothstep(-40.0, 70.0, terrain::hillside_m(at));
+        // One draw decides both, so it is split into its first digits and the rest.
+        let draw = rng.next_f32();
+        let kind = match (draw < coniferous, (draw * 1024.0) as u32 % 8) {
+            (true, 0 | 1) => PropKind::Pine,
+            (true, _) => PropKind::Conifer,
+            (false, 0..=2) => PropKind::Birch,
+            (false, 3) => PropKind::Poplar,
+            (false, _) => PropKind::Broadleaf,
         };
         (kind, rng.range(0.8, 1.3))
     } else {
@@ -91,6 +100,29 @@ pub(crate) fn prop_clearance(at: Vec2, field: Option<PlayingField>) -> Clearance
         }
     }
     nearest
+}
+
+/// The height of a roof over the props near a point. It slopes down to the ground all round each,
+/// so that whatever stays above it rises and falls without a jump.
+pub(crate) fn roof_height(at: Vec2, field: Option<PlayingField>) -> f32 {
+    const SLOPE: f32 = 1.5;
+    /// Any roof has reached the ground within this many cells.
+    const REACH: i32 = 2;
+    let roof = |prop: Prop| {
+        let (reach, height) = match prop.kind {
+            PropKind::Rock => (1.3, 1.1),
+            PropKind::Broadleaf => (6.6, 11.5),
+            _ => (5.6, 17.0),
+        };
+        let beyond_m = (at.distance(prop.at) - reach * prop.radius_m).max(0.0);
+        terrain::height(prop.at) + height * prop.radius_m - SLOPE * beyond_m
+    };
+    let centre = (at / CELL_M).floor().as_ivec2();
+    (-REACH..=REACH)
+        .flat_map(|x| (-REACH..=REACH).map(move |y| centre.wrapping_add(IVec2::new(x, y))))
+        .filter_map(|cell| prop_in(cell, field))
+        .map(roof)
+        .fold(f32::MIN, f32::max)
 }
 
 #[cfg(test)]

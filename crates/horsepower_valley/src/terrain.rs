@@ -79,11 +79,6 @@ pub(crate) fn hillside_m(at: Vec2) -> f32 {
     at.x.abs() * HALF_ANGLE.cos() + at.y * HALF_ANGLE.sin() - FLOOR_MARGIN_M
 }
 
-/// From 0 to 1: how far into the foothills a point is. They lie beyond a million horses.
-pub(crate) fn foothills(at: Vec2) -> f32 {
-    smoothstep(5200.0, 8000.0, at.length())
-}
-
 /// The bowl without its hills.
 pub(crate) fn floor_height(at: Vec2) -> f32 {
     let radius_m = at.length();
@@ -112,11 +107,6 @@ pub(crate) fn height(at: Vec2) -> f32 {
         // Near the apex they stay low, or their shadow would cover the nearest horses.
         let share = smoothstep(150.0, 900.0, distance_m);
         ground_m += share * ridges * slope_m / (1.0 + slope_m / 260.0);
-    }
-    let foothills = foothills(at);
-    if foothills > 0.0 {
-        let ridges = 1.0 - value_noise(at, 1700.0, 6).abs();
-        ground_m += foothills * (330.0 * ridges * ridges + 130.0 * value_noise(at, 3100.0, 7));
     }
     LAKES
         .iter()

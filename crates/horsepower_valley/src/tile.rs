@@ -2,10 +2,11 @@
 
 use glam::{IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use crate::detail::Detail;
 use crate::mesh::Mesh;
 use crate::noise::CellRng;
-use crate::props::{self, PropLod};
-use crate::{Valley, ground_color, scatter, terrain};
+use crate::standing::StandingMesh;
+use crate::{Valley, grass, ground_color, scatter, terrain};
 
 /// The side of the smallest tile.
 const SMALLEST_M: f32 = scatter::CELL_M;
@@ -14,60 +15,6 @@ const SMALLEST_M: f32 = scatter::CELL_M;
 const TOP_LEVEL: u8 = 10;
 
 const SIDES: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
-
-/// How much geometry a tile holds.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Detail {
-    /// Squares of ground along a tile's side: a power of two, and at least 4.
-    squares: u32,
-    /// The highest tile level that uses the near, the middle and the far meshes of props.
-    prop_levels: [u8; 3],
-    /// Tufts of grass on a square metre next to the eye.
-    tufts_per_m2: f32,
-    painted_shadows: bool,
-}
-
-impl Detail {
-    /// For a software renderer. Shadows are painted on.
-    pub const LOW: Self = Self {
-        squares: 8,
-        prop_levels: [1, 3, 4],
-        tufts_per_m2: 0.3,
-        painted_shadows: true,
-    };
-    /// For an integrated GPU.
-    pub const MEDIUM: Self = Self {
-        squares: 16,
-        prop_levels: [2, 4, 5],
-        tufts_per_m2: 5.0,
-        painted_shadows: false,
-    };
-    /// For a discrete GPU.
-    pub const HIGH: Self = Self {
-        squares: 32,
-        prop_levels: [3, 4, 6],
-        tufts_per_m2: 14.0,
-        painted_shadows: false,
-    };
-
-    /// The same, with no tufts of grass.
-    #[must_use]
-    pub fn without_grass(self) -> Self {
-        Self {
-            tufts_per_m2: 0.0,
-            ..self
-        }
-    }
-
-    /// The same, with trees and rocks that lose their detail, and end, at half the distance.
-    #[must_use]
-    pub fn with_simpler_trees(self) -> Self {
-        Self {
-            prop_levels: self.prop_levels.map(|level| level.saturating_sub(1)),
-            ..self
-        }
-    }
-}
 
 /// A square of the ground.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -138,24 +85,41 @@ impl Tile {
     }
 }
 
+/// A tile's meshes, apart because each is drawn in its own way.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TileParts {
+    /// The ground, with its grass and flowers. It should cast no shadow.
+    pub ground: StandingMesh,
+    /// The trees and rocks.
+    pub props: StandingMesh,
+    /// The props' shadows, as [`StandingMesh::shadow_of`] makes them.
+    pub shadows: StandingMesh,
+}
+
 impl Valley {
     /// A tile's ground with everything that stands on it.
     pub fn tile_mesh(&self, tile: Tile, detail: Detail) -> Mesh {
+        let TileParts { ground, props, .. } = self.tile_parts(tile, detail);
+        let mut mesh = ground.mesh;
+        mesh.append(props.mesh);
+        mesh
+    }
+
+    /// The same in parts, with what a shader needs to move them and to lay their shadows.
+    pub fn tile_parts(&self, tile: Tile, detail: Detail) -> TileParts {
         let mut mesh = ground_mesh(tile, detail.squares);
         let spacing_m = tile.side_m() / detail.squares as f32;
 
-        let lod = [PropLod::Near, PropLod::Middle, PropLod::Far]
-            .into_iter()
-            .zip(detail.prop_levels)
-            .find_map(|(lod, level)| (tile.level <= level).then_some(lod));
-        if let Some(lod) = lod {
+        let (mut props, mut casters) = (Mesh::default(), Mesh::default());
+        if let Some(lod) = detail.prop_lod(tile.level) {
             for prop in tile
                 .cells()
                 .filter_map(|cell| scatter::prop_in(cell, self.field))
             {
-                prop.add_to(&mut mesh, lod);
-                if detail.painted_shadows && lod != PropLod::Far {
-                    prop.add_shadow_to(&mut mesh, spacing_m);
+                prop.add_to(&mut props, lod);
+                if tile.level < detail.shadow_level {
+                    prop.add_to(&mut casters, lod.for_shadow());
                 }
             }
         }
@@ -167,11 +131,15 @@ impl Valley {
                 let mut rng = CellRng::at(cell, 50);
                 for _ in 0..tufts as u32 {
                     let at = (cell.as_vec2() + rng.in_square()) * SMALLEST_M;
-                    props::add_tuft(&mut mesh, at, spacing_m, &mut rng);
+                    grass::add_tuft(&mut mesh, at, spacing_m, &mut rng);
                 }
             }
         }
-        mesh
+        TileParts {
+            ground: StandingMesh::new(mesh),
+            props: StandingMesh::new(props),
+            shadows: StandingMesh::shadow_of(&casters, spacing_m),
+        }
     }
 }
 

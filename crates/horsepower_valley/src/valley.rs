@@ -3,6 +3,7 @@
 use glam::Vec2;
 use horsepower_herd::{Clearance, Land, Territory};
 
+use crate::mountains::relief;
 use crate::playing_field::PlayingField;
 use crate::{APEX, HALF_ANGLE, scatter, terrain};
 
@@ -33,6 +34,26 @@ impl Valley {
     /// The height of the ground at (x, z), in metres.
     pub fn height(&self, at: Vec2) -> f32 {
         terrain::height(at)
+    }
+
+    /// The height of whatever covers the ground at (x, z): a lake, a mountain, or nothing.
+    pub fn surface_height(&self, at: Vec2) -> f32 {
+        let ground_m = terrain::height(at);
+        let beyond_m = at.length() - relief::FOOT_M;
+        if beyond_m > 0.0 {
+            return ground_m + (relief::ridges_m(at) + relief::MAX_GULLY_M.min(beyond_m)).max(0.0);
+        }
+        let lakes = terrain::LAKES
+            .iter()
+            .filter(|lake| lake.shore_distance_m(at) < 0.0);
+        lakes.map(terrain::Lake::level_m).fold(ground_m, f32::max)
+    }
+
+    /// A height at (x, z) that is clear of that surface, and of every tree and rock. It has no
+    /// steps, so a camera can ride on it.
+    pub fn clear_height(&self, at: Vec2) -> f32 {
+        self.surface_height(at)
+            .max(scatter::roof_height(at, self.field))
     }
 }
 

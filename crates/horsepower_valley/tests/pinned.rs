@@ -9,7 +9,7 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 use horsepower_game::Level;
 use horsepower_herd::Land;
-use horsepower_valley::{Detail, Mesh, Tile, Valley};
+use horsepower_valley::{Detail, Mesh, Mountains, Texture, Tile, Valley};
 use xxhash_rust::xxh3::Xxh3Default;
 
 fn hash(words: impl IntoIterator<Item = u32>) -> u64 {
@@ -81,6 +81,19 @@ fn the_backdrop_is_unchanged() {
         hash_meshes([sky(), mountains(), lakes()]),
         0x3ac8_8cd3_1124_9808
     );
+}
+
+#[test]
+fn the_textures_are_unchanged() {
+    let mountains = Mountains::generate();
+    let textures = [
+        mountains.color_map(),
+        mountains.normal_map(),
+        Texture::clouds(),
+        Texture::noise(),
+    ];
+    let texels = textures.into_iter().flat_map(|texture| texture.texels);
+    assert_eq!(hash(texels.map(u32::from_le_bytes)), 0x1);
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod orbit;
 mod pointer;
 mod shots;
 mod startle;
+mod subject;
+mod surroundings;
 
 use bevy::prelude::*;
 use bevy_horsepower::CrowdSystems;

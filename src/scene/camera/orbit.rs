@@ -1,5 +1,7 @@
 //! A camera that orbits a point, and what moves it.
 
+use std::f32::consts::{PI, TAU};
+
 use bevy::prelude::*;
 use bevy_horsepower::{FearSource, Movement};
 
@@ -10,13 +12,13 @@ use crate::scene::landscape::Landscape;
 const FAR_M: f32 = 60_000.0;
 const NEAR_M: f32 = 0.3;
 
-/// The eye keeps this far above the ground.
-const HEADROOM_M: f32 = 0.8;
+/// The eye keeps this far above the ground, a lake or a mountain.
+pub const HEADROOM_M: f32 = 0.8;
 
 /// What moves the camera.
 #[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CameraMode {
-    /// It shows the whole herd, and now and then goes in close.
+    /// The director, who shows the whole herd and now and then a composed shot.
     #[default]
     Cinematic,
     /// The user.
@@ -53,15 +55,27 @@ impl OrbitCamera {
         orbit
     }
 
+    /// The view from `eye` toward `focus`.
+    pub fn between(eye: Vec3, focus: Vec3) -> Self {
+        let back = eye - focus;
+        Self {
+            focus,
+            yaw_rad: back.x.atan2(back.z),
+            pitch_rad: back.y.atan2(back.xz().length()),
+            distance_m: back.length(),
+        }
+    }
+
     pub fn eye(&self) -> Vec3 {
         self.focus + self.rotation() * Vec3::Z * self.distance_m
     }
 
-    /// The eye moves in a straight line.
+    /// The eye moves in a straight line, and turns the shorter way.
     pub fn lerp(&self, other: &Self, share: f32) -> Self {
+        let turn_rad = (other.yaw_rad - self.yaw_rad + PI).rem_euclid(TAU) - PI;
         Self::from_eye(
             self.eye().lerp(other.eye(), share),
-            self.yaw_rad.lerp(other.yaw_rad, share),
+            self.yaw_rad + turn_rad * share,
             self.pitch_rad.lerp(other.pitch_rad, share),
             self.distance_m.lerp(other.distance_m, share),
         )
@@ -127,10 +141,10 @@ pub fn update_transform(
     const FEAR_RADIUS_M: f32 = 5.5;
     let (orbit, mut transform, mut fear) = camera.into_inner();
     let mut eye = orbit.eye();
-    eye.y = eye.y.max(landscape.height(eye.xz()) + HEADROOM_M);
+    eye.y = eye.y.max(landscape.surface_height(eye.xz()) + HEADROOM_M);
     *transform = Transform::from_translation(eye).looking_at(orbit.focus, Vec3::Y);
-    // A followed horse must not fear the camera, or it would never stop fleeing.
-    let frightens = matches!(*mode, CameraMode::Cinematic | CameraMode::Free);
+    // A horse that is followed or filmed must not fear the camera, or it would never stop fleeing.
+    let frightens = *mode == CameraMode::Free;
     fear.radius_m = if frightens {
         FEAR_RADIUS_M * model.scale
     } else {

@@ -40,6 +40,9 @@ pub struct CrowdSettings {
     /// The built-in pose modifiers, for animals that are large on screen. They need joints with the
     /// names of the demo's horse, and change only what is drawn. All are off by default.
     pub modifiers: Modifiers,
+    /// How much of the sun's light the shadows of drifting clouds take, from 0 to 1. The ground's
+    /// material can show the same shadows: see `Daylight`.
+    pub cloud_shadows: f32,
 }
 
 impl Default for CrowdSettings {
@@ -57,6 +60,7 @@ impl Default for CrowdSettings {
             shadow_distance_m: 80.0,
             dust: Color::NONE,
             modifiers: Modifiers::default(),
+            cloud_shadows: 0.0,
         }
     }
 }

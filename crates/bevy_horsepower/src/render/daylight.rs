@@ -5,12 +5,13 @@ use bevy::prelude::*;
 use bevy::render::render_resource::ShaderType;
 use horsepower_raster::Light;
 
-use crate::core::Shading;
+use crate::core::{CrowdSettings, Shading};
 
 /// The scene's brightest directional light, ambient light and fog, with the camera's exposure
 /// applied. The plugin keeps it up to date for [`Shading::Simple`].
 ///
-/// A material that binds it can import `horsepower::lighting` and be lit like the crowd.
+/// A material that binds it can import `horsepower::lighting` and be lit like the crowd. Its
+/// `sun_share` function gives the [`cloud_shadows`](CrowdSettings::cloud_shadows) at a point.
 #[derive(Resource, Reflect, ShaderType, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
 pub struct Daylight {
@@ -19,6 +20,7 @@ pub struct Daylight {
     ambient: Vec3,
     haze: Vec4,
     haze_per_m: f32,
+    cloud_shadows: f32,
 }
 
 impl Daylight {
@@ -44,6 +46,7 @@ pub(super) fn gather_daylight(
         With<Camera3d>,
     >,
     global_ambient: Res<GlobalAmbientLight>,
+    settings: Res<CrowdSettings>,
 ) {
     let Some((_, exposure, ambient, fog)) = cameras.iter().find(|(camera, ..)| camera.is_active)
     else {
@@ -65,6 +68,7 @@ pub(super) fn gather_daylight(
         },
         haze: fog.map_or(Vec4::ZERO, |fog| fog.color.to_linear().to_vec4()),
         haze_per_m: fog.map_or(0.0, |fog| exponential_density(&fog.falloff)),
+        cloud_shadows: settings.cloud_shadows.clamp(0.0, 1.0),
     });
 }
 

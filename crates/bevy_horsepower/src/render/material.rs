@@ -16,7 +16,7 @@ use crate::core::Shading;
 
 const BODY_SHADER: &str = "embedded://bevy_horsepower/render/shaders/body.wgsl";
 const PREPASS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/prepass.wgsl";
-const DECALS_SHADER: &str = "embedded://bevy_horsepower/render/shaders/decals.wgsl";
+const BLOB_SHADOW_SHADER: &str = "embedded://bevy_horsepower/render/shaders/blob_shadow.wgsl";
 const DUST_SHADER: Handle<Shader> = uuid_handle!("b3a5d7e1-42c9-4f68-8d0a-5e19c6f27b84");
 const UNPACK_SHADER: Handle<Shader> = uuid_handle!("6f0b1c52-8a47-4d3e-9b15-c27e40d9a6f3");
 
@@ -127,11 +127,11 @@ impl From<&DecalMaterial> for DecalKind {
 
 impl Material for DecalMaterial {
     fn vertex_shader() -> ShaderRef {
-        DECALS_SHADER.into()
+        BLOB_SHADOW_SHADER.into()
     }
 
     fn fragment_shader() -> ShaderRef {
-        DECALS_SHADER.into()
+        BLOB_SHADOW_SHADER.into()
     }
 
     fn alpha_mode(&self) -> AlphaMode {
@@ -186,7 +186,7 @@ pub(super) fn plugin(app: &mut App) {
     load_shader_library!(app, "shaders/skin.wgsl");
     load_shader_library!(app, "shaders/texture.wgsl");
     embedded_asset!(app, "shaders/body.wgsl");
-    embedded_asset!(app, "shaders/decals.wgsl");
+    embedded_asset!(app, "shaders/blob_shadow.wgsl");
     embedded_asset!(app, "shaders/prepass.wgsl");
     load_internal_asset!(app, DUST_SHADER, "shaders/dust.wgsl", Shader::from_wgsl);
 
@@ -196,12 +196,10 @@ pub(super) fn plugin(app: &mut App) {
          @group({FRAME_GROUP}) @binding(0) var<storage, read> crowd_words: array<u32>;\n\
          {UNPACK_WGSL}"
     );
-    let mut shaders = app.world_mut().resource_mut::<Assets<Shader>>();
-    (shaders.insert(
-        &UNPACK_SHADER,
-        Shader::from_wgsl(unpack, "horsepower/unpack.wgsl"),
-    ))
-    .expect("a UUID handle is never stale");
+    let unpack = Shader::from_wgsl(unpack, "horsepower/unpack.wgsl");
+    (app.world_mut().resource_mut::<Assets<Shader>>())
+        .insert(&UNPACK_SHADER, unpack)
+        .expect("a UUID handle is never stale");
 
     app.add_plugins((
         MaterialPlugin::<BodyMaterial>::default(),

@@ -1,6 +1,6 @@
 // Blends the far field's layer into the picture, behind whatever is nearer.
 
-#import bevy_pbr::mesh_view_bindings::view
+#import bevy_pbr::mesh_view_bindings::{globals, view}
 #import horsepower::animal::daylight
 #import horsepower::lighting
 #import horsepower::pixel::{Pixel, TILE_SIZE, unpack_pixel}
@@ -77,11 +77,13 @@ fn fragment(in: Varyings) -> Output {
     let depth_m = pixel.depth_m * DEPTH_SHARE;
     let position = vec4(in.origin_and_ray.xy + depth_m * in.origin_and_ray.zw, -depth_m, 1.0);
     let clip = view.clip_from_view * position;
+    let world_position = (view.world_from_view * position).xyz;
+    let lit = pixel.color * lighting::cloud_shade(daylight, world_position, globals.time);
 #ifdef FULL_LIGHTING
-    let color = lighting::finish_fully(pixel.color, (view.world_from_view * position).xyz, in.clip).rgb;
+    let color = lighting::finish_fully(lit, world_position, in.clip).rgb;
 #else
     let haze = lighting::haze_share(daylight, length(position.xyz));
-    let color = mix(lighting::soften_highlights(pixel.color), daylight.haze.rgb, haze);
+    let color = mix(lighting::soften_highlights(lit), daylight.haze.rgb, haze);
 #endif
     return Output(vec4(color, pixel.opacity), clip.z / clip.w);
 }

@@ -1,6 +1,6 @@
 // The animals' main pass.
 
-#import bevy_pbr::mesh_view_bindings::view
+#import bevy_pbr::mesh_view_bindings::{globals, view}
 #import horsepower::animal::{Instance, daylight, random_of, tint_and_lean_of}
 #import horsepower::{coat, lighting, skin}
 #ifdef TEXTURED
@@ -39,9 +39,10 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     out.color = vec4(vertex.color.rgb, -1.0);
     let openness = 1.0;
 #endif
+    let tint = tint_and_lean_of(animal).rgb * lighting::cloud_shade(daylight, animal.position, globals.time);
 #ifdef FULL_LIGHTING
     out.position = placed.position;
-    out.tint = tint_and_lean_of(animal).rgb;
+    out.tint = tint;
     out.normal_and_openness = vec4(placed.normal, openness);
 #else
     let to_eye = view.world_position - placed.position;
@@ -49,7 +50,7 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     // Brighter toward the sky and along the outline, which gives shape to the side in shade.
     let rim = 1.0 - abs(dot(placed.normal, to_eye)) / distance_m;
     let sky = daylight.ambient * (0.35 * placed.normal.y + 0.8 * rim * rim * rim);
-    let light = (lighting::irradiance(daylight, placed.normal) + sky) * openness * tint_and_lean_of(animal).rgb;
+    let light = (lighting::irradiance(daylight, placed.normal) + sky) * openness * tint;
     out.light_and_haze = vec4(light, lighting::haze_share(daylight, distance_m));
 #endif
 #ifdef TEXTURED
