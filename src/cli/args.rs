@@ -154,9 +154,9 @@ pub struct ModelArgs {
 
 #[derive(Args)]
 pub struct PlayArgs {
-    /// The level to start on
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1, Level::ALL.len()))]
-    pub level: usize,
+    /// The level to start on, without the menu
+    #[arg(long, value_name = "N", value_parser = within(1, Level::all().len()))]
+    pub level: Option<usize>,
     /// Watch a scripted rider play; its times are not kept
     #[arg(long)]
     pub autopilot: bool,

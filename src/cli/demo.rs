@@ -11,7 +11,7 @@ use super::status::Status;
 use crate::config::RunConfig;
 use crate::demo::{DemoOptions, build_app, load_settings};
 use crate::graphics::Unavailable;
-use crate::play::RoundConfig;
+use crate::play::{GameStart, RoundConfig};
 use crate::terminal::say;
 
 pub fn run(mut args: DemoArgs) -> Result<Status> {
@@ -35,9 +35,12 @@ pub fn run(mut args: DemoArgs) -> Result<Status> {
 }
 
 pub fn play(args: PlayArgs) -> Result<Status> {
-    let start = RoundConfig {
-        level: args.level - 1,
-        autopilot: args.autopilot,
+    let start = match (args.level, args.autopilot) {
+        (None, false) => GameStart::LevelMenu,
+        (level, autopilot) => GameStart::Round(RoundConfig {
+            level: level.map_or(0, |level| level - 1),
+            autopilot,
+        }),
     };
     show(&args.demo, Some(start)).map_err(|error| match error.downcast::<Unavailable>() {
         Ok(why) => anyhow!("{why}, so the game cannot be played"),
@@ -45,7 +48,7 @@ pub fn play(args: PlayArgs) -> Result<Status> {
     })
 }
 
-fn show(args: &DemoArgs, game: Option<RoundConfig>) -> Result<Status> {
+fn show(args: &DemoArgs, game: Option<GameStart>) -> Result<Status> {
     let report = RunReport::prepare(&args.run)?;
     let saved = load_settings(args.reset);
     let config = RunConfig::from_flags(&args.run, saved.clone())?;

@@ -11,7 +11,7 @@ use horsepower_settings::Tuning;
 use super::{dropped_model, live_result, model_panel, record, saved_settings, wide_view};
 use crate::config::{HerdModel, RunConfig};
 use crate::graphics::{self, Purpose};
-use crate::play::{self, RoundConfig};
+use crate::play::{self, GameStart};
 use crate::run::RunMetadata;
 use crate::scene::{self, Landscape};
 
@@ -34,8 +34,8 @@ pub struct DemoOptions {
     pub saved: Tuning,
     /// How long it runs, if it ends by itself.
     pub length: Option<Duration>,
-    /// The round of the game to begin with.
-    pub game: Option<RoundConfig>,
+    /// Where the game opens, if the run begins in it.
+    pub game: Option<GameStart>,
 }
 
 pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App> {
@@ -44,7 +44,6 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
     if !config.view.no_overlay {
         app.add_plugins(CrowdOverlayPlugin);
         let mut overlay = app.world_mut().resource_mut::<CrowdOverlay>();
-        overlay.set_visible(options.game.is_none());
         overlay.add_panel(model_panel::ModelPanel::default());
         for (keys, effect) in KEYS {
             overlay.add_key(keys, effect);

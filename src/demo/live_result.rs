@@ -10,7 +10,7 @@ use horsepower_records::{FrameSample, RunResult};
 
 use super::recent_frames::{RecentFrame, RecentFrames};
 use crate::graphics::Pipelines;
-use crate::play::Round;
+use crate::play::Session;
 use crate::run::workload_names::{GAME, LIVE};
 use crate::run::{DrawnSum, ResultBuilder, RunEnd, SimulatedFrame, frame_sample};
 use crate::scene::camera::Director;
@@ -43,7 +43,7 @@ fn push_frame(
     stats: Res<CrowdStats>,
     simulated: Res<SimulatedFrame>,
     pipelines: Res<Pipelines>,
-    round: Option<Res<Round>>,
+    game: Option<Res<Session>>,
 ) {
     recent.push(RecentFrame {
         sample: frame_sample(&stats),
@@ -51,7 +51,7 @@ fn push_frame(
         simulated: *simulated,
         is_hidden: stats.frame.hidden,
         is_complete: pipelines.are_ready(),
-        is_in_game: round.is_some(),
+        is_in_game: game.is_some(),
     });
 }
 

@@ -1,27 +1,25 @@
-//! Which round to play, and the event that asks for another.
+//! Which round to play, and where the game opens.
 
-use bevy::prelude::*;
 use horsepower_game::Level;
 
 /// A round to begin, or the one being played.
-#[derive(Resource, Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RoundConfig {
-    /// An index into [`Level::ALL`].
+    /// An index into [`Level::all`].
     pub level: usize,
     pub autopilot: bool,
 }
 
 impl RoundConfig {
-    /// The same rider on a level `steps` further on. The list wraps.
-    pub(super) fn skip(self, steps: isize) -> Self {
-        let level = (self.level as isize + steps).rem_euclid(Level::ALL.len() as isize) as usize;
+    /// The same rider on the next level. The first comes after the last.
+    pub(super) fn next(self) -> Self {
+        let level = (self.level + 1) % Level::all().len();
         Self { level, ..self }
     }
 }
 
-#[derive(Event, Clone, Copy)]
-pub enum ChangeRound {
-    Begin(RoundConfig),
-    /// Back to the demo.
-    Leave,
+#[derive(Clone, Copy, Debug)]
+pub enum GameStart {
+    LevelMenu,
+    Round(RoundConfig),
 }

@@ -103,12 +103,13 @@ fn the_game_draws_its_horses_with_no_ambient_herd() {
 
 #[test]
 #[ignore = "needs an X display, an adapter and xdotool"]
-fn the_games_keys_change_the_level_and_lead_back_to_the_demo() {
+fn the_games_keys_lead_through_its_screens_and_back_to_the_demo() {
     let sandbox = Sandbox::new();
     let demo = Demo::open(&sandbox, "play --threads 1 --horses 60");
-    // The overlay is hidden during a round, so its slider answers only after one.
+    // The overlay is hidden during the game, so its slider answers only after it.
     eventually("the overlay to return", || {
-        for key in ["w", "n", "r", "p", "Escape"] {
+        // A level, the keys, the next level, and then the last line of the pause menu.
+        for key in "Return Return F1 F1 n Escape Up Return".split(' ') {
             demo.press(key);
         }
         demo.drag_thread_slider_to_its_end();

@@ -3,7 +3,14 @@
 use glam::Vec2;
 use horsepower_herd::Land;
 
-use crate::{Game, Input, Level, Pilot, flow_field::FlowField, level::WithGateShut};
+use crate::{
+    flow_field::FlowField,
+    game::Game,
+    input::Input,
+    level::{Level, WithGateShut},
+    pilot::Pilot,
+    stallion::StallionState,
+};
 
 /// It plans five times a second.
 const TICKS_PER_PLAN: u32 = Game::TICKS_PER_S / 5;
@@ -17,8 +24,11 @@ const AIM_M: f32 = 10.0;
 const EDGE_CLEARANCE_M: f32 = 7.0;
 /// On its way round horses it keeps this far from them where it can.
 const DETOUR_M: f32 = 11.0;
+/// It heads off the stallion where he will be in this time.
+const LEAD_S: f32 = 0.6;
 
 /// A scripted player. It gets behind the band that is furthest from the pen, and drives it in.
+/// It also heads off the stallion, and keeps the dog at work.
 #[derive(Clone, Debug)]
 pub struct Autopilot {
     to_pen: FlowField,
@@ -76,6 +86,12 @@ impl Pilot for Autopilot {
             self.plan(game);
         }
         let rider = game.rider().motion.position;
+        if let Some((index, StallionState::BreakingOut)) = game.stallion()
+            && let Some(stallion) = game.horses().nth(index).map(|horse| horse.motion)
+        {
+            let ahead = stallion.position + stallion.heading * (LEAD_S * stallion.speed_mps);
+            return Input::toward(rider, ahead, true);
+        }
         let distance_m = rider.distance(self.drive_point);
         if distance_m < 5.0 {
             return Input::toward(rider, self.drive_point + 3.0 * self.drive_direction, false);
@@ -84,6 +100,10 @@ impl Pilot for Autopilot {
             direction: (self.to_drive_point.ahead(rider, 4.5) - rider).normalize_or_zero(),
             sprint: distance_m > 8.0,
         }
+    }
+
+    fn dog_order(&mut self, game: &Game) -> Option<Vec2> {
+        game.dog().and_then(|_| game.dog_target())
     }
 }
 

@@ -6,7 +6,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use glam::{IVec2, Vec2};
 use horsepower_herd::Land;
 
-use crate::Level;
+use crate::level::Level;
 
 const CELL_M: f32 = 1.5;
 /// A cell this near an edge is impassable. It is over half a cell's diagonal, so that no step can

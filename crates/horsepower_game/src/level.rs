@@ -5,70 +5,35 @@ use std::time::Duration;
 use glam::Vec2;
 use horsepower_herd::{Clearance, Land};
 
-/// Half the thickness of a fence.
-const RAIL_RADIUS_M: f32 = 0.2;
+use crate::{
+    medal::Medal,
+    river::River,
+    shapes::{Obstacle, Rect, Segment},
+};
 
-/// A straight piece of fence, or a gate's opening.
+/// What a level adds to the plain rules.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Segment {
-    /// One end.
-    pub start: Vec2,
-    /// The other end.
-    pub end: Vec2,
+pub(crate) struct Features {
+    pub(crate) river: Option<River>,
+    pub(crate) has_timed_gate: bool,
+    /// The first horse of the first band is a stallion.
+    pub(crate) has_stallion: bool,
+    pub(crate) has_dog: bool,
+    /// Where each wolf waits, outside the fence.
+    pub(crate) wolf_dens: &'static [Vec2],
+    /// How long the light takes to fail.
+    pub(crate) dusk: Option<Duration>,
 }
 
-impl Segment {
-    /// The point halfway along.
-    pub fn middle(&self) -> Vec2 {
-        self.start.midpoint(self.end)
-    }
-
-    fn clearance(&self, at: Vec2) -> Clearance {
-        Clearance::from_segment(at, self.start, self.end, RAIL_RADIUS_M)
-    }
-}
-
-/// A rectangle along the axes.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Rect {
-    /// The corner with the least x and z.
-    pub min: Vec2,
-    /// The opposite corner.
-    pub max: Vec2,
-}
-
-impl Rect {
-    /// The middle.
-    pub fn centre(&self) -> Vec2 {
-        self.min.midpoint(self.max)
-    }
-
-    /// Whether a point is inside it or on its edge.
-    pub fn contains(&self, point: Vec2) -> bool {
-        point.cmpge(self.min).all() && point.cmple(self.max).all()
-    }
-}
-
-/// What an obstacle looks like. Every kind blocks movement in the same way.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum ObstacleKind {
-    /// Water.
-    Pond,
-    /// A boulder.
-    Rock,
-    /// A tree, whose radius is that of the ground around its trunk.
-    Tree,
-}
-
-/// A disc that neither horses nor the rider can enter.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Obstacle {
-    /// What it looks like.
-    pub kind: ObstacleKind,
-    /// Its middle.
-    pub centre: Vec2,
-    /// Its radius.
-    pub radius_m: f32,
+impl Features {
+    pub(crate) const NONE: Self = Self {
+        river: None,
+        has_timed_gate: false,
+        has_stallion: false,
+        has_dog: false,
+        wolf_dens: &[],
+        dusk: None,
+    };
 }
 
 /// A fenced field with a pen, and the horses to be driven into it.
@@ -76,7 +41,7 @@ pub struct Obstacle {
 pub struct Level {
     /// Its title, which no other level has.
     pub name: &'static str,
-    /// Half the size of the rectangle about the origin that holds all of it: at most 45 by 32 m.
+    /// Half the size of the rectangle about the origin that holds all of it.
     pub half_size_m: Vec2,
     /// The ground inside the pen.
     pub pen: Rect,
@@ -93,9 +58,52 @@ pub struct Level {
     pub(crate) rider_start: Vec2,
     /// From 0, for a band that moves as one, to 1, for horses that scatter.
     pub(crate) wildness: f32,
+    pub(crate) briefing: &'static str,
+    /// The seconds within which a win earns gold, and silver.
+    pub(crate) medal_seconds: (u64, u64),
+    pub(crate) features: Features,
 }
 
 impl Level {
+    /// A sentence or two that tell the player what is new in it.
+    pub fn briefing(&self) -> &'static str {
+        self.briefing
+    }
+
+    /// The slowest win that earns a medal.
+    pub fn medal_time(&self, medal: Medal) -> Duration {
+        match medal {
+            Medal::Gold => Duration::from_secs(self.medal_seconds.0),
+            Medal::Silver => Duration::from_secs(self.medal_seconds.1),
+            Medal::Bronze => self.time_limit,
+        }
+    }
+
+    /// The medal for a win in this time.
+    pub fn medal_for(&self, time: Duration) -> Medal {
+        let mut medals = Medal::BEST_FIRST.into_iter();
+        let earned = medals.find(|&medal| time <= self.medal_time(medal));
+        earned.unwrap_or(Medal::Bronze)
+    }
+
+    /// The river that crosses it, if one does.
+    pub fn river(&self) -> Option<River> {
+        self.features.river
+    }
+
+    /// Whether its gate shuts during a round. See [`Game::gate`](crate::Game::gate).
+    pub fn has_timed_gate(&self) -> bool {
+        self.features.has_timed_gate
+    }
+
+    /// Half the size of the rectangle that an ambient herd must keep out of. The small levels share
+    /// one, so that such a herd can stay as it is between them.
+    pub fn reserved_half_size_m(&self) -> Vec2 {
+        const SMALLEST_M: Vec2 = Vec2::new(45.0, 32.0);
+        const MARGIN_M: Vec2 = Vec2::new(3.0, 5.0);
+        self.half_size_m.max(SMALLEST_M) + MARGIN_M
+    }
+
     /// Every piece of fence, the pen's included.
     pub fn fences(&self) -> impl Iterator<Item = Segment> + use<> {
         let pieces = self
@@ -116,6 +124,19 @@ impl Level {
         across * across.dot(self.pen.centre() - self.gate.start).signum()
     }
 
+    /// Whether a point is in the ford's water.
+    pub(crate) fn is_in_ford(&self, at: Vec2) -> bool {
+        self.river()
+            .is_some_and(|river| river.ford_clearance(at).distance_m < 0.0)
+    }
+
+    /// Where a horse must go next: across the ford if that is in its way, or else to the gate.
+    pub(crate) fn next_waypoint(&self, at: Vec2) -> Vec2 {
+        let gate = self.gate.middle();
+        let far_bank = self.river().and_then(|river| river.far_bank(at, gate));
+        far_bank.unwrap_or(gate + self.into_pen())
+    }
+
     /// The clearance from the fences alone.
     pub(crate) fn fence_clearance(&self, at: Vec2) -> Clearance {
         let clearances = self.fences().map(|fence| fence.clearance(at));
@@ -125,9 +146,9 @@ impl Level {
 
 impl Land for Level {
     fn clearance(&self, at: Vec2) -> Clearance {
-        self.obstacles
-            .iter()
-            .map(|obstacle| Clearance::from_circle(at, obstacle.centre, obstacle.radius_m))
+        let obstacles = self.obstacles.iter().map(|obstacle| obstacle.clearance(at));
+        obstacles
+            .chain(self.river().map(|river| river.clearance(at)))
             .fold(self.fence_clearance(at), Clearance::nearer)
     }
 }

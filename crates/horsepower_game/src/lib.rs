@@ -8,7 +8,7 @@
 //! use std::time::Duration;
 //! use horsepower_game::{Autopilot, Game, Level, Outcome};
 //!
-//! let level = Level::ALL[0];
+//! let level = Level::all()[0];
 //! let (mut game, mut pilot) = (Game::new(level), Autopilot::new(level));
 //! while game.outcome().is_none() {
 //!     game.advance(Duration::from_secs(1) / 30, &mut pilot);
@@ -24,24 +24,48 @@
 
 mod autopilot;
 mod compat;
+mod dog;
+mod feature_state;
 mod flow_field;
+mod ford;
 mod game;
+mod gate;
+mod herder;
 mod input;
+mod journey;
 mod level;
-mod level_data;
+mod levels;
+mod marked_herd;
 mod marked_horse;
+mod math;
+mod medal;
+mod pen;
 mod pilot;
 mod recording;
 mod rider;
+mod river;
+mod runner;
+mod shapes;
 mod snapshot;
+mod stallion;
+mod surroundings;
 mod tick;
+mod tutorial;
+mod wolf;
 
 pub use autopilot::Autopilot;
 #[expect(deprecated, reason = "the old names stay public")]
 pub use compat::Figure;
 pub use game::{Game, Outcome};
+pub use gate::GateState;
 pub use input::Input;
-pub use level::{Level, Obstacle, ObstacleKind, Rect, Segment};
+pub use journey::Journey;
+pub use level::Level;
+pub use medal::Medal;
 pub use pilot::Pilot;
 pub use recording::Recording;
-pub use snapshot::HorseSnapshot;
+pub use river::River;
+pub use shapes::{Obstacle, ObstacleKind, Rect, Segment};
+pub use snapshot::{CanineSnapshot, HorseSnapshot};
+pub use stallion::StallionState;
+pub use tutorial::Lesson;

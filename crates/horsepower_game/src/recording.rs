@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Input, Level};
+use crate::{input::Input, level::Level};
 
 /// An input as integers, which any file format keeps exactly. The game acts only on these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,12 +37,18 @@ impl From<PackedInput> for Input {
     }
 }
 
+/// An order to the dog: its tick, and the x and z of its target in whole metres.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+struct DogOrder(u32, i16, i16);
+
 /// The input of every tick of one game. A reference to it is a [`Pilot`](crate::Pilot) that
 /// plays it again.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recording {
     level: String,
     commands: Vec<PackedInput>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    dog_orders: Vec<DogOrder>,
 }
 
 impl Recording {
@@ -50,11 +56,22 @@ impl Recording {
         Self {
             level: level.name.to_owned(),
             commands: Vec::with_capacity(max_ticks),
+            dog_orders: Vec::new(),
         }
     }
 
-    pub(crate) fn push(&mut self, command: PackedInput) {
-        self.commands.push(command);
+    pub(crate) fn push(&mut self, input: Input, dog_order: Option<Vec2>) {
+        if let Some(target) = dog_order.filter(|target| target.is_finite()) {
+            let (tick, target) = (self.commands.len() as u32, target.round());
+            self.dog_orders
+                .push(DogOrder(tick, target.x as i16, target.y as i16));
+        }
+        self.commands.push(input.into());
+    }
+
+    pub(crate) fn dog_order_at(&self, tick: u32) -> Option<Vec2> {
+        let &DogOrder(_, x, z) = self.dog_orders.iter().find(|order| order.0 == tick)?;
+        Some(Vec2::new(x.into(), z.into()))
     }
 
     pub(crate) fn input_at(&self, tick: u32) -> Input {
@@ -64,9 +81,8 @@ impl Recording {
 
     /// The level that it was played on; `None` if there is none of that name.
     pub fn level(&self) -> Option<Level> {
-        Level::ALL
-            .into_iter()
-            .find(|level| level.name == self.level)
+        let mut levels = Level::all().iter().copied();
+        levels.find(|level| level.name == self.level)
     }
 }
 

@@ -4,10 +4,17 @@
 use glam::Vec2;
 use horsepower_herd::{Breed, Gait, Land, Motion};
 
-use crate::{Input, Level, level::WithGateShut, tick::TICK_S};
+use crate::{
+    input::Input,
+    level::{Level, WithGateShut},
+    tick::TICK_S,
+};
 
+/// The size of the rider's horse, where an average one is 1.
+pub(crate) const SIZE: f32 = 1.05;
 const CANTER_MPS: f32 = 6.2;
-const GALLOP_MPS: f32 = 11.0;
+pub(crate) const GALLOP_MPS: f32 = 11.0;
+const WADING_MPS: f32 = 3.5;
 /// Close behind marked horses it drops to a trot by itself, so that holding one key drives a band
 /// and does not split it.
 const DRIVING_MPS: f32 = 3.5;
@@ -22,25 +29,31 @@ const GALLOP_TURN_RAD_PER_S: f32 = 2.6;
 /// The rate of turn for each unit of heading error.
 const STEERING_PER_S: f32 = 9.0;
 /// The middle of its body keeps this far from fences and obstacles.
-pub(crate) const RADIUS_M: f32 = 0.9;
+const RADIUS_M: f32 = 0.9;
 
 /// Moves the rider by one tick. `horses` are the marked ones that are still loose.
-pub(crate) fn ride(
+pub(crate) fn ride_in_field(
     rider: &mut Motion,
     input: Input,
     horses: impl Iterator<Item = Vec2>,
     level: &Level,
 ) {
-    let land = WithGateShut(level);
-    let (course, throttle) = input.direction.normalize_and_length();
+    let full_mps = if level.is_in_ford(rider.position) {
+        WADING_MPS
+    } else if input.sprint {
+        GALLOP_MPS
+    } else {
+        cruise_speed_mps(rider, horses)
+    };
+    ride(rider, input.direction, full_mps, &WithGateShut(level));
+}
+
+/// Moves the rider by one tick, at up to `full_mps`.
+pub(crate) fn ride(rider: &mut Motion, direction: Vec2, full_mps: f32, land: &impl Land) {
+    let (course, throttle) = direction.normalize_and_length();
     let mut target_mps = 0.0;
     if throttle > 0.0 {
-        let course = along_edges(course, rider, &land);
-        let full_mps = if input.sprint {
-            GALLOP_MPS
-        } else {
-            cruise_speed_mps(rider, horses)
-        };
+        let course = along_edges(course, rider, land);
         let straightness = 0.6 + 0.4 * course.normalize_or_zero().dot(rider.heading);
         target_mps = full_mps * throttle.min(1.0) * straightness * course.length();
         turn(rider, course.normalize_or(rider.heading));

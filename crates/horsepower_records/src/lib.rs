@@ -65,7 +65,7 @@ mod text;
 pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
 #[expect(deprecated, reason = "the old names stay public")]
 pub use compat::Home;
-pub use data_dir::{BestTimes, DataDir};
+pub use data_dir::{BestTimes, DataDir, Ghost};
 pub use error::Error;
 pub use history::History;
 pub use jsonl::Skipped;

@@ -14,11 +14,13 @@
 //! assert!(!valley.tile_mesh(nearest, Detail::LOW).indices.is_empty());
 //! ```
 
+mod canine;
 mod detail;
 mod grass;
 mod ground_color;
 mod lakes;
 mod lighting;
+mod limb;
 mod marker;
 mod mesh;
 mod mountains;
@@ -27,6 +29,7 @@ mod paddock;
 mod playing_field;
 mod props;
 mod rider;
+mod river;
 mod scatter;
 mod sky;
 mod standing;
@@ -36,13 +39,14 @@ mod tile;
 mod valley;
 mod water;
 
+pub use canine::Canine;
 pub use detail::Detail;
 pub use lakes::lakes;
 pub use lighting::{HAZE, Sunlight, TO_SUN};
 pub use marker::marker;
 pub use mesh::Mesh;
 pub use mountains::{MountainSector, Mountains, mountains};
-pub use paddock::{paddock, ponds};
+pub use paddock::{gate_leaf, paddock, ponds};
 pub use rider::rider;
 pub use sky::sky;
 pub use standing::StandingMesh;

@@ -99,11 +99,11 @@ fn the_textures_are_unchanged() {
 #[test]
 fn the_meshes_of_the_game_are_unchanged() {
     use horsepower_valley::{marker, paddock, ponds, rider};
-    let levels = Level::ALL
+    let levels = Level::all()
         .iter()
         .flat_map(|level| [paddock(level), ponds(level)]);
     assert_eq!(
         hash_meshes(levels.chain([rider(), marker(Vec3::X)])),
-        0x33bd_e0a6_031a_e033
+        0xa58b_d5ac_80fe_4c5e
     );
 }

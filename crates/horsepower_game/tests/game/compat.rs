@@ -9,3 +9,9 @@ fn a_snapshot_can_be_taken_apart_under_its_old_name() {
     let Figure { fear, penned, .. } = Game::new(Level::ALL[0]).rider();
     assert_eq!((fear, penned), (0.0, false));
 }
+
+#[test]
+fn the_old_list_of_levels_is_the_start_of_the_new_one() {
+    let old: [Level; 5] = Level::ALL;
+    assert!(Level::all().starts_with(&old));
+}

@@ -1,5 +1,6 @@
 //! The game, played through its public API.
 
 mod compat;
+mod features;
 mod pinned;
 mod rounds;

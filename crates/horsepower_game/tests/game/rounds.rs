@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use horsepower_game::{Autopilot, Game, Input, Level, Outcome, Pilot, Recording, Segment};
+use horsepower_game::{Autopilot, Game, Input, Level, Medal, Outcome, Pilot, Recording, Segment};
 use horsepower_herd::Land;
 
 fn positions(game: &Game) -> Vec<Vec2> {
@@ -59,6 +59,12 @@ pub fn play(level: Level, fps: u32, mut pilot: impl Pilot) -> Game {
 /// A player who acts on what they saw a third of a second ago, with eight directions on keys.
 struct Clumsy(Autopilot, [Input; 20]);
 
+impl Clumsy {
+    fn new(level: Level) -> Self {
+        Self(Autopilot::new(level), [Input::default(); 20])
+    }
+}
+
 impl Pilot for Clumsy {
     fn input(&mut self, game: &Game) -> Input {
         let wanted = self.0.input(game);
@@ -71,15 +77,38 @@ impl Pilot for Clumsy {
             },
         )
     }
+
+    fn dog_order(&mut self, game: &Game) -> Option<Vec2> {
+        let remembers = game.ticks().is_multiple_of(5 * Game::TICKS_PER_S);
+        self.0.dog_order(game).filter(|_| remembers)
+    }
+}
+
+/// A player who gallops straight at one horse after another.
+pub struct Charging;
+
+impl Pilot for Charging {
+    fn input(&mut self, game: &Game) -> Input {
+        let target = game
+            .horses()
+            .nth((game.ticks() / 400) as usize % game.level().horse_count());
+        let direction = target.map_or(Vec2::ZERO, |horse| {
+            horse.motion.position - game.rider().motion.position
+        });
+        Input {
+            direction,
+            sprint: true,
+        }
+    }
 }
 
 #[test]
-fn a_scripted_player_wins_every_level() {
-    for level in Level::ALL {
+fn a_scripted_player_wins_gold_on_every_level() {
+    for &level in Level::all() {
         let game = play(level, 60, Autopilot::new(level));
         assert_eq!(
-            (game.outcome(), game.penned()),
-            (Some(Outcome::Won), level.horse_count()),
+            (game.outcome(), game.penned(), level.medal_for(game.time())),
+            (Some(Outcome::Won), level.horse_count(), Medal::Gold),
             "{}",
             level.name
         );
@@ -88,19 +117,15 @@ fn a_scripted_player_wins_every_level() {
 
 #[test]
 fn a_clumsy_one_wins_too() {
-    for level in Level::ALL {
-        let game = play(
-            level,
-            60,
-            Clumsy(Autopilot::new(level), [Input::default(); 20]),
-        );
+    for &level in Level::all() {
+        let game = play(level, 60, Clumsy::new(level));
         assert_eq!(game.outcome(), Some(Outcome::Won), "{}", level.name);
     }
 }
 
 #[test]
 fn a_player_who_does_nothing_pens_nothing() {
-    for level in Level::ALL {
+    for &level in Level::all() {
         let game = play(level, 30, Input::default());
         assert_eq!(
             (game.outcome(), game.penned(), game.time()),
@@ -111,22 +136,7 @@ fn a_player_who_does_nothing_pens_nothing() {
 
 #[test]
 fn a_reckless_player_gets_nobody_through_a_fence() {
-    struct Charging;
-    impl Pilot for Charging {
-        fn input(&mut self, game: &Game) -> Input {
-            let target = game
-                .horses()
-                .nth((game.ticks() / 400) as usize % game.level().horse_count());
-            let direction = target.map_or(Vec2::ZERO, |horse| {
-                horse.motion.position - game.rider().motion.position
-            });
-            Input {
-                direction,
-                sprint: true,
-            }
-        }
-    }
-    for level in Level::ALL {
+    for &level in Level::all() {
         let game = play(level, 60, Charging);
         assert!(!level.pen.contains(game.rider().motion.position));
     }
@@ -134,7 +144,7 @@ fn a_reckless_player_gets_nobody_through_a_fence() {
 
 #[test]
 fn a_saved_recording_replays_alike_at_any_frame_rate() {
-    let level = Level::ALL[2];
+    let level = Level::all()[2];
     let game = play(level, 60, Autopilot::new(level));
     let saved = serde_json::to_string(game.recording()).unwrap();
     let recording: Recording = serde_json::from_str(&saved).unwrap();
@@ -150,7 +160,7 @@ fn a_saved_recording_replays_alike_at_any_frame_rate() {
 
 #[test]
 fn a_stall_costs_the_player_a_quarter_of_a_second_at_most() {
-    let mut game = Game::new(Level::ALL[0]);
+    let mut game = Game::new(Level::all()[0]);
     game.advance(Duration::from_secs(10), Input::default());
     assert_eq!(game.time(), Duration::from_millis(250));
 }

@@ -1,5 +1,6 @@
 //! The per-user data directory.
 
+mod ghosts;
 mod times;
 
 use std::{
@@ -16,8 +17,8 @@ use serde::{
     de::{DeserializeOwned, IgnoredAny},
 };
 
-pub use self::times::BestTimes;
 use self::times::TimeRecord;
+pub use self::{ghosts::Ghost, times::BestTimes};
 use crate::{
     Error, History, RunResult,
     atomic_write::Destination,
@@ -32,7 +33,8 @@ const SETTINGS: &str = "settings.json";
 const SETTINGS_LOCK: &str = "settings.lock";
 const DAMAGED_SETTINGS: &str = "settings.damaged.json";
 
-/// The folder that holds a user's scores, settings and best times. The first write makes it.
+/// The folder that holds a user's scores, settings, best times and ghosts. The first write makes
+/// it.
 ///
 /// Any number of programs may use it at once. A kill, a full disk or a damaged line loses nothing
 /// that was saved before, and what a later Horsepower wrote is never overwritten.
@@ -70,11 +72,13 @@ impl DataDir {
         &self.folder
     }
 
-    /// Every file that it keeps, whether or not the file exists yet.
+    /// Every file that it keeps. All but the ghosts are listed even before they exist.
     pub fn files(&self) -> Vec<PathBuf> {
         [SCORES, TIMES, SETTINGS, SETTINGS_LOCK, DAMAGED_SETTINGS]
             .map(|name| self.folder.join(name))
-            .into()
+            .into_iter()
+            .chain(ghosts::files_in(&self.folder))
+            .collect()
     }
 
     /// Adds a result to the history.
@@ -101,6 +105,26 @@ impl DataDir {
     pub fn best_times(&self) -> Result<BestTimes, Error> {
         let (wins, skipped) = jsonl::read(&self.folder.join(TIMES), TimeRecord::parse)?;
         Ok(BestTimes::new(wins, skipped))
+    }
+
+    /// Keeps the inputs of a win on `level`, unless a ghost as fast is there. Returns whether it
+    /// did. A damaged ghost is replaced, and one that a later Horsepower wrote is not.
+    pub fn record_ghost<T: Serialize + DeserializeOwned>(
+        &self,
+        level: &str,
+        time: Duration,
+        inputs: &T,
+    ) -> Result<bool, Error> {
+        ghosts::write_if_faster(
+            &self.path_to_write(&ghosts::file_name(level))?,
+            time,
+            inputs,
+        )
+    }
+
+    /// The fastest round on `level` whose inputs were kept, if there is one.
+    pub fn ghost<T: DeserializeOwned>(&self, level: &str) -> Result<Option<Ghost<T>>, Error> {
+        ghosts::read(&self.folder.join(ghosts::file_name(level)))
     }
 
     /// The settings last saved, if any. Give `T` `#[serde(default)]`, so that it can gain fields.

@@ -3,6 +3,7 @@
 mod compare;
 mod compat;
 mod format_1;
+mod ghosts;
 mod history;
 mod output;
 mod results;

@@ -1,52 +1,17 @@
-//! The five built-in levels.
-//!
-//! Each pen lies outside its field, at the end of a funnel, and each field's corners are cut off,
-//! so that there is no pocket in which a horse can hide from the rider.
+//! The five levels with no features. Their rules are those of version 0.1.0.
 
 use std::time::Duration;
 
-use glam::{Vec2, vec2};
+use glam::vec2;
 
+use super::shorthand::{obstacle, polyline, rect, segment};
 use crate::{
-    Level, Obstacle,
-    ObstacleKind::{self, Pond, Rock, Tree},
-    Rect, Segment,
+    level::{Features, Level},
+    shapes::ObstacleKind::{Pond, Rock, Tree},
 };
 
-impl Level {
-    /// Every level, easiest first.
-    pub const ALL: [Self; 5] = [HOME_PADDOCK, MILLPOND, TWO_BANDS, NARROWS, WILD_ONES];
-}
-
-const fn obstacle(kind: ObstacleKind, x: f32, z: f32, radius_m: f32) -> Obstacle {
-    Obstacle {
-        kind,
-        centre: vec2(x, z),
-        radius_m,
-    }
-}
-
-const fn rect(min: Vec2, max: Vec2) -> Rect {
-    Rect { min, max }
-}
-
-const fn segment(start: Vec2, end: Vec2) -> Segment {
-    Segment { start, end }
-}
-
-/// Converts integer pairs to points, which keeps the fences below short and readable.
-const fn polyline<const N: usize>(pairs: [(i8, i8); N]) -> [Vec2; N] {
-    let mut corners = [Vec2::ZERO; N];
-    let mut index = 0;
-    while index < N {
-        corners[index] = vec2(pairs[index].0 as f32, pairs[index].1 as f32);
-        index += 1;
-    }
-    corners
-}
-
 #[rustfmt::skip]
-const HOME_PADDOCK: Level = Level {
+pub(super) const HOME_PADDOCK: Level = Level {
     name: "Home Paddock",
     half_size_m: vec2(42.0, 32.0),
     pen: rect(vec2(14.0, -32.0), vec2(30.0, -21.0)),
@@ -60,10 +25,13 @@ const HOME_PADDOCK: Level = Level {
     bands: &[(vec2(-20.0, 14.0), 5)],
     rider_start: vec2(-35.0, 24.0),
     wildness: 0.0,
+    briefing: "Horses move away from you. Get behind them, and drive them between the flags.",
+    medal_seconds: (22, 35),
+    features: Features::NONE,
 };
 
 #[rustfmt::skip]
-const MILLPOND: Level = Level {
+pub(super) const MILLPOND: Level = Level {
     name: "The Millpond",
     half_size_m: vec2(45.0, 32.0),
     pen: rect(vec2(-39.0, -32.0), vec2(-23.0, -21.0)),
@@ -83,10 +51,13 @@ const MILLPOND: Level = Level {
     bands: &[(vec2(29.0, -6.0), 7)],
     rider_start: vec2(30.0, -24.0),
     wildness: 0.2,
+    briefing: "The pond is in the way. Take the band round it, and keep to its outer side.",
+    medal_seconds: (38, 58),
+    features: Features::NONE,
 };
 
 #[rustfmt::skip]
-const TWO_BANDS: Level = Level {
+pub(super) const TWO_BANDS: Level = Level {
     name: "Two Bands",
     half_size_m: vec2(45.0, 32.0),
     pen: rect(vec2(-8.0, -32.0), vec2(8.0, -21.0)),
@@ -107,10 +78,13 @@ const TWO_BANDS: Level = Level {
     bands: &[(vec2(-29.0, 16.0), 5), (vec2(31.0, 15.0), 4)],
     rider_start: vec2(-3.0, 27.0),
     wildness: 0.4,
+    briefing: "Pen one band and go back for the other, or join them and make one trip.",
+    medal_seconds: (70, 105),
+    features: Features::NONE,
 };
 
 #[rustfmt::skip]
-const NARROWS: Level = Level {
+pub(super) const NARROWS: Level = Level {
     name: "The Narrows",
     half_size_m: vec2(45.0, 32.0),
     pen: rect(vec2(22.0, -32.0), vec2(38.0, -21.0)),
@@ -133,10 +107,13 @@ const NARROWS: Level = Level {
     bands: &[(vec2(-16.0, -16.0), 6), (vec2(-33.0, -8.0), 4)],
     rider_start: vec2(-12.0, 24.0),
     wildness: 0.6,
+    briefing: "There is one way through, beside the pond. Do not crowd them in it.",
+    medal_seconds: (82, 125),
+    features: Features::NONE,
 };
 
 #[rustfmt::skip]
-const WILD_ONES: Level = Level {
+pub(super) const WILD_ONES: Level = Level {
     name: "The Wild Ones",
     half_size_m: vec2(45.0, 32.0),
     pen: rect(vec2(-45.0, -8.0), vec2(-34.0, 8.0)),
@@ -158,4 +135,7 @@ const WILD_ONES: Level = Level {
     bands: &[(vec2(2.0, -22.0), 4), (vec2(34.0, -4.0), 4), (vec2(12.0, 21.0), 4)],
     rider_start: vec2(-20.0, 24.0),
     wildness: 1.0,
+    briefing: "These scatter if you press them. Keep your distance.",
+    medal_seconds: (96, 145),
+    features: Features::NONE,
 };
