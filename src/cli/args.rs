@@ -50,6 +50,9 @@ pub struct DemoArgs {
     /// Forget the saved settings first
     #[arg(long)]
     pub reset: bool,
+    /// Write the frames of the README's animation to this folder
+    #[arg(long, hide = true, requires = "horses")]
+    pub film: Option<PathBuf>,
     #[command(flatten)]
     pub run: RunFlags,
 }

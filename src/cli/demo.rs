@@ -56,6 +56,7 @@ fn show(args: &DemoArgs, game: Option<GameStart>) -> Result<Status> {
         saved,
         length: args.seconds.map(Duration::from_secs_f64),
         game,
+        film: args.film.clone(),
     };
     Ok(report.run(build_app(&config, options)?))
 }

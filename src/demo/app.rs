@@ -1,5 +1,6 @@
 //! Builds the demo's app.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bevy::asset::AssetEventSystems;
@@ -8,7 +9,7 @@ use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin, CrowdSettings};
 use horsepower_settings::Tuning;
 
-use super::{dropped_model, live_result, model_panel, record, saved_settings, wide_view};
+use super::{dropped_model, film, live_result, model_panel, record, saved_settings, wide_view};
 use crate::config::{HerdModel, RunConfig};
 use crate::graphics::{self, Purpose};
 use crate::play::{self, GameStart};
@@ -36,6 +37,8 @@ pub struct DemoOptions {
     pub length: Option<Duration>,
     /// Where the game opens, if the run begins in it.
     pub game: Option<GameStart>,
+    /// The folder for the frames of the README's animation.
+    pub film: Option<PathBuf>,
 }
 
 pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App> {
@@ -48,7 +51,7 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
         for (keys, effect) in KEYS {
             overlay.add_key(keys, effect);
         }
-    } else if options.game.is_some() {
+    } else if options.game.is_some() || options.film.is_some() {
         app.add_plugins(EguiPlugin::default());
     }
     // Otherwise the renderer may get a new glyph a frame late, and draw a gap in its place.
@@ -64,6 +67,9 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
         .resource_mut::<CrowdSettings>()
         .gallops_in_and_off = true;
     play::add_to(&mut app, options.game);
+    if let (Some(folder), Some(horses)) = (options.film, config.tuning.fixed_count) {
+        film::add_to(&mut app, folder, horses);
+    }
     app.add_systems(
         PreUpdate,
         respawn_herd.run_if(resource_changed::<Landscape>.or_else(resource_changed::<HerdModel>)),

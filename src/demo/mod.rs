@@ -2,6 +2,7 @@
 
 mod app;
 mod dropped_model;
+mod film;
 mod live_result;
 mod model_edit;
 mod model_panel;
