@@ -78,7 +78,11 @@ fn show_slider(mut contexts: EguiContexts, film: Res<Film>, stats: Res<CrowdStat
         .inner_margin(14);
     let contents = |ui: &mut egui::Ui| {
         let count = indicatif::HumanCount(stats.frame.count.into());
-        ui.label(egui::RichText::new(format!("{count} horses")).size(30.0).color(gold));
+        ui.label(
+            egui::RichText::new(format!("{count} horses"))
+                .size(30.0)
+                .color(gold),
+        );
         let style = ui.style_mut();
         style.override_font_id = Some(egui::FontId::proportional(18.0));
         style.visuals.override_text_color = Some(egui::Color32::WHITE);

@@ -5,7 +5,7 @@
 //! the overlay covers is copied. A scene at a lower resolution is enlarged straight into the window.
 
 use bevy::camera::{CameraOutputMode, MainPassResolutionOverride, Viewport};
-use bevy::core_pipeline::core_3d::{CORE_3D_DEPTH_FORMAT, Opaque3d, Transparent3d};
+use bevy::core_pipeline::core_3d::{AlphaMask3d, CORE_3D_DEPTH_FORMAT, Opaque3d, Transparent3d};
 use bevy::core_pipeline::upscaling::upscaling;
 use bevy::core_pipeline::{Core3d, Core3dSystems};
 use bevy::image::ToExtents;
@@ -186,6 +186,7 @@ fn draw(
     view: ViewQuery<(&ExtractedView, &ViewTarget, &ViewDepthTexture)>,
     direct: Res<DirectDraw>,
     opaque: Res<ViewBinnedRenderPhases<Opaque3d>>,
+    masked: Res<ViewBinnedRenderPhases<AlphaMask3d>>,
     transparent: Res<ViewSortedRenderPhases<Transparent3d>>,
     clear_color: Res<ClearColor>,
     mut context: RenderContext,
@@ -223,6 +224,9 @@ fn draw(
         ..default()
     });
     if let Some(phase) = opaque.get(&view.retained_view_entity) {
+        phase.render(&mut pass, world, entity)?;
+    }
+    if let Some(phase) = masked.get(&view.retained_view_entity) {
         phase.render(&mut pass, world, entity)?;
     }
     if let Some(phase) = transparent.get(&view.retained_view_entity) {

@@ -95,6 +95,15 @@ impl Material for Scenery {
         LAND_SHADER.into()
     }
 
+    /// Bevy draws masked materials after opaque ones. These two discard nothing, but are behind
+    /// most other things, whose pixels they then need not shade.
+    fn alpha_mode(&self) -> AlphaMode {
+        match self.variant.surface {
+            Surface::Ground | Surface::Sky => AlphaMode::Mask(0.0),
+            _ => AlphaMode::Opaque,
+        }
+    }
+
     fn specialize(
         _: &MaterialPipeline,
         descriptor: &mut RenderPipelineDescriptor,

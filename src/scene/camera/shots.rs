@@ -11,10 +11,10 @@ use crate::scene::landscape::Landscape;
 /// The whole herd, however large, with the nearest horses just above the bottom of the picture.
 /// `scale` is the model's.
 pub fn wide(landscape: &Landscape, scale: f32) -> OrbitCamera {
-    const BEHIND_APEX_M: f32 = 22.0;
+    const BEHIND_APEX_M: f32 = 25.0;
     const HEIGHT_M: f32 = 8.0;
     /// Up, for some sky over the peaks.
-    const PITCH_RAD: f32 = -0.035;
+    const PITCH_RAD: f32 = -0.025;
     const FOCUS_M: f32 = 60.0;
     let ground = landscape.point(APEX + Vec2::Y * BEHIND_APEX_M * scale);
     OrbitCamera::from_eye(

@@ -36,6 +36,21 @@ fn hazy(color: vec3<f32>, position: vec3<f32>) -> vec3<f32> {
     return mix(color, daylight.haze.rgb, lighting::haze_share(daylight, distance(position, view.world_position)));
 }
 
+// The share of the sun's light that passes the clouds.
+fn unclouded(position: vec3<f32>) -> f32 {
+    return lighting::sun_share(daylight, position, distance(position, view.world_position), globals.time);
+}
+
+// A texel of a map that goes round the valley. Filtering is most of a software adapter's cost.
+fn ring_texel(map: texture_2d<f32>, uv: vec2<f32>) -> vec4<f32> {
+#ifdef FULL_LIGHTING
+    return textureSampleLevel(map, picture_sampler, uv, 0.0);
+#else
+    let inside = vec2(fract(uv.x), saturate(uv.y)) * 0.99999;
+    return textureLoad(map, vec2<i32>(inside * vec2<f32>(textureDimensions(map))), 0);
+#endif
+}
+
 // A colour that already has its haze, as the picture takes it.
 fn finish(color: vec3<f32>, frag_coord: vec4<f32>) -> vec4<f32> {
 #ifdef FULL_LIGHTING

@@ -2,7 +2,7 @@
 
 #import bevy_pbr::mesh_view_bindings::{globals, view}
 #import horsepower::lighting
-#import horsepower::scenery::{Vertex, daylight, detail, detail_sampler, hazy}
+#import horsepower::scenery::{Vertex, daylight, detail, detail_sampler, hazy, unclouded}
 #ifdef FULL_LIGHTING
 #import horsepower::scenery::{mapped_share, unshadowed}
 #endif
@@ -60,7 +60,7 @@ fn light(normal: vec3<f32>, sunlit: f32) -> vec3<f32> {
     let facing = dot(normal, daylight.to_sun);
 #ifdef GROUND
     // Blades stand up, so grass catches a sun that only grazes the ground.
-    return daylight.ambient + daylight.sun * sunlit * saturate(0.09 + 0.8 * facing);
+    return daylight.ambient + daylight.sun * sunlit * saturate(0.2 + 0.72 * facing);
 #else
     // Leaves let some light through.
     return daylight.ambient * (1.1 + 0.3 * normal.y) + daylight.sun * sunlit * saturate(0.15 + 0.7 * facing);
@@ -87,7 +87,7 @@ fn vertex(vertex: Vertex) -> Varyings {
 #ifdef FLAT_SHADOW
     let sunlit = 0.1;
 #else
-    let sunlit = lighting::sun_share(daylight, position, globals.time);
+    let sunlit = unclouded(position);
 #endif
     return Varyings(clip, hazy(lighting::soften_highlights(vertex.color.rgb * light(normal, sunlit)), position));
 #endif
@@ -120,7 +120,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     }
     sunlit = mapped * max(sunlit - 1.0 + mapped, 0.0);
 #endif
-    sunlit = (0.1 + 0.9 * sunlit) * lighting::sun_share(daylight, in.position, globals.time);
+    sunlit = (0.1 + 0.9 * sunlit) * unclouded(in.position);
     return lighting::finish_fully(albedo * light(normal, sunlit), in.position, in.clip);
 #else
     return vec4(in.color, 1.0);

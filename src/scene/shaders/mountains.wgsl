@@ -2,7 +2,7 @@
 
 #import bevy_pbr::mesh_view_bindings::view
 #import horsepower::lighting
-#import horsepower::scenery::{Vertex, daylight, detail, detail_sampler, finish, picture, picture_sampler}
+#import horsepower::scenery::{Vertex, daylight, detail, finish, picture, ring_texel}
 
 const SNOW = vec3(0.62, 0.64, 0.68);
 // The peaks stand above the mist, in air of this density.
@@ -28,8 +28,8 @@ fn vertex(vertex: Vertex) -> Varyings {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4<f32> {
-    let cover = textureSampleLevel(picture, picture_sampler, in.uv, 0.0);
-    let relief = textureSampleLevel(detail, detail_sampler, in.uv, 0.0);
+    let cover = ring_texel(picture, in.uv);
+    let relief = ring_texel(detail, in.uv);
     let albedo = mix(cover.rgb * cover.rgb, SNOW, saturate(14.0 * cover.a - 6.5));
 
     let level = 2.0 * relief.rg - 1.0;

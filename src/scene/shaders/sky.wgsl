@@ -1,7 +1,7 @@
 // The sky, its clouds and the sun.
 
 #import bevy_pbr::mesh_view_bindings::view
-#import horsepower::scenery::{Vertex, clear_sky, cloud_uv, daylight, finish, picture, picture_sampler, sun_on_cloud, with_cloud}
+#import horsepower::scenery::{Vertex, clear_sky, cloud_uv, daylight, finish, picture, ring_texel, sun_on_cloud, with_cloud}
 
 // Behind the mountains.
 const RADIUS_M: f32 = 40000.0;
@@ -38,5 +38,5 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
 #else
     let clear = in.color;
 #endif
-    return finish(with_cloud(clear, textureSampleLevel(picture, picture_sampler, in.uv, 0.0), in.to_sun), in.clip);
+    return finish(with_cloud(clear, ring_texel(picture, in.uv), in.to_sun), in.clip);
 }

@@ -2,7 +2,7 @@
 
 #import bevy_pbr::mesh_view_bindings::{globals, view}
 #import horsepower::lighting
-#import horsepower::scenery::{Vertex, clear_sky, cloud_uv, daylight, detail, detail_sampler, finish, hazy, picture, picture_sampler, sun_on_cloud, with_cloud}
+#import horsepower::scenery::{Vertex, clear_sky, cloud_uv, daylight, detail, detail_sampler, finish, hazy, picture, picture_sampler, sun_on_cloud, unclouded, with_cloud}
 
 // The red of a bed at the water's edge. See `bed_color` in Rust.
 const EDGE_RED: f32 = 0.2;
@@ -34,7 +34,7 @@ fn fragment(in: Varyings) -> @location(0) vec4<f32> {
     let cloud = textureSampleLevel(picture, picture_sampler, cloud_uv(way), 0.0);
     let sky = with_cloud(clear_sky(way), cloud, sun_on_cloud(way));
 
-    let sun = daylight.sun * lighting::sun_share(daylight, in.position, globals.time);
+    let sun = daylight.sun * unclouded(in.position);
     let light = daylight.ambient + sun * daylight.to_sun.y;
     let shallowness = saturate(in.bed.r / EDGE_RED);
     let grazing = 1.0 - saturate(dot(normal, to_eye));

@@ -138,9 +138,10 @@ impl BinRange<'_> {
 
     pub fn draw(&self) -> Draw {
         let settings = &self.context.settings;
-        // Finer levels get more dust. Simple shading spends less on all but the finest.
-        let fineness = (self.job.model.lods().len() - self.bin.lod) as u32
-            - u32::from(settings.shading == Shading::Simple && self.bin.lod > 0);
+        // Finer levels get more dust. Simple shading is for adapters that blend slowly.
+        let fineness = (self.job.model.lods().len() - self.bin.lod) as u32;
+        let is_sparing = settings.shading == Shading::Simple && self.bin.lod > 0;
+        let fineness = if is_sparing { fineness / 2 } else { fineness };
         let has_dust = !settings.dust.is_fully_transparent();
         Draw {
             species: self.bin.species,

@@ -78,11 +78,12 @@ fn fragment(in: Varyings) -> Output {
     let position = vec4(in.origin_and_ray.xy + depth_m * in.origin_and_ray.zw, -depth_m, 1.0);
     let clip = view.clip_from_view * position;
     let world_position = (view.world_from_view * position).xyz;
-    let lit = pixel.color * lighting::cloud_shade(daylight, world_position, globals.time);
+    let distance_m = length(position.xyz);
+    let lit = pixel.color * lighting::cloud_shade(daylight, world_position, distance_m, globals.time);
 #ifdef FULL_LIGHTING
     let color = lighting::finish_fully(lit, world_position, in.clip).rgb;
 #else
-    let haze = lighting::haze_share(daylight, length(position.xyz));
+    let haze = lighting::haze_share(daylight, distance_m);
     let color = mix(lighting::soften_highlights(lit), daylight.haze.rgb, haze);
 #endif
     return Output(vec4(color, pixel.opacity), clip.z / clip.w);

@@ -53,7 +53,7 @@ fn vertex(animal: Instance, @builtin(vertex_index) index: u32) -> Varyings {
     let lift = min((0.05 + 0.0012 * distance_m) / max(to_eye.y - dot(to_eye.xz, animal.heading_and_slope.zw), 0.01), 0.05);
     let clip = view.clip_from_world * vec4(position + to_eye * lift, 1.0);
 
-    let sunlit = lighting::sun_share(daylight, animal.position, globals.time);
+    let sunlit = lighting::sun_share(daylight, animal.position, distance_m, globals.time);
     let opacity = (0.2 + 0.42 * sunlit) / (1.0 + 0.2 * abs(altitude_of(animal)) / species.height_m);
     return Varyings(clip, at, vec4(axes, opacity * (1.0 - lighting::haze_share(daylight, distance_m))));
 }

@@ -39,14 +39,14 @@ fn vertex(animal: Instance, vertex: skin::Vertex) -> Varyings {
     out.color = vec4(vertex.color.rgb, -1.0);
     let openness = 1.0;
 #endif
-    let tint = tint_and_lean_of(animal).rgb * lighting::cloud_shade(daylight, animal.position, globals.time);
+    let to_eye = view.world_position - placed.position;
+    let distance_m = length(to_eye);
+    let tint = tint_and_lean_of(animal).rgb * lighting::cloud_shade(daylight, animal.position, distance_m, globals.time);
 #ifdef FULL_LIGHTING
     out.position = placed.position;
     out.tint = tint;
     out.normal_and_openness = vec4(placed.normal, openness);
 #else
-    let to_eye = view.world_position - placed.position;
-    let distance_m = length(to_eye);
     // Brighter toward the sky and along the outline, which gives shape to the side in shade.
     let rim = 1.0 - abs(dot(placed.normal, to_eye)) / distance_m;
     let sky = daylight.ambient * (0.35 * placed.normal.y + 0.8 * rim * rim * rim);

@@ -33,21 +33,23 @@ fn waves(phases: vec4<f32>) -> vec4<f32> {
 
 // The share of the sun's light that passes the clouds. Each wave has a whole number of periods in
 // an hour, after which Bevy's `globals.time` wraps.
-fn sun_share(daylight: Daylight, position: vec3<f32>, time_s: f32) -> f32 {
+fn sun_share(daylight: Daylight, position: vec3<f32>, distance_m: f32, time_s: f32) -> f32 {
     let at = vec3(position.xz / 1000.0, time_s / 3600.0);
     let bends = waves(vec4(3.1, -5.3, 9.7, 1.3) * at.x + vec4(4.3, 2.3, -3.7, -11.3) * at.y + vec4(-73.0, 131.0, -211.0, -9.0) * at.z);
     let phases = vec4(1.9, 0.7, -1.3, 3.7) * at.x + vec4(0.9, -2.3, -3.1, -2.9) * at.y + vec4(-53.0, -7.0, 47.0, -83.0) * at.z;
     let cloud = dot(waves(phases + 0.09 * bends + vec4(0.69, 0.93, 0.45, 0.61)), vec4(1.0, 1.0, 0.8, 0.6));
-    return 1.0 - daylight.cloud_shadows * smoothstep(0.45, 1.1, cloud);
+    // Far away, many shadows are seen at once, and would show their pattern.
+    let nearness = saturate(1.8 - distance_m / 1500.0);
+    return 1.0 - daylight.cloud_shadows * nearness * smoothstep(0.45, 1.1, cloud);
 }
 
 // What those shadows multiply a lit colour by, on the average side of an animal.
-fn cloud_shade(daylight: Daylight, position: vec3<f32>, time_s: f32) -> vec3<f32> {
+fn cloud_shade(daylight: Daylight, position: vec3<f32>, distance_m: f32, time_s: f32) -> vec3<f32> {
     if daylight.cloud_shadows == 0.0 {
         return vec3(1.0);
     }
     let sun = 0.4 * daylight.sun;
-    return 1.0 - (1.0 - sun_share(daylight, position, time_s)) * sun / (daylight.ambient + sun + 1e-6);
+    return 1.0 - (1.0 - sun_share(daylight, position, distance_m, time_s)) * sun / (daylight.ambient + sun + 1e-6);
 }
 
 // How much of a colour the haze replaces at this distance.
