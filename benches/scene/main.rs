@@ -1,9 +1,11 @@
 //! Whether more cores visibly mean more horses: the drawn scene against its targets.
 //!
-//! `cargo bench --bench scene [-- PART…]`. The parts `pictures` and `software` need an adapter.
+//! `cargo bench --bench scene [-- PART…]`. The parts `pictures`, `software` and `scenery` need an
+//! adapter.
 
 mod pictures;
 mod projection;
+mod scenery;
 mod simulated;
 mod software;
 #[path = "../support/mod.rs"]
@@ -15,11 +17,12 @@ mod turns;
 const SCENE: &str = "bench --scene --offscreen --size 1920x1080";
 
 fn main() {
-    let parts: [(&str, fn()); 4] = [
+    let parts: [(&str, fn()); 5] = [
         ("pictures", pictures::measure),
         ("simulated", simulated::measure),
         ("projection", projection::measure),
         ("software", software::measure),
+        ("scenery", scenery::measure),
     ];
     let args = std::env::args().skip(1);
     let wanted: Vec<_> = args.filter(|arg| arg != "--bench").collect();

@@ -12,6 +12,7 @@ use bevy_horsepower::{CrowdSettings, Daylight, Shading};
 use horsepower_valley::Sunlight;
 
 use super::hour::Hour;
+use crate::run::RenderInfo;
 
 const LAND_SHADER: &str = "embedded://horsepower/scene/shaders/land.wgsl";
 const MOUNTAINS_SHADER: Handle<Shader> = uuid_handle!("0c6f5e1a-73d2-4b98-a4e1-5b2f8d90c317");
@@ -63,6 +64,8 @@ struct SkyUniform {
 pub struct Variant {
     surface: Surface,
     shading: Shading,
+    /// Filtering is most of a software adapter's cost for the sky and the mountains.
+    is_unfiltered: bool,
 }
 
 impl Scenery {
@@ -75,6 +78,7 @@ impl Scenery {
             variant: Variant {
                 surface,
                 shading: Shading::Simple,
+                is_unfiltered: false,
             },
         }
     }
@@ -110,9 +114,9 @@ impl Material for Scenery {
         _: &MeshVertexBufferLayoutRef,
         key: MaterialPipelineKey<Self>,
     ) -> Result<(), SpecializedMeshPipelineError> {
-        let Variant { surface, shading } = key.bind_group_data;
+        let variant = key.bind_group_data;
         // Only props enter the shadow maps, whose pipelines come here too and must keep their shader.
-        let (shader, names): (_, &[&str]) = match surface {
+        let (shader, names): (_, &[&str]) = match variant.surface {
             Surface::Ground => (None, &["GROUND"]),
             Surface::Props => (None, &[]),
             Surface::Movable => (None, &["MOVING"]),
@@ -121,8 +125,10 @@ impl Material for Scenery {
             Surface::Water => (Some(WATER_SHADER), &[]),
             Surface::Sky => (Some(SKY_SHADER), &[]),
         };
-        let full = (shading == Shading::Full).then_some("FULL_LIGHTING");
-        let defs = names.iter().copied().chain(full).map(Into::into);
+        let full = (variant.shading == Shading::Full).then_some("FULL_LIGHTING");
+        let unfiltered = variant.is_unfiltered.then_some("UNFILTERED");
+        let names = names.iter().copied().chain(full).chain(unfiltered);
+        let defs = names.map(Into::into);
         descriptor.vertex.shader_defs.extend(defs.clone());
         if let Some(fragment) = &mut descriptor.fragment {
             fragment.shader_defs.extend(defs);
@@ -166,6 +172,7 @@ fn follow_lighting(
     daylight: Res<Daylight>,
     hour: Res<Hour>,
     settings: Res<CrowdSettings>,
+    render: Res<RenderInfo>,
     mut materials: ResMut<Assets<Scenery>>,
 ) {
     let Sunlight {
@@ -179,5 +186,7 @@ fn follow_lighting(
             shadow_reach_m: settings.shadow_distance_m,
         };
         material.variant.shading = settings.shading;
+        material.variant.is_unfiltered =
+            render.adapter.software && settings.shading == Shading::Simple;
     }
 }

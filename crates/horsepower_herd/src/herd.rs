@@ -40,6 +40,7 @@ pub struct Herd {
 
 /// How long a herd has run. With its animals' state, it is all that changes from step to step.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Clock {
     /// The sum of the steps' times.
     pub seconds: f64,

@@ -34,10 +34,10 @@ impl Scene {
         }
     }
 
-    /// The wide view is level and 16:9, and is 45 degrees high.
+    /// The wide view is nearly level, is 16:9, and is 45 degrees high.
     fn is_in_view(&self, at: Vec2) -> bool {
         let point = |at: Vec2, up_m: f32| Vec3::new(at.x, self.valley.height(at) + up_m, at.y);
-        let offset = point(at, 1.0) - point(APEX + vec2(0.0, 21.0), 8.5);
+        let offset = point(at, 1.0) - point(APEX + vec2(0.0, 25.0), 8.0);
         let half_height_m = -offset.z * 22.5_f32.to_radians().tan();
         offset.y.abs() < half_height_m && offset.x.abs() < half_height_m * 16.0 / 9.0
     }

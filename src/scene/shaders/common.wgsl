@@ -41,9 +41,9 @@ fn unclouded(position: vec3<f32>) -> f32 {
     return lighting::sun_share(daylight, position, distance(position, view.world_position), globals.time);
 }
 
-// A texel of a map that goes round the valley. Filtering is most of a software adapter's cost.
+// A texel of a map that goes round the valley.
 fn ring_texel(map: texture_2d<f32>, uv: vec2<f32>) -> vec4<f32> {
-#ifdef FULL_LIGHTING
+#ifndef UNFILTERED
     return textureSampleLevel(map, picture_sampler, uv, 0.0);
 #else
     let inside = vec2(fract(uv.x), saturate(uv.y)) * 0.99999;

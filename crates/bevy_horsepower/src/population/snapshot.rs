@@ -139,10 +139,9 @@ impl HerdSnapshot {
         let old = std::mem::take(&mut herds.at(slot).members);
         herds.in_world(world, |world| Departures::despawn(world, old.entities()));
         let state = herds.at(slot);
-        state.simulation.set_clock(Clock {
-            seconds: f64::from_bits(self.clock_bits),
-            steps: self.steps,
-        });
+        let mut clock = Clock::default();
+        (clock.seconds, clock.steps) = (f64::from_bits(self.clock_bits), self.steps);
+        state.simulation.set_clock(clock);
         state.planned_for = self
             .planned_for_bits
             .map(|bits| bits.map(f32::from_bits).into());
