@@ -7,7 +7,7 @@ use bevy::prelude::*;
 use horsepower_herd::Gait;
 use horsepower_pool::PerThread;
 
-use crate::core::Species;
+use crate::core::{Shading, Species};
 use crate::render::cascades::CascadeMask;
 use crate::render::layout::Instance;
 use crate::render::mapped::MappedWords;
@@ -19,7 +19,6 @@ const NEAR_SHARE: f32 = 0.25;
 const THINS_FROM_HEIGHTS: f32 = 100.0;
 /// A plume fades over this last part of its range.
 const FADING_SHARE: f32 = 0.25;
-const PUFFS: u32 = 2;
 
 struct Plume {
     /// The species, and the group of layers.
@@ -32,13 +31,15 @@ struct Plume {
 pub(super) struct FarDust {
     /// The camera, if there is dust.
     eye: Option<Vec3>,
+    puffs: u32,
     by_thread: PerThread<Vec<Plume>>,
     plumes: Vec<Plume>,
 }
 
 impl FarDust {
-    pub fn begin(&mut self, eye: Option<Vec3>) {
+    pub fn begin(&mut self, eye: Option<Vec3>, shading: Shading) {
         self.eye = eye;
+        self.puffs = if shading == Shading::Simple { 1 } else { 2 };
     }
 
     /// Gives one far animal a plume, if it is among those that have one.
@@ -93,7 +94,7 @@ impl FarDust {
                 group,
                 lod: 0,
                 cascades: CascadeMask::NONE,
-                puffs: PUFFS,
+                puffs: self.puffs,
                 instances_at,
                 instances: run.len() as u32,
             })

@@ -75,7 +75,8 @@ impl FarLayer {
         self.light = daylight.for_rasteriser(context.settings.shading);
         self.pixel_area = (camera.size.as_vec2() / self.view.size().as_vec2()).element_product();
         let has_dust = !context.settings.dust.is_fully_transparent();
-        self.dust.begin(has_dust.then_some(camera.eye));
+        let eye = has_dust.then_some(camera.eye);
+        self.dust.begin(eye, context.settings.shading);
         Some(self.view)
     }
 
