@@ -147,9 +147,10 @@ fn a_mask_cuts_holes_from_both_sides_and_at_any_distance() {
 
     for prepass in 0..2 {
         let mut camera = stage.app.world_mut().entity_mut(stage.camera);
-        camera
-            .insert(DepthPrepass)
-            .insert_if(NormalPrepass, || prepass == 1);
+        camera.insert(DepthPrepass);
+        if prepass == 1 {
+            camera.insert(NormalPrepass);
+        }
         assert!(differing_pixels(&front, &stage.picture(masked(), Vec2::Y)) < 50);
     }
 
