@@ -29,7 +29,7 @@ fn clips_are_added_as_often_as_they_are_named() {
 #[test]
 fn a_result_names_a_file_of_clips_without_its_folder() {
     let result = with_clips().json("bench --horses 16 --frames 1 --clips clips/more.glb");
-    let text = result.to_string();
+    let text = result["settings"]["work"]["overrides"].as_str().unwrap();
     assert!(text.contains(r#""clip_files":["more.glb"]"#), "{text}");
 }
 

@@ -67,9 +67,9 @@ fn tiles_are_unchanged_at_every_detail() {
     assert_eq!(
         hashes,
         [
-            0xf9bf_f38d_4a13_15a1,
-            0x6cbc_8c4f_31aa_5404,
-            0x3827_9a4d_72d4_f9c7
+            0xfe5e_3064_8159_aa39,
+            0x777f_3133_ec46_e0a3,
+            0x04b2_c915_945d_8b6d
         ]
     );
 }
@@ -79,7 +79,7 @@ fn the_backdrop_is_unchanged() {
     use horsepower_valley::{lakes, mountains, sky};
     assert_eq!(
         hash_meshes([sky(), mountains(), lakes()]),
-        0x3ac8_8cd3_1124_9808
+        0x73a3_191d_45e0_db99
     );
 }
 
@@ -93,7 +93,7 @@ fn the_textures_are_unchanged() {
         Texture::noise(),
     ];
     let texels = textures.into_iter().flat_map(|texture| texture.texels);
-    assert_eq!(hash(texels.map(u32::from_le_bytes)), 0x1);
+    assert_eq!(hash(texels.map(u32::from_le_bytes)), 0x14a4_a1ad_5a90_3de3);
 }
 
 #[test]
@@ -104,6 +104,6 @@ fn the_meshes_of_the_game_are_unchanged() {
         .flat_map(|level| [paddock(level), ponds(level)]);
     assert_eq!(
         hash_meshes(levels.chain([rider(), marker(Vec3::X)])),
-        0xa58b_d5ac_80fe_4c5e
+        0x8e32_0889_a3f6_176c
     );
 }

@@ -26,10 +26,15 @@ fn state_hash(sim: &Simulation) -> u64 {
 
 /// The hashes at the start, during a panic, and after the recovery.
 fn hashes_through_a_panic(territory: Territory) -> [u64; 3] {
+    hashes_through_a_panic_at(territory, |_| THREAT.position)
+}
+
+fn hashes_through_a_panic_at(territory: Territory, place: fn(&Simulation) -> Vec2) -> [u64; 3] {
     let mut sim = Simulation::new(1, territory, 1200, Park);
     let spawned = state_hash(&sim);
     sim.run(2.0);
-    sim.threats.push(THREAT);
+    let position = place(&sim);
+    sim.threats.push(Threat { position, ..THREAT });
     sim.run(3.0);
     assert!(sim.share(|agent, _| agent.fear() > 0.5) > 0.0);
     let frightened = state_hash(&sim);
@@ -67,7 +72,7 @@ fn a_fan_among_obstacles_is_unchanged() {
 fn a_fan_with_rivers_is_unchanged() {
     let fan = Territory::fan_with_rivers(vec2(-10.0, 0.0), Vec2::X, 0.6).growing_at_every_depth();
     assert_eq!(
-        hashes_through_a_panic(fan),
+        hashes_through_a_panic_at(fan, |sim| sim.motions[0].position),
         [
             0xc777_b8c9_8c96_3ca8,
             0x85e3_6ccc_3624_6e45,
