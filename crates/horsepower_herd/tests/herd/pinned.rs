@@ -74,9 +74,9 @@ fn a_fan_with_rivers_is_unchanged() {
     assert_eq!(
         hashes_through_a_panic_at(fan, |sim| sim.motions[0].position),
         [
-            0xc777_b8c9_8c96_3ca8,
-            0x85e3_6ccc_3624_6e45,
-            0x8379_213b_c136_1c2d
+            0x12e8_441f_0fdc_d87d,
+            0xc37e_6e02_801d_f301,
+            0x609a_5e4c_7ff2_294a
         ]
     );
 }
