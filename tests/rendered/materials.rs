@@ -25,7 +25,15 @@ fn card(pixels: &RgbaImage, u: f32, mut material: Value, sampler: &Value) -> Cro
     ];
     let positions = corners.map(|[x, y]| [2.0 * x - 1.0, 2.0 * y, 0.0]);
     let uvs = corners.map(|[x, y]| [u + x, y]);
-    let numbers = [positions.as_flattened(), uvs.as_flattened(), &[0.0; 4]].concat();
+    let weights = [[1.0, 0.0, 0.0, 0.0]; 6];
+    // The zeros are the joint indices, and a clip's one key.
+    let numbers = [
+        positions.as_flattened(),
+        uvs.as_flattened(),
+        weights.as_flattened(),
+        &[0.0; 6],
+    ]
+    .concat();
     let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
     let accessor = |first: usize, count: usize, shape: &str| json!({"bufferView": 0, "byteOffset": 4 * first, "count": count, "type": shape, "componentType": 5126});
     material["pbrMetallicRoughness"] = json!({"baseColorTexture": {"index": 0}});
@@ -33,13 +41,18 @@ fn card(pixels: &RgbaImage, u: f32, mut material: Value, sampler: &Value) -> Cro
         "asset": {"version": "2.0"},
         "buffers": [{"uri": "card.bin", "byteLength": bytes.len()}],
         "bufferViews": [{"buffer": 0, "byteLength": bytes.len()}],
-        "accessors": [accessor(0, 6, "VEC3"), accessor(18, 6, "VEC2"), accessor(30, 1, "SCALAR"), accessor(31, 1, "VEC3")],
+        "accessors": [
+            accessor(0, 6, "VEC3"), accessor(18, 6, "VEC2"), accessor(54, 1, "SCALAR"), accessor(54, 1, "VEC3"),
+            accessor(30, 6, "VEC4"),
+            {"bufferView": 0, "byteOffset": 4 * 54, "count": 6, "type": "VEC4", "componentType": 5121},
+        ],
         "images": [{"uri": "card.png"}],
         "samplers": [sampler],
         "textures": [{"source": 0, "sampler": 0}],
         "materials": [material],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
-        "nodes": [{"mesh": 0}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1, "WEIGHTS_0": 4, "JOINTS_0": 5}, "material": 0}]}],
+        "nodes": [{}, {"mesh": 0, "skin": 0}],
+        "skins": [{"joints": [0]}],
         "animations": [{
             "samplers": [{"input": 2, "output": 3}],
             "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}],
@@ -218,7 +231,8 @@ fn the_files_wrapping_and_filter_are_used() {
             let pixel = &picture[4 * (SIZE.y / 2 * SIZE.x + x) as usize..];
             pixel[0] > pixel[2]
         });
-        (is_red, count(&picture, |p| p[0].min(p[2]) / 2 > p[1]))
+        let is_purple = |p: &[u8]| p[0].min(p[2]).saturating_sub(p[1]) > 15;
+        (is_red, count(&picture, is_purple))
     };
     let (repeated, mixed) = look(json!({}));
     assert!(

@@ -3,15 +3,15 @@
 use glam::{Vec2, Vec3};
 use horsepower_anim::{BakedModel, Vertex};
 
-/// A shadow is a hexagon, whose corners follow the mesh's vertices. It is as large as the dark part
-/// of an oval with a radius of 1.
+/// A shadow is a hexagon, whose corners follow the mesh's vertices. In an oval with a radius of 1
+/// round the whole shadow, it covers as much as a body, a neck and legs do.
 pub(crate) const SHADOW_CORNERS: [Vec2; 6] = [
-    Vec2::new(0.97, 0.0),
-    Vec2::new(0.485, -0.84),
-    Vec2::new(-0.485, -0.84),
-    Vec2::new(-0.97, 0.0),
-    Vec2::new(-0.485, 0.84),
-    Vec2::new(0.485, 0.84),
+    Vec2::new(0.63, 0.0),
+    Vec2::new(0.315, -0.546),
+    Vec2::new(-0.315, -0.546),
+    Vec2::new(-0.63, 0.0),
+    Vec2::new(-0.315, 0.546),
+    Vec2::new(0.315, 0.546),
 ];
 const SHADOW_TRIANGLES: [[u32; 3]; 4] = [[0, 1, 2], [0, 2, 3], [0, 3, 4], [0, 4, 5]];
 

@@ -124,7 +124,7 @@ fn a_horse_has_its_place_coat_and_shadow_and_hides_one_behind_it() {
         for (near, far) in [(white, black), (black, white)] {
             field.animals = vec![horse(200.0, near), horse(300.0, far)];
             let pixels = picture(&field, kernel, kernel.lanes(), 1);
-            let (flank, ground) = (pixels[42 * 96 + 48], pixels[46 * 96 + 61]);
+            let (flank, ground) = (pixels[42 * 96 + 48], pixels[46 * 96 + 57]);
             assert_eq!(
                 (flank.opacity(), flank.color().x > 0.3),
                 (1.0, near == white)

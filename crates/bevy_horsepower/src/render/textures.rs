@@ -8,8 +8,6 @@ use bevy::render::render_resource::{
 };
 use horsepower_anim::{Texture, Wrap};
 
-const ANISOTROPY: u16 = 4;
-
 /// A layer's index, and how to sample it. `texture.wgsl` unpacks it.
 pub(super) fn layer_word(layer: u32, textures: &[Texture]) -> u32 {
     const NO_LAYER: u32 = 0xffff;
@@ -54,7 +52,6 @@ pub(super) fn texture_array(layers: &[Texture]) -> Option<Image> {
     });
     let mut sampler = ImageSamplerDescriptor::linear();
     sampler.set_address_mode(ImageAddressMode::Repeat);
-    sampler.anisotropy_clamp = ANISOTROPY;
     image.sampler = ImageSampler::Descriptor(sampler);
     Some(image)
 }

@@ -34,7 +34,8 @@ fn texel_at(word: u32, uv: vec4<f32>) -> Texel {
     if is_nearest && level == 0.0 {
         at = (floor(at * size) + 0.5) / size;
     }
-    let texel = textureSampleGrad(layers, layer_sampler, at, layer, along_x, along_y);
+    // Anisotropic filtering would reach past that margin, and past the nearest texel.
+    let texel = textureSampleLevel(layers, layer_sampler, at, layer, level);
 
     // A mipmap's alpha is the share that is kept. Comparing it with noise keeps that share of the
     // pixels, where the cutoff would drop thin strands altogether.
