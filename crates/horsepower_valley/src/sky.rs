@@ -19,7 +19,7 @@ pub fn sky() -> Mesh {
         0.2, 0.25, 0.29, 0.32, 0.36, 0.41, 0.47, 0.54, 0.62, 0.8, 0.999_99,
     ];
     /// The seam's two sides stay apart, so that a shader can tell their bearings apart.
-    const HALF_TURN_RAD: f32 = 3.141_59;
+    const HALF_TURN_RAD: f32 = std::f32::consts::PI - 2.6e-6;
     let (mut mesh, light) = (Mesh::default(), Sunlight::at(Sunlight::FIXED_HOUR));
     for height in HEIGHTS {
         for column in 0..=COLUMNS {
