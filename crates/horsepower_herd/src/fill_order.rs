@@ -16,7 +16,7 @@ const STAGES: usize = 82;
 /// Seen in perspective, each doubling up to the second then covers about 1.35 times as much of the
 /// picture. A herd under the first count is only smaller, which keeps it near the origin.
 /// Where there are rivers, they and the pastures each count their own half of the herd.
-const DENSITIES: [(f64, f64); 3] = [(1_000.0, 0.096), (90_000.0, 0.92), (250_000.0, 1.0)];
+const DENSITIES: [(f64, f64); 3] = [(1_000.0, 0.08), (80_000.0, 0.96), (250_000.0, 1.0)];
 /// The first pasture is this much fuller than the far ones, so that any herd has large animals.
 const NEAR_BONUS: f64 = 0.33;
 

@@ -74,9 +74,9 @@ fn a_fan_with_rivers_is_unchanged() {
     assert_eq!(
         hashes_through_a_panic_at(fan, |sim| sim.motions[0].position),
         [
-            0x12e8_441f_0fdc_d87d,
-            0xc37e_6e02_801d_f301,
-            0x609a_5e4c_7ff2_294a
+            0xbb73_0385_5919_947a,
+            0xe1fc_2893_876f_659e,
+            0x2c4c_7d2c_6e44_e240
         ]
     );
 }
