@@ -36,6 +36,22 @@ fn the_pools_far_field_takes_work_from_the_gpu_and_is_not_compared_with_the_gpus
 }
 
 #[test]
+fn the_scene_score_draws_every_horse_while_the_rivers_run() {
+    let sandbox = Sandbox::new();
+    for (horses, frames, flags) in [
+        (2000, 900, ""),
+        (24_000, 150, "--seed 2"),
+        (24_000, 30, "--quality low"),
+        (200_000, 3, ""),
+    ] {
+        let run = format!("--horses {horses} --frames {frames} {flags}");
+        let result = sandbox.json(&format!("bench --scene --simulate-gpu discrete {run}"));
+        assert_eq!(result["outcome"], "ok", "{run}");
+        assert_eq!(number(&result, "horses_drawn"), f64::from(horses), "{run}");
+    }
+}
+
+#[test]
 fn a_simulated_score_is_never_recorded() {
     let sandbox = Sandbox::new();
     let result = sandbox.json("bench --scene --quick --simulate-gpu discrete --target-fps 5");

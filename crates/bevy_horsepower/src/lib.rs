@@ -101,4 +101,4 @@ pub use crate::plugin::CrowdPlugin;
 pub use crate::population::HerdSnapshot;
 pub use crate::queries::{AnimalHit, Animals};
 #[cfg(feature = "render")]
-pub use crate::render::Daylight;
+pub use crate::render::{CullMargin, Daylight};

@@ -28,6 +28,10 @@ pub fn plugin(app: &mut App) {
         .add_observer(startle::start_wave)
         .add_systems(PreStartup, orbit::attach)
         .add_systems(
+            Startup,
+            shots::keep_whole_herd.run_if(is(CameraMode::Fixed)),
+        )
+        .add_systems(
             Update,
             (
                 (controls::read_keys, controls::read_pointer, startle::expire)

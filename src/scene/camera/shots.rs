@@ -1,7 +1,7 @@
 //! Where the camera stands for each kind of shot.
 
 use bevy::prelude::*;
-use bevy_horsepower::Motion;
+use bevy_horsepower::{CullMargin, Motion};
 use horsepower_valley::APEX;
 
 use super::orbit::OrbitCamera;
@@ -117,6 +117,16 @@ impl Stance {
         let turn_rad = self.heading.angle_to(wanted.heading) * (TURN_PER_S * seconds).min(1.0);
         self.heading = Vec2::from_angle(turn_rad).rotate(self.heading);
     }
+}
+
+/// The nearest river runs out of the wide view at both sides, and a score must draw every horse.
+pub fn keep_whole_herd(
+    mut commands: Commands,
+    camera: Single<Entity, With<OrbitCamera>>,
+    model: Res<HerdModel>,
+) {
+    const MARGIN_M: f32 = 60.0;
+    (commands.entity(*camera)).insert(CullMargin(MARGIN_M * model.scale));
 }
 
 pub fn stand_still(

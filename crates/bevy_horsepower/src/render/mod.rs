@@ -40,6 +40,7 @@ use bevy::prelude::*;
 
 pub use self::daylight::Daylight;
 pub(crate) use self::draw_state::DrawState;
+pub use self::views::CullMargin;
 pub(crate) use self::views::Views;
 use crate::animation::SkinFullDetail;
 use crate::core::{Animal, AnimationSystems, CrowdSystems, SpeciesTable};
@@ -53,6 +54,7 @@ pub(crate) fn plugin(app: &mut App) {
     app.register_required_components::<Animal, DrawState>();
     app.init_resource::<Daylight>()
         .register_type::<Daylight>()
+        .register_type::<CullMargin>()
         .init_resource::<Views>()
         .init_resource::<layers::LayerGroups>()
         .add_observer(layers::reset_group)

@@ -12,6 +12,11 @@ const LEFT_PLANE: usize = 0;
 const RIGHT_PLANE: usize = 1;
 const NEAR_PLANE: usize = 4;
 
+/// On a camera: animals up to this many metres outside its view are not culled.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Reflect)]
+#[reflect(Component, Default)]
+pub struct CullMargin(pub f32);
+
 pub(crate) struct View {
     pub(super) camera: Entity,
     pub(super) groups: GroupMask,
@@ -22,6 +27,7 @@ pub(crate) struct View {
     pub(super) size: UVec2,
     /// The frustum's sides and near plane, facing in.
     planes: [Vec4; 5],
+    cull_margin_m: f32,
     /// The pixels that a metre covers, a metre away if the view has perspective.
     pixels_per_m: f32,
     perspective: bool,
@@ -74,7 +80,7 @@ impl Views {
     ) -> Option<f32> {
         let in_each_view = self.0.iter().filter_map(|view| {
             let distance_m = view.eye.distance(centre);
-            let margin_m = radius_m(distance_m);
+            let margin_m = radius_m(distance_m) + view.cull_margin_m;
             let inside = view
                 .planes
                 .iter()
@@ -111,6 +117,7 @@ pub(super) fn gather_views(
             &Frustum,
             &GlobalTransform,
             Option<&MainPassResolutionOverride>,
+            Option<&CullMargin>,
         ),
         With<Camera3d>,
     >,
@@ -120,23 +127,26 @@ pub(super) fn gather_views(
         cameras
             .iter()
             .filter(|(camera, ..)| camera.is_active)
-            .filter_map(|(camera, entity, layers, frustum, transform, scaled)| {
-                let projection = camera.clip_from_view();
-                let size = scaled
-                    .map(|size| size.0)
-                    .or(camera.physical_viewport_size())?;
-                Some(View {
-                    camera: entity,
-                    groups: groups.seen_by(layers.unwrap_or_default()),
-                    eye: transform.translation(),
-                    world_from_view: transform.to_matrix(),
-                    clip_from_view: projection,
-                    size,
-                    planes: std::array::from_fn(|side| frustum.half_spaces[side].normal_d()),
-                    pixels_per_m: 0.5 * size.y as f32 * projection.y_axis.y,
-                    perspective: projection.w_axis.w == 0.0,
-                })
-            }),
+            .filter_map(
+                |(camera, entity, layers, frustum, transform, scaled, margin)| {
+                    let projection = camera.clip_from_view();
+                    let size = scaled
+                        .map(|size| size.0)
+                        .or(camera.physical_viewport_size())?;
+                    Some(View {
+                        camera: entity,
+                        groups: groups.seen_by(layers.unwrap_or_default()),
+                        eye: transform.translation(),
+                        world_from_view: transform.to_matrix(),
+                        clip_from_view: projection,
+                        size,
+                        planes: std::array::from_fn(|side| frustum.half_spaces[side].normal_d()),
+                        cull_margin_m: margin.map_or(0.0, |margin| margin.0),
+                        pixels_per_m: 0.5 * size.y as f32 * projection.y_axis.y,
+                        perspective: projection.w_axis.w == 0.0,
+                    })
+                },
+            ),
     );
     viewpoints.0.clear();
     viewpoints.0.extend(views.0.iter().map(|view| Viewpoint {
