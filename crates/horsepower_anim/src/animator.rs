@@ -93,7 +93,7 @@ impl Posed<'_> {
     /// Rotates many joints of every animal in one pass, which costs about as much as posing them.
     ///
     /// It undoes the calls to [`transform_joint`](Self::transform_joint) so far, so call it first.
-    /// The same [range](Self::transform_joint#range) applies.
+    /// The range that is stated there applies here too.
     pub fn correct(&mut self, corrections: &mut Corrections) {
         self.kernel
             .correct(self.lod, &mut self.palette, corrections);
