@@ -9,7 +9,6 @@ const UNWATCHED_INTERVAL: u32 = 4;
 const BEHIND_SHARE: f32 = 0.25;
 
 /// A camera, as seen from above.
-#[cfg_attr(not(feature = "render"), expect(dead_code, reason = "no cameras"))]
 pub(crate) struct Viewpoint {
     pub position: Vec2,
     pub forward: Vec2,

@@ -36,7 +36,7 @@ pub use self::headcount::{CountLimits, Headcount};
 pub use self::herd::{Destination, Flight, Herd, HerdSize, Obstacles, Replacement};
 pub use self::model::CrowdModel;
 pub use self::pool::CrowdPool;
-pub(crate) use self::pool::{Tables, column};
+pub(crate) use self::pool::column;
 pub(crate) use self::pool_shrink::{FADE, PoolShrink};
 pub use self::profiler::CrowdProfiler;
 pub use self::sets::{AnimationSystems, CrowdSystems};

@@ -7,7 +7,6 @@ use bevy::ecs::change_detection::ContiguousMut;
 use bevy::prelude::*;
 use horsepower_pool::{Pool, Settings, SettingsError};
 use horsepower_topology::Topology;
-use smallvec::SmallVec;
 
 /// The threads that do the crowd's work. A game may resize it, and run its own loops on it.
 #[derive(Resource, Reflect, Clone, Debug)]
@@ -49,9 +48,6 @@ impl Deref for CrowdPool {
         &self.0
     }
 }
-
-/// One entry for each table of animals. Each mix of a game's own components makes another table.
-pub(crate) type Tables<T> = SmallVec<[T; 16]>;
 
 /// A table's column, without change detection: marking every row would be serial work.
 pub(crate) fn column<T>(column: ContiguousMut<'_, T>) -> &mut [T] {

@@ -6,15 +6,18 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use bevy::prelude::*;
 use horsepower_pool::{PerThread, Pool, Stage};
+use smallvec::SmallVec;
 
 use super::cascades::CascadeMask;
 use super::cull::{CullBounds, Culler, Extras, Field};
 use super::draw_state::DrawState;
 use crate::animation::LookAt;
 use crate::core::{
-    Altitude, Animal, AnimalInfo, Attachments, Clips, Coat, Movement, SpeciesTable, Tables, Tint,
-    column,
+    Altitude, Animal, AnimalInfo, Attachments, Clips, Coat, Movement, SpeciesTable, Tint, column,
 };
+
+/// One entry for each table of animals. Each mix of a game's own components makes another table.
+type Tables<T> = SmallVec<[T; 16]>;
 
 pub(super) type AnimalQuery<'w, 's> = Query<
     'w,
