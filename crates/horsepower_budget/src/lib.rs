@@ -34,5 +34,5 @@ pub use frame::Frame;
 pub use goal::{Budget, Goal};
 pub use governor::Governor;
 pub use limit::{Limit, Shortfall};
-pub use score::{Effort, Estimate, ScoreSearch, Verdict};
+pub use score::{Cause, CpuReading, Effort, Estimate, MAX_INTERFERENCE, ScoreSearch, Verdict};
 pub use stats::FrameStats;

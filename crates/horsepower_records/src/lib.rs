@@ -71,8 +71,8 @@ pub use history::History;
 pub use jsonl::Skipped;
 pub use output::Output;
 pub use result::{
-    Adapter, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Rendered, RunResult,
-    Settings, Setup, StageMs, Workload,
+    Adapter, Conditions, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Pass,
+    PowerSource, Rendered, RunResult, Settings, Setup, SingleThread, StageMs, Workload,
 };
 pub use same_file::check_distinct;
 pub use spreadsheet::frames_csv;

@@ -4,6 +4,7 @@
 //! target, a soak at full load, and then rounds of up to three trials around the best guess.
 
 mod bracket;
+mod disturbance;
 mod estimate;
 mod fit;
 mod plan;
@@ -18,6 +19,7 @@ use self::{
     trial::Trial,
 };
 pub use self::{
+    disturbance::{Cause, CpuReading, MAX_INTERFERENCE},
     estimate::{Estimate, Verdict},
     plan::Effort,
 };

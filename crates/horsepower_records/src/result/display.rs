@@ -39,12 +39,13 @@ impl RunResult {
             .filter(|_| self.outcome.is_measurement() || self.method == Method::Fixed)
     }
 
-    /// The outcome's caveat, which names memory if that was the cap.
-    pub(crate) fn caveat(&self) -> Option<&'static str> {
-        match (self.outcome, self.limited_by) {
-            (Outcome::Capped, Limit::Memory) => {
+    /// What is wrong with the result and why, in a sentence or two. An `ok` one has none.
+    pub fn caveat(&self) -> Option<&'static str> {
+        match (self.outcome, self.cause) {
+            (Outcome::Capped, _) if self.limited_by == Limit::Memory => {
                 Some("There was no memory for more horses, so the true score is higher.")
             }
+            (Outcome::Unstable, Some(cause)) => Some(cause.explanation()),
             (outcome, _) => outcome.caveat(),
         }
     }

@@ -1,22 +1,28 @@
 //! The result of one run.
 
+mod conditions;
 mod display;
 mod machine;
 mod outcome;
+mod passes;
 mod setup;
+mod single;
 mod timing;
 
 use std::path::Path;
 
-use horsepower_budget::{Estimate, Limit, Shortfall, Verdict};
+use horsepower_budget::{Cause, Estimate, Limit, MAX_INTERFERENCE, Shortfall, Verdict};
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 pub(crate) use self::timing::ms;
 pub use self::{
+    conditions::{Conditions, PowerSource},
     machine::{Adapter, CoreClass, Machine},
     outcome::{Method, Outcome},
+    passes::Pass,
     setup::{Model, Settings, Setup, Workload},
+    single::SingleThread,
     timing::{FrameMs, FrameSample, StageMs},
 };
 use crate::{
@@ -40,6 +46,9 @@ pub struct RunResult {
     format: u64,
     /// How far `horses` can be trusted.
     pub outcome: Outcome,
+    /// Why the outcome is [`Unstable`](Outcome::Unstable). Results from 0.1.0 do not say.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// The count, if the outcome has one.
     pub horses: Option<u32>,
     /// A search's 95% interval, or the least and most horses of any other run.
@@ -52,6 +61,25 @@ pub struct RunResult {
     pub rounds: Vec<u32>,
     /// The last round's answer less the first's, as a share of the score.
     pub drift: Option<f64>,
+    /// How many disturbed rounds were measured again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeated_rounds: Option<u32>,
+    /// Absent from 0.1.0's results, which are written back as they were, and null if unknown.
+    #[serde(
+        default,
+        deserialize_with = "present",
+        skip_serializing_if = "Option::is_none"
+    )]
+    interference: Option<Option<f64>>,
+    /// The score of one thread, if that was measured too.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub single: Option<SingleThread>,
+    /// The passes of a long run, in order.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub passes: Vec<Pass>,
+    /// The worst pass divided by the best.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stability: Option<f64>,
     /// What limited the count.
     pub limited_by: Limit,
     /// Frame time at about `horses`.
@@ -81,6 +109,9 @@ pub struct RunResult {
     /// What was run, how, and on what.
     #[serde(flatten)]
     pub setup: Setup,
+    /// The state of the machine.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Conditions>,
     /// The user's note.
     pub label: Option<String>,
     /// When the run ended.
@@ -88,6 +119,11 @@ pub struct RunResult {
     /// The version of Horsepower.
     #[serde(default)]
     pub version: String,
+}
+
+/// Tells a field that is null from one that is absent.
+fn present<'de, D: Deserializer<'de>>(field: D) -> Result<Option<Option<f64>>, D::Error> {
+    Option::deserialize(field).map(Some)
 }
 
 /// What a run that renders adds to its result.
@@ -212,6 +248,21 @@ impl RunResult {
         }
     }
 
+    /// The share of the run's CPUs' time, from 0 to 1, that went to other programs or was stolen by
+    /// a hypervisor, if that is known.
+    pub fn interference(&self) -> Option<f64> {
+        self.interference.flatten()
+    }
+
+    /// Sets the [interference](Self::interference). Too much of it makes the result unstable.
+    pub fn set_interference(&mut self, share: Option<f64>) {
+        self.interference = Some(share);
+        let is_disturbed = share.is_some_and(|share| share > MAX_INTERFERENCE);
+        if is_disturbed && matches!(self.outcome, Outcome::Ok | Outcome::Unstable) {
+            (self.outcome, self.cause) = (Outcome::Unstable, Some(Cause::OtherPrograms));
+        }
+    }
+
     /// The count, if it was measured and not chosen, and no GPU was simulated. Only a result with a
     /// score is worth recording.
     pub fn score(&self) -> Option<u32> {
@@ -267,11 +318,17 @@ impl RunResult {
             } else {
                 outcome
             },
+            cause: None,
             horses: None,
             interval: None,
             method,
             rounds: Vec::new(),
             drift: None,
+            repeated_rounds: None,
+            interference: Some(None),
+            single: None,
+            passes: Vec::new(),
+            stability: None,
             limited_by: Limit::Cpu,
             frame_ms,
             frame_interval_ms: None,
@@ -283,6 +340,7 @@ impl RunResult {
             upload_bytes: None,
             simulated_gpu_ms: None,
             setup,
+            conditions: None,
             label: None,
             date: format::now(),
             version: env!("CARGO_PKG_VERSION").to_owned(),

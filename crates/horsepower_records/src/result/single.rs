@@ -1,0 +1,41 @@
+//! The score of one thread, kept beside that of all.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Outcome, RunResult};
+
+/// The score of one thread on the fastest core.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SingleThread {
+    /// The score.
+    pub horses: u32,
+    /// Its 95% interval.
+    pub interval: [u32; 2],
+    /// The run's own score divided by this one, if it has one.
+    pub speedup: Option<f64>,
+    /// How far this score can be trusted.
+    pub outcome: Outcome,
+    /// Why it is unstable, if it is.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// The kind of core, on a CPU that has several, such as `core with stacked cache`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub core: Option<String>,
+}
+
+impl RunResult {
+    /// Adds the result of the same workload on one thread, if that has a score. `core` is the kind
+    /// of core that it ran on.
+    pub fn set_single(&mut self, one_thread: &Self, core: Option<String>) {
+        let scored = one_thread.score().zip(one_thread.interval);
+        self.single = scored.map(|(horses, interval)| SingleThread {
+            horses,
+            interval,
+            speedup: (self.score()).map(|all| f64::from(all) / f64::from(horses.max(1))),
+            outcome: one_thread.outcome,
+            cause: one_thread.cause,
+            core,
+        });
+    }
+}
