@@ -2,8 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::stats::mean;
+
 /// A measurement is disturbed if more than this share of its CPUs' time went elsewhere.
 pub const MAX_INTERFERENCE: f64 = 0.05;
+
+/// A clock or a score has fallen if it ends this far below where it began.
+const MIN_FALL: f64 = 0.02;
 
 /// What the OS says of the CPUs over a stretch of time.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,6 +59,18 @@ pub enum Cause {
 }
 
 impl Cause {
+    /// Why rounds with these counts and readings are unstable.
+    pub(super) fn of(counts: &[f64], cpus: &[CpuReading]) -> Self {
+        let clocks: Option<Vec<f64>> = cpus.iter().map(|cpus| cpus.clock_mhz).collect();
+        if cpus.iter().any(|cpus| cpus.is_disturbed()) {
+            Self::OtherPrograms
+        } else if has_fallen(clocks.as_deref().unwrap_or(counts)) {
+            Self::FallingClock
+        } else {
+            Self::Noise
+        }
+    }
+
     /// Two or three words, to follow `unstable`.
     pub fn name(self) -> &'static str {
         match self {
@@ -77,4 +94,18 @@ impl Cause {
             }
         }
     }
+}
+
+/// Whether every value near the end is below every one near the start, which noise rarely causes.
+fn has_fallen(values: &[f64]) -> bool {
+    let len = (values.len() / 3).max(3);
+    if values.len() < 2 * len {
+        return false;
+    }
+    let (early, late) = (&values[..len], &values[values.len() - len..]);
+    let [early_mean, late_mean] = [early, late].map(|part| mean(part.iter().copied()));
+    late_mean < early_mean * (1.0 - MIN_FALL)
+        && late
+            .iter()
+            .all(|late| early.iter().all(|early| late < early))
 }

@@ -16,14 +16,14 @@ const MAX_TARGET_RATIO: f64 = 1.25;
 
 /// A line through one round's points, in log time against log count.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Round {
+pub(super) struct Line {
     log_count: f64,
     log_time: f64,
     /// `None` if the round had only one count.
     elasticity: Option<f64>,
 }
 
-impl Round {
+impl Line {
     /// Fits at least one point by least squares.
     pub fn fit(samples: &[Sample]) -> Self {
         let logs = || {
@@ -54,7 +54,7 @@ impl Round {
 }
 
 /// The count at which each round meets the target.
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Fit {
     /// In the order measured; at least one.
     pub counts: Vec<f64>,
@@ -64,7 +64,7 @@ pub(super) struct Fit {
 
 impl Fit {
     /// Solves each round along the median slope of all: one round's own slope is too noisy.
-    pub fn solve(rounds: &[Round], target_s: f64, bracket_elasticity: f64) -> Self {
+    pub fn solve(rounds: &[Line], target_s: f64, bracket_elasticity: f64) -> Self {
         let mut slopes: Vec<f64> = rounds.iter().filter_map(|round| round.elasticity).collect();
         let measured = if slopes.is_empty() {
             bracket_elasticity
@@ -74,7 +74,7 @@ impl Fit {
         // Noise in the slope must not be allowed to multiply the noise in the times.
         let least = (bracket_elasticity / 2.0).clamp(MIN_ELASTICITY, 0.5);
         let elasticity = measured.clamp(least, MAX_ELASTICITY);
-        let solve = |round: &Round| {
+        let solve = |round: &Line| {
             let factor = ((target_s.ln() - round.log_time) / elasticity).exp();
             round.log_count.exp() * factor.clamp(MAX_EXTRAPOLATION.recip(), MAX_EXTRAPOLATION)
         };
@@ -88,33 +88,9 @@ impl Fit {
         median(&mut self.counts.clone())
     }
 
-    /// The narrowest pair of order statistics that holds the median with 95% confidence.
-    pub fn interval(&self) -> [f64; 2] {
-        let mut sorted = self.counts.clone();
-        sorted.sort_unstable_by(f64::total_cmp);
-        let outside = rounds_outside_interval(sorted.len());
-        [sorted[outside], sorted[sorted.len() - 1 - outside]]
-    }
-
     /// The last round's count less the first's, as a share of the median.
     pub fn drift(&self) -> f64 {
         (self.counts[self.counts.len() - 1] - self.counts[0]) / self.median()
-    }
-}
-
-/// How many rounds to leave out at each end (the sign test). Each round is below the true median with
-/// probability 1/2, so this is the largest `k` for which `k` or fewer has a chance of at most 2.5%.
-fn rounds_outside_interval(rounds: usize) -> usize {
-    let mut exactly = 0.5_f64.powi(rounds as i32);
-    let mut at_most = exactly;
-    let mut outside = 0;
-    loop {
-        exactly *= (rounds - outside) as f64 / (outside + 1) as f64;
-        at_most += exactly;
-        if at_most > 0.025 {
-            return outside;
-        }
-        outside += 1;
     }
 }
 
@@ -123,18 +99,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_interval_uses_the_sign_test_ranks() {
-        let outside = [1, 2, 6, 8, 9, 11, 12, 20].map(rounds_outside_interval);
-        assert_eq!(outside, [0, 0, 0, 0, 1, 1, 2, 5]);
-    }
-
-    #[test]
     fn a_power_law_is_solved_exactly() {
         let samples = [80.0, 100.0, 125.0].map(|count: f64| Sample {
             count,
             time_s: count.sqrt(),
         });
-        let fit = Fit::solve(&[Round::fit(&samples)], 11.0, 0.5);
+        let fit = Fit::solve(&[Line::fit(&samples)], 11.0, 0.5);
         assert!((fit.median() - 121.0).abs() < 1e-9);
     }
 }

@@ -1,21 +1,26 @@
 //! The search for a score: the count whose mean frame time is the target.
 //!
 //! It is a series of trials, each a run of frames at one count: a warm-up, probes that bracket the
-//! target, a soak at full load, and then rounds of up to three trials around the best guess.
+//! target, a soak at full load, and then rounds of up to three trials around the best guess. A
+//! disturbed round is measured again, if there is time.
 
 mod bracket;
 mod disturbance;
 mod estimate;
 mod fit;
+mod interval;
 mod plan;
+mod rounds;
 mod trial;
 
-use std::time::Duration;
+use std::{mem, time::Duration};
 
 use self::{
     bracket::{Bracket, Sample},
-    fit::{Fit, Round},
+    estimate::Evidence,
+    fit::{Fit, Line},
     plan::Plan,
+    rounds::{Round, Rounds},
     trial::Trial,
 };
 pub use self::{
@@ -47,6 +52,9 @@ const TIME_SPREAD: f64 = 0.08;
 const MAX_SPREAD: f64 = 0.25;
 /// With fewer frames in a trial, too many would be dropped, so each round uses only one count.
 const MIN_TRIAL_FRAMES: f64 = 5.0;
+/// A frame this long, and this many times the target, is a stall: the program was stopped.
+const MIN_STALL: Duration = Duration::from_millis(500);
+const MIN_STALL_TARGETS: f64 = 10.0;
 /// Times are at least this, since zero has no logarithm.
 const MIN_TIME_S: f64 = 1e-9;
 
@@ -100,8 +108,13 @@ pub struct ScoreSearch {
     centre: u32,
     trial_time: Duration,
     samples: Vec<Sample>,
-    rounds: Vec<Round>,
+    /// The current round's frames at its middle count.
     centre_times: Vec<Duration>,
+    round_has_stalled: bool,
+    rounds: Rounds,
+    /// When the first round began.
+    rounds_start: Duration,
+    stalls: u32,
     estimate: Option<Estimate>,
 }
 
@@ -124,10 +137,25 @@ impl ScoreSearch {
             centre: 1,
             trial_time: Duration::ZERO,
             samples: Vec::new(),
-            rounds: Vec::new(),
             centre_times: Vec::new(),
+            round_has_stalled: false,
+            rounds: Rounds::new(effort.plan().rounds),
+            rounds_start: Duration::ZERO,
+            stalls: 0,
             estimate: None,
         }
+    }
+
+    /// A further [pass](Effort::Pass). After a score it goes straight to rounds at that count, so
+    /// that the machine gets no rest.
+    #[must_use]
+    pub fn next_pass(&self) -> Self {
+        let mut next = Self::new(self.target_s.recip(), Effort::Pass, self.max_count);
+        if let Some(estimate) = self.estimate.as_ref().filter(|it| it.complete) {
+            (next.bracket, next.last_probe) = (self.bracket, self.last_probe);
+            next.start_round(estimate.count.into());
+        }
+        next
     }
 
     /// The horses that the next frame must have.
@@ -155,6 +183,7 @@ impl ScoreSearch {
         }
         if self.estimate.is_none() && !is_small_drop(self.centre, max_count) {
             self.centre_times.clear();
+            self.rounds.forget_centre_times();
         }
         self.centre = self.centre.min(max_count);
         if self.estimate.is_some() {
@@ -164,8 +193,19 @@ impl ScoreSearch {
 
     /// Takes in the wall time of a frame of [`count`](Self::count) horses, spawning included.
     pub fn observe(&mut self, frame_time: Duration) {
+        self.observe_with(frame_time, CpuReading::default);
+    }
+
+    /// As [`observe`](Self::observe), and watches for other programs and a falling clock.
+    /// `read_cpus` is called between rounds, and must describe the time since its last call.
+    pub fn observe_with(&mut self, frame_time: Duration, read_cpus: impl FnOnce() -> CpuReading) {
         self.measuring = false;
         if self.estimate.is_some() {
+            return;
+        }
+        if self.is_stall(frame_time) && self.stalls < self.plan.forgiven_stalls {
+            self.stalls += 1;
+            self.round_has_stalled = true;
             return;
         }
         self.elapsed = self.elapsed.saturating_add(frame_time);
@@ -173,7 +213,7 @@ impl ScoreSearch {
         if self.trial.observe(frame_time) {
             self.measuring = matches!(self.phase, Phase::Round { .. } | Phase::Recheck);
             if self.trial.is_over() || self.probe_is_far_under_target() {
-                self.end_trial();
+                self.end_trial(read_cpus);
             }
         }
         if self.estimate.is_none() && self.next_frame_overruns() {
@@ -185,7 +225,7 @@ impl ScoreSearch {
         }
     }
 
-    /// Whether the frame just observed counts towards the result.
+    /// Whether the frame just observed was timed for the result. Its round may yet be repeated.
     pub fn measuring(&self) -> bool {
         self.measuring
     }
@@ -196,6 +236,11 @@ impl ScoreSearch {
             Some(_) => 1.0,
             None => self.elapsed.div_duration_f64(self.plan.time).min(0.99),
         }
+    }
+
+    /// Whether the planned rounds are over, and it is measuring more.
+    pub fn is_extended(&self) -> bool {
+        self.estimate.is_none() && self.rounds.still_planned() == 0
     }
 
     /// The result, once the search has ended. Until then, `None`.
@@ -214,6 +259,10 @@ impl ScoreSearch {
         (count.round() as u32).clamp(1, self.max_count)
     }
 
+    fn is_stall(&self, frame_time: Duration) -> bool {
+        frame_time >= MIN_STALL && frame_time.as_secs_f64() >= MIN_STALL_TARGETS * self.target_s
+    }
+
     /// Uses the quicker of the last two frames, so that one stall does not end the search.
     fn next_frame_overruns(&self) -> bool {
         let count = f64::from(self.trial.count);
@@ -222,8 +271,13 @@ impl ScoreSearch {
             .iter()
             .flatten()
             .map(|frame| frame.time_s * (count / frame.count).max(1.0));
+        let deadline = if self.is_extended() {
+            self.plan.longest
+        } else {
+            self.plan.deadline
+        };
         self.elapsed.as_secs_f64() + predicted.fold(f64::INFINITY, f64::min)
-            > self.plan.deadline.as_secs_f64()
+            > deadline.as_secs_f64()
     }
 
     fn probe_is_far_under_target(&self) -> bool {
@@ -238,11 +292,13 @@ impl ScoreSearch {
         self.phase = phase;
     }
 
-    fn end_trial(&mut self) {
+    fn end_trial(&mut self, read_cpus: impl FnOnce() -> CpuReading) {
         let stats = FrameStats::of(&self.trial.times);
         if let Phase::Round { index } = self.phase {
-            return self.end_round_trial(index, self.sample(stats.mean));
+            return self.end_round_trial(index, self.sample(stats.mean), read_cpus);
         }
+        // The first round's reading must not cover the probes.
+        read_cpus();
         let probe = self.sample(stats.p50);
         self.last_probe = Some((probe, stats));
         let error = probe.time_s / self.target_s - 1.0;
@@ -250,7 +306,7 @@ impl ScoreSearch {
             Phase::WarmUp if error > 0.0 => self.start_trial(Phase::Recheck, 1, RECHECK_TIME),
             Phase::Recheck if error > 0.0 => self.conclude(),
             Phase::Soak if error.abs() <= MAX_SOAK_ERROR || !self.may_probe() => {
-                self.start_round(self.solve().median());
+                self.start_round(self.solve(&self.rounds.guiding()).median());
             }
             _ => self.end_probe(probe),
         }
@@ -280,15 +336,26 @@ impl ScoreSearch {
         }
     }
 
-    /// The time left for each of the rounds to come.
+    /// The planned rounds share the time that is left. Any further round takes their mean time.
     fn round_time(&self) -> Duration {
-        self.plan.time.saturating_sub(self.elapsed) / (self.plan.rounds - self.rounds.len()) as u32
+        match self.rounds.still_planned() {
+            0 => self.mean_round_time(),
+            left => self.plan.time.saturating_sub(self.elapsed) / left as u32,
+        }
+    }
+
+    fn mean_round_time(&self) -> Duration {
+        (self.elapsed - self.rounds_start) / self.rounds.measured().max(1) as u32
     }
 
     fn start_round(&mut self, centre: f64) {
+        let is_first = self.rounds.measured() == 0;
+        if is_first {
+            self.rounds_start = self.elapsed;
+        }
         let has_time_to_vary =
             self.round_time().as_secs_f64() / 3.0 >= MIN_TRIAL_FRAMES * self.target_s;
-        if has_time_to_vary || self.rounds.is_empty() {
+        if has_time_to_vary || is_first {
             self.centre = self.to_count(centre);
         }
         self.round_counts = vec![self.centre];
@@ -300,11 +367,12 @@ impl ScoreSearch {
             let high = self.to_count((middle * ratio).max(middle + 1.0));
             self.round_counts = vec![low, self.centre, high];
             // Alternating the order cancels the bias that drift would put in the slope.
-            if self.rounds.len() % 2 == 1 {
+            if self.rounds.measured() % 2 == 1 {
                 self.round_counts.reverse();
             }
         }
         self.samples.clear();
+        self.round_has_stalled = false;
         self.trial_time = self.round_time() / self.round_counts.len() as u32;
         self.start_trial(
             Phase::Round { index: 0 },
@@ -313,7 +381,12 @@ impl ScoreSearch {
         );
     }
 
-    fn end_round_trial(&mut self, index: usize, sample: Sample) {
+    fn end_round_trial(
+        &mut self,
+        index: usize,
+        sample: Sample,
+        read_cpus: impl FnOnce() -> CpuReading,
+    ) {
         self.samples.push(sample);
         if self.trial.count == self.centre {
             self.centre_times.extend(&self.trial.times);
@@ -321,45 +394,74 @@ impl ScoreSearch {
         if let Some(&count) = self.round_counts.get(index + 1) {
             return self.start_trial(Phase::Round { index: index + 1 }, count, self.trial_time);
         }
-        self.rounds.push(Round::fit(&self.samples));
-        if self.rounds.len() < self.plan.rounds {
-            self.start_round(self.solve().median());
+        self.rounds.push(Round {
+            line: Line::fit(&self.samples),
+            centre_times: mem::take(&mut self.centre_times),
+            cpus: read_cpus(),
+            has_stalled: self.round_has_stalled,
+        });
+        if self.wants_another_round() {
+            self.start_round(self.solve(&self.rounds.guiding()).median());
         } else {
             self.conclude();
         }
+    }
+
+    fn wants_another_round(&self) -> bool {
+        let has_time = self.elapsed + self.round_time() <= self.plan.longest;
+        let has_reason = !self.rounds.has_enough_undisturbed()
+            || self.plan.narrows && self.evidence().needs_more_rounds(self.plan.max_width);
+        self.rounds.still_planned() > 0 || has_time && has_reason
     }
 
     fn bracket_elasticity(&self) -> f64 {
         self.bracket.as_ref().map_or(1.0, Bracket::elasticity)
     }
 
-    fn solve(&self) -> Fit {
-        let fallback = self.last_probe.map(|(sample, _)| Round::fit(&[sample]));
-        let rounds = if self.rounds.is_empty() {
-            fallback.as_slice()
-        } else {
-            &self.rounds
-        };
-        Fit::solve(rounds, self.target_s, self.bracket_elasticity())
+    fn solve(&self, rounds: &[&Round]) -> Fit {
+        let mut lines: Vec<_> = rounds.iter().map(|round| round.line).collect();
+        if lines.is_empty() {
+            lines.extend(self.last_probe.map(|(sample, _)| Line::fit(&[sample])));
+        }
+        Fit::solve(&lines, self.target_s, self.bracket_elasticity())
+    }
+
+    fn evidence(&self) -> Evidence {
+        let kept = self.rounds.kept();
+        let fit = self.solve(&kept);
+        let mut cpus: Vec<_> = kept.iter().map(|round| round.cpus).collect();
+        cpus.resize(fit.counts.len(), CpuReading::default());
+        Evidence {
+            fit,
+            cpus,
+            round_time: self.mean_round_time(),
+            max_count: self.max_count,
+        }
     }
 
     /// Whether the rounds began near the target, or got there early enough to decide the median.
     fn reached_target(&self) -> bool {
-        let on_target = |round: &&Round| round.is_on_target(self.target_s, self.max_count);
-        self.rounds.first().is_some_and(|round| on_target(&round))
-            || 2 * self.rounds.iter().filter(on_target).count() > self.rounds.len()
+        let kept = self.rounds.kept();
+        let on_target = |round: &&&Round| round.line.is_on_target(self.target_s, self.max_count);
+        kept.first().is_some_and(|round| on_target(&round))
+            || 2 * kept.iter().filter(on_target).count() > kept.len()
     }
 
     fn conclude(&mut self) {
         let (probe, probe_frames) = self.last_probe.expect("a frame has been observed");
-        let frames = if self.centre_times.is_empty() {
+        let kept = self.rounds.kept();
+        let times = kept.iter().flat_map(|round| &round.centre_times);
+        let times: Vec<_> = times.copied().collect();
+        let frames = if times.is_empty() {
             probe_frames
         } else {
-            FrameStats::of(&self.centre_times)
+            FrameStats::of(&times)
         };
-        let mut estimate = Estimate::new(&self.solve(), frames, self.max_count);
+        let mut estimate = Estimate::new(self.evidence(), frames, self.plan.max_width);
+        estimate.repeated_rounds = (self.rounds.measured() - kept.len()) as u32;
         if estimate.verdict != Verdict::Unreachable && !self.reached_target() {
-            estimate = Estimate::incomplete(self.to_count(probe.count), probe_frames);
+            estimate =
+                Estimate::incomplete(self.to_count(probe.count), probe_frames, estimate.cpus);
         }
         self.estimate = Some(estimate);
     }

@@ -113,6 +113,7 @@ pub struct Simulation {
     /// Added to the next frame, inside the crowd's systems.
     pub crowd_stall_s: f64,
     pub hidden: bool,
+    wander_decay: f64,
     last_count: u32,
     wander: f64,
     random: Xoshiro256PlusPlus,
@@ -126,16 +127,23 @@ impl Simulation {
             stall_s: 0.0,
             crowd_stall_s: 0.0,
             hidden: false,
+            wander_decay: WANDER_DECAY,
             last_count: 0,
             wander: 0.0,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
         }
     }
 
+    /// Gives the wander this correlation time, and starts it in mid-course.
+    pub fn wander_for(&mut self, seconds: f64) {
+        self.wander_decay = (-TARGET_S / seconds).exp();
+        self.wander = self.normal();
+    }
+
     pub fn frame(&mut self, count: u32) -> Frame {
         let machine = self.machine;
-        self.wander =
-            self.wander * WANDER_DECAY + self.normal() * (1.0 - WANDER_DECAY.powi(2)).sqrt();
+        let decay = self.wander_decay;
+        self.wander = self.wander * decay + self.normal() * (1.0 - decay.powi(2)).sqrt();
         let mut slowness = (machine.noise * self.normal() + machine.wander * self.wander).exp();
         if self.random.random_bool(machine.hitches) {
             slowness *= self.random.random_range(2.0..3.0);

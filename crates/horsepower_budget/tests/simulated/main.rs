@@ -3,6 +3,7 @@
 mod caps;
 mod control_loop;
 mod convergence;
+mod disturbed;
 mod goals;
 mod limits;
 mod machine;

@@ -89,7 +89,7 @@ fn a_quiet_machine_scores_its_capacity_in_the_time_promised() {
 }
 
 #[test]
-fn the_interval_holds_the_true_count_about_nineteen_times_in_twenty() {
+fn the_interval_holds_the_true_count_under_noise_in_each_frame() {
     let machine = Machine {
         noise: 0.05,
         ..Machine::with_capacity(20_000.0)
@@ -99,7 +99,7 @@ fn the_interval_holds_the_true_count_about_nineteen_times_in_twenty() {
             let [low, high] = search(machine, effort, seed).interval.map(f64::from);
             (low..=high).contains(&machine.capacity())
         };
-        assert_in!((0..200).filter(covers).count(), 184..200, effort);
+        assert_in!((0..200).filter(covers).count(), 190.., effort);
     }
 }
 

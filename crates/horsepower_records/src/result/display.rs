@@ -77,12 +77,28 @@ impl RunResult {
                     .map(ToString::to_string)
                     .unwrap_or_default(),
             ),
+            (
+                "Conditions",
+                self.conditions
+                    .as_ref()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+            ),
             ("Label", self.label.clone().unwrap_or_default()),
         ];
         lines
             .into_iter()
             .filter(|(_, text)| !text.is_empty())
             .collect()
+    }
+
+    fn interference_text(&self) -> Option<String> {
+        let share = (self.interference())
+            .map(|share| format!("{:.1}% of the CPU time went elsewhere", share * 100.0));
+        let repeats = (self.repeated_rounds)
+            .map(|rounds| format!("{} repeated", plural(rounds as usize, "disturbed round")));
+        let parts = share.into_iter().chain(repeats);
+        parts.reduce(|share, repeats| format!("{share}; {repeats}"))
     }
 
     fn measurement_lines(&self) -> Vec<(&'static str, String)> {
@@ -106,10 +122,14 @@ impl RunResult {
                     .map(|mean| with_commas(mean.round() as u32));
                 format!("{horses} horses, {triangles} triangles, {size}")
             });
+        let speedup = self.single.as_ref().and_then(|single| single.speedup);
         let count = self.horses.filter(|_| self.headline_count().is_none());
         let lines = [
             ("Horses", count.map(with_commas)),
             (interval, self.interval_text()),
+            ("One thread", self.single.as_ref().map(ToString::to_string)),
+            ("Speed-up", speedup.map(|speedup| format!("{speedup:.2}x"))),
+            ("Interference", self.interference_text()),
             (
                 "Drift",
                 self.drift

@@ -166,7 +166,12 @@ impl RunResult {
             result.interval = Some(estimate.interval);
             result.rounds.clone_from(&estimate.rounds);
             result.drift = Some(estimate.drift);
+            result.repeated_rounds = Some(estimate.repeated_rounds).filter(|&rounds| rounds > 0);
         }
+        result.cause = estimate
+            .cause
+            .filter(|_| result.outcome == Outcome::Unstable);
+        result.set_interference(estimate.cpus.interference);
         if outcome == Outcome::Capped {
             result.limited_by = Limit::Cap;
         }
@@ -209,11 +214,13 @@ impl RunResult {
             (None, _) if steady => Outcome::Ok,
             (None, _) => Outcome::Unstable,
         };
+        let result = Self::new(setup, Method::Controller, outcome, frame_ms, frames);
         Self {
+            cause: (result.outcome == Outcome::Unstable).then_some(Cause::Noise),
             horses: outcome.has_count().then_some(mean.round() as u32),
             interval: outcome.has_count().then_some([min, max]),
             limited_by: limit,
-            ..Self::new(setup, Method::Controller, outcome, frame_ms, frames)
+            ..result
         }
     }
 
@@ -236,7 +243,7 @@ impl RunResult {
     /// [`MIN_FRAMES`](Self::MIN_FRAMES). A result with no count is left alone.
     pub fn require_enough_frames(&mut self, frames: usize) {
         if frames < Self::MIN_FRAMES && self.outcome.has_count() {
-            self.outcome = Outcome::TooShort;
+            (self.outcome, self.cause) = (Outcome::TooShort, None);
         }
     }
 
@@ -244,7 +251,7 @@ impl RunResult {
     /// is left alone.
     pub fn mark_partly_drawn(&mut self) {
         if self.outcome.has_count() {
-            self.outcome = Outcome::PartlyDrawn;
+            (self.outcome, self.cause) = (Outcome::PartlyDrawn, None);
         }
     }
 

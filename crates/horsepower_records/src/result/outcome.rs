@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub enum Outcome {
     /// The number can be quoted.
     Ok,
-    /// The measurements disagree among themselves.
+    /// The run was disturbed, or its measurements disagree among themselves.
     Unstable,
     /// The largest count allowed was still faster than the target.
     Capped,

@@ -1,8 +1,11 @@
 //! The score of one thread, kept beside that of all.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Outcome, RunResult};
+use crate::text::with_commas;
 
 /// The score of one thread on the fastest core.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,20 @@ pub struct SingleThread {
     /// The kind of core, on a CPU that has several, such as `core with stacked cache`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub core: Option<String>,
+}
+
+impl fmt::Display for SingleThread {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [low, high] = self.interval.map(with_commas);
+        write!(f, "{} horses, {low} to {high}", with_commas(self.horses))?;
+        if let Some(core) = &self.core {
+            write!(f, ", on one {core}")?;
+        }
+        match self.cause {
+            Some(cause) => write!(f, " ({}: {})", self.outcome, cause.name()),
+            None => write!(f, " ({})", self.outcome),
+        }
+    }
 }
 
 impl RunResult {
