@@ -70,8 +70,8 @@ pub(super) fn advance_clips(
         With<Animal>,
     >,
 ) -> Result {
-    static CLIPS: Stage = Stage::new("stride");
-    let _timer = timings.animate.time("advance clips");
+    static CLIPS: Stage = Stage::new("gaits");
+    let _timer = timings.animate.time("gaits");
     let dt_s = time.delta_secs();
     let check = |movements: &[Movement]| {
         if !movements.iter().all(|movement| movement.is_finite()) {

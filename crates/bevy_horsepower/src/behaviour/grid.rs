@@ -14,7 +14,7 @@ use crate::core::{
 };
 use crate::population::{HerdState, Herds};
 
-static GRID: Stage = Stage::new("grid");
+static GRID: Stage = Stage::new("neighbours");
 
 /// Runs the herd's loops on the pool, since the herd knows nothing of threads.
 struct PoolExecutor<'a>(&'a Pool);

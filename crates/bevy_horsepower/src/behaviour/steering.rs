@@ -36,7 +36,7 @@ pub(super) fn steer(
     settings: Res<CrowdSettings>,
     viewpoints: Res<Viewpoints>,
 ) -> Result {
-    static HERD: Stage = Stage::new("herd");
+    static HERD: Stage = Stage::new("steer");
     let _timer = timings.herd.time("steer");
     threats.resize_with(herds.slots.len(), Vec::new);
     for state in herds.iter_mut() {

@@ -47,9 +47,9 @@ pub(super) fn write_transforms(
     terrain: Res<Terrain>,
     pool: Res<CrowdPool>,
 ) -> Result {
-    static TRANSFORMS: Stage = Stage::new("transforms");
+    static TRANSFORMS: Stage = Stage::new("positions");
     for (movements, mut transforms, altitudes) in animals.contiguous_iter_mut()? {
-        let _timer = timings.herd.time("write transforms");
+        let _timer = timings.herd.time("positions");
         pool.for_each_mut(
             &TRANSFORMS,
             (movements, &mut *transforms),

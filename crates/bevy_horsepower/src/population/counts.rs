@@ -20,7 +20,7 @@ pub(super) fn populate(
     mut bundles: Local<Vec<Option<AmbientBundle>>>,
 ) {
     let mut spawning = Stopwatch::default();
-    let timer = spawning.time("populate");
+    let timer = spawning.time("add and remove");
     let is_gradual = world.resource::<CrowdSettings>().gradual;
     let real = *world.resource::<Time<Real>>();
     let game_delta = world.resource::<Time>().delta();

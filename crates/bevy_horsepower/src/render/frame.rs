@@ -57,7 +57,7 @@ pub(super) fn cull_and_skin(
     device: Res<RenderDevice>,
 ) -> Result {
     let (species, settings) = (&context.species, &context.settings);
-    let timer = timings.animate.time("cull and sort");
+    let timer = timings.animate.time("visibility");
     if species.is_changed() || groups.is_changed() {
         bins.set_species(species, groups.len());
     }
@@ -83,7 +83,7 @@ pub(super) fn cull_and_skin(
     );
     drop(timer);
 
-    let timer = timings.animate.time("rasterise");
+    let timer = timings.animate.time("far herd");
     far.rasterise(&visible, &context, &pool);
     let far_words = far.words();
     drop(timer);
@@ -101,7 +101,7 @@ pub(super) fn cull_and_skin(
     let mut staging = ring.take(&device, &pool, bytes);
     drop(timer);
 
-    let timer = timings.animate.time("pose and skin");
+    let timer = timings.animate.time("near herd");
     staging.write(|mut out| {
         far.write(out.take(far_words), settings.kernel, &pool);
         for range in ranges(max_words) {

@@ -41,7 +41,7 @@ pub(super) type AnimalQuery<'w, 's> = Query<
 >;
 
 /// Rasterising and resolving share a name, and so a colour in the overlay.
-pub(super) const FAR_STAGE: &str = "far field";
+pub(super) const FAR_STAGE: &str = "far herd";
 
 /// Animals of one species at one level of detail, which are drawn in the same way.
 pub(super) struct Bin {
@@ -87,7 +87,7 @@ impl VisibleBins {
                     stage: Stage::new(if field == Field::Far {
                         FAR_STAGE
                     } else {
-                        "skin"
+                        "near herd"
                     }),
                     first: 0,
                     count: default(),
@@ -103,7 +103,7 @@ impl VisibleBins {
         culler: &Culler,
         pool: &Pool,
     ) -> Result<VisibleAnimals<'a>> {
-        static CULL: Stage = Stage::new("cull");
+        static CULL: Stage = Stage::new("visibility");
         static SORT: Stage = Stage::new("sort");
         for bin in &mut self.bins {
             *bin.count.get_mut() = 0;
