@@ -16,7 +16,7 @@ use horsepower_pool::{MAX_THREADS, Settings as PoolSettings, SlowWorker};
 use horsepower_topology::{CriticalPlacement, Placement};
 
 use crate::choices::{FarField, Quality, Skinning};
-use crate::format::{count, on_off, plural};
+use crate::format::{on_off, plural};
 use crate::macros::settings;
 use crate::setting::Record;
 #[cfg(feature = "clap")]
@@ -29,7 +29,7 @@ settings! {
     /// Threads that run jobs, the caller included. `None` is as many as the placement has room for.
     threads: Option<usize> = None => {
         flag: Flag::value("threads", "N", or_none("auto", within(1, MAX_THREADS)))
-            .help("Threads that run jobs, the calling thread included, or auto \
+            .help("Threads that run jobs, the main thread included, or auto \
                    [default: one for each CPU that the placement allows]"),
         can_load: |threads| threads.is_none_or(|threads| pool_allows(|pool| pool.threads = threads)),
         describe: |threads| threads.map_or("auto threads".into(), |n| plural(n, "thread")),
@@ -64,7 +64,10 @@ settings! {
             .section(Section::Tuning)
             .help("The length that jobs are cut to, in microseconds [default: 166]"),
         can_load: |&us| pool_allows(|pool| pool.job_time = Duration::from_micros(us.into())),
-        describe: |&us| format!("{} µs jobs", count(us.into())),
+        describe: |&us| match us {
+            ..1000 => format!("{us} µs jobs"),
+            _ => format!("{} ms jobs", (f64::from(us) / 100.0).round() / 10.0),
+        },
         record: Record::Tuning("job_us", |us| Some(us.to_string())),
     }
 
@@ -72,8 +75,8 @@ settings! {
     kernel: String = Tuning::AUTO_KERNEL.to_owned() => {
         flag: Flag::value("kernel", "KERNEL", kernel_name(Tuning::AUTO_KERNEL))
             .section(Section::Tuning)
-            .help("auto, reference (plain glam), or an instruction set such as avx2 \
-                   [default: auto]"),
+            .help("The code that poses the horses: auto, reference (a horse at a time), or an \
+                   instruction set such as avx2 [default: auto]"),
         can_load: |_| true,
         describe: |kernel| format!("{kernel} kernel"),
         record: Record::Never, // A result has its own field for it.
@@ -83,7 +86,7 @@ settings! {
     skinning: Skinning = Skinning::Cpu => {
         flag: Flag::value("skinning", "WHERE", from_str)
             .section(Section::Tuning)
-            .help("cpu, or gpu, where the pool stops at joint matrices [default: cpu]"),
+            .help("Who bends each body to follow its skeleton: cpu or gpu [default: cpu]"),
         can_load: |_| true,
         describe: |skinning| format!("{skinning} skinning"),
         record: Record::Work("skinning", |skinning| Some(skinning.to_string())),
@@ -102,9 +105,9 @@ settings! {
     /// A horse count that turns the controller off.
     fixed_count: Option<u32> = None => {
         flag: Flag::value("horses", "N", or_none("auto", within(0, Tuning::MAX_FIXED_COUNT)))
-            .help("A fixed count, such as 500 or 10k: no controller, no search [default: auto]"),
+            .help("A fixed count, such as 500 or 10k: it does not follow the frame rate [default: auto]"),
         can_load: |count| count.is_none_or(|count| Tuning::SAVED_FIXED_COUNTS.contains(&count)),
-        describe: |count| count.map_or("controller on".into(), |n| plural(n as usize, "horse")),
+        describe: |count| count.map_or("auto count".into(), |n| plural(n as usize, "horse")),
         record: Record::Never, // A result has its own field for it.
     }
 
@@ -112,7 +115,7 @@ settings! {
     slow_worker: Option<SlowWorker> = None => {
         flag: Flag::value("slow-worker", "INDEX:FACTOR", or_none("none", from_str))
             .section(Section::Tuning)
-            .help("Make one thread's jobs take FACTOR times as long; index 0 is the caller \
+            .help("Make one thread's jobs take FACTOR times as long; index 0 is the main thread \
                    [default: none]"),
         can_load: |&slow| pool_allows(|pool| pool.slow_worker = slow),
         describe: |slow| slow.map_or("no slow thread".into(), |slow| format!("slow thread {slow}")),
@@ -133,7 +136,8 @@ settings! {
     full_detail: bool = false => {
         flag: Flag::switch("full-detail", "no-full-detail")
             .section(Section::Drawing)
-            .help("Give every horse the CPU score's whole work, however it is drawn"),
+            .help("Pose every horse in full, seen or not, as the CPU score does. It adds no \
+                   detail to the picture, and the GPU may still be the limit"),
         can_load: |_| true,
         describe: |&is_on| format!("full detail {}", on_off(is_on)),
         record: Record::DrawingWork("full_detail", |is_on| Some(is_on.to_string())),
@@ -153,7 +157,7 @@ settings! {
     quality: Quality = Quality::Auto => {
         flag: Flag::value("quality", "QUALITY", from_str)
             .section(Section::Drawing)
-            .help("auto, low, medium or high [default: auto, by the adapter]"),
+            .help("auto, low, medium or high [default: auto, to suit the GPU]"),
         can_load: |_| true,
         describe: |quality| format!("{quality} quality"),
         record: Record::DrawingWork("quality", |quality| Some(quality.to_string())),
@@ -200,9 +204,9 @@ settings! {
         flag: Flag::switch("leg-ik", "no-leg-ik")
             .section(Section::Drawing)
             .help("Plant the near horses' hooves on slopes [default]")
-            .negation_help("Turn that pose modifier off"),
+            .negation_help("Let hooves ignore slopes"),
         can_load: |_| true,
-        describe: |&is_on| format!("leg IK {}", on_off(is_on)),
+        describe: |&is_on| format!("planted hooves {}", on_off(is_on)),
         record: Record::DrawingWork("leg_ik", only_if_off),
     }
 
@@ -211,7 +215,7 @@ settings! {
         flag: Flag::switch("spine-bend", "no-spine-bend")
             .section(Section::Drawing)
             .help("Bend the near horses' spines into a turn [default]")
-            .negation_help("Turn that pose modifier off"),
+            .negation_help("Keep spines straight in a turn"),
         can_load: |_| true,
         describe: |&is_on| format!("spine bend {}", on_off(is_on)),
         record: Record::DrawingWork("spine_bend", only_if_off),
@@ -222,9 +226,9 @@ settings! {
         flag: Flag::switch("follow-through", "no-follow-through")
             .section(Section::Drawing)
             .help("Let the near horses' manes and tails trail [default]")
-            .negation_help("Turn that pose modifier off"),
+            .negation_help("Keep manes and tails from trailing"),
         can_load: |_| true,
-        describe: |&is_on| format!("follow-through {}", on_off(is_on)),
+        describe: |&is_on| format!("trailing hair {}", on_off(is_on)),
         record: Record::DrawingWork("follow_through", only_if_off),
     }
 
@@ -233,7 +237,7 @@ settings! {
         flag: Flag::switch("look-at-threats", "no-look-at-threats")
             .section(Section::Drawing)
             .help("Turn the near horses' heads and ears to a threat [default]")
-            .negation_help("Turn that pose modifier off"),
+            .negation_help("Keep heads from turning to a threat"),
         can_load: |_| true,
         describe: |&is_on| format!("look at threats {}", on_off(is_on)),
         record: Record::DrawingWork("look_at_threats", only_if_off),

@@ -133,7 +133,7 @@ fn a_change_is_described_and_a_nan_that_stays_is_none() {
         [
             ("threads", "1 thread"),
             ("target_fps", "59.94 fps"),
-            ("fixed_count", "controller on")
+            ("fixed_count", "auto count")
         ]
     );
 }
