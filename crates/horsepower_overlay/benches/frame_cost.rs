@@ -17,9 +17,9 @@ const FRAMES: usize = 150;
 const HERD_BYTES: usize = 16 << 20;
 
 static STAGES: [Stage; 4] = [
-    Stage::new("grid"),
+    Stage::new("neighbours"),
     Stage::new("steer"),
-    Stage::new("cull"),
+    Stage::new("visibility"),
     Stage::new("animate"),
 ];
 

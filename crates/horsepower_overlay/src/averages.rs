@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use horsepower_topology::CpuId;
+use horsepower_topology::{CpuId, Topology};
 
+use crate::core_kind::CoreKind;
 use crate::{Readings, ThreadTotals};
 
 /// Slow enough to read, and quick enough to follow a slider.
@@ -23,6 +24,10 @@ pub(crate) struct Averages {
     /// The time that one frame in a hundred reaches.
     pub(crate) one_percent_high: Duration,
     pub(crate) threads: Vec<ThreadLoad>,
+    /// The indices of `threads`, with those on the fastest kind of core first.
+    pub(crate) by_kind: Vec<usize>,
+    /// The longest that any thread works in a frame.
+    pub(crate) busiest: Duration,
 
     period: Period,
     recent_times: VecDeque<Duration>,
@@ -45,6 +50,9 @@ pub(crate) struct FrameCosts {
 /// What one thread does in a frame.
 #[derive(Default)]
 pub(crate) struct ThreadLoad {
+    /// The kind of core that it was on in most frames.
+    pub(crate) kind: CoreKind,
+    /// The last CPU of that kind that it was on.
     pub(crate) cpu: Option<CpuId>,
     pub(crate) busy: Duration,
     pub(crate) spinning: Duration,
@@ -53,6 +61,27 @@ pub(crate) struct ThreadLoad {
     pub(crate) steals: f64,
     /// By index in [`Readings::stages`].
     pub(crate) stages: Vec<Duration>,
+    vote: KindVote,
+}
+
+/// Finds the kind of core that has the majority of frames, by Boyer and Moore's vote.
+#[derive(Default)]
+struct KindVote {
+    kind: CoreKind,
+    cpu: Option<CpuId>,
+    lead: u32,
+}
+
+impl KindVote {
+    fn add(&mut self, cpu: Option<CpuId>, topology: &Topology) {
+        let kind = CoreKind::of(cpu, topology);
+        if self.lead == 0 || self.kind == kind {
+            (self.kind, self.cpu) = (kind, cpu);
+            self.lead += 1;
+        } else {
+            self.lead -= 1;
+        }
+    }
 }
 
 /// What has been gathered since the last refresh.
@@ -77,14 +106,32 @@ impl Averages {
         self.period.add(readings);
         self.threads
             .resize_with(readings.threads.len(), ThreadLoad::default);
+        let mut has_moved = self.by_kind.len() != self.threads.len();
+        for (load, thread) in self.threads.iter_mut().zip(&readings.threads) {
+            load.vote.add(thread.cpu, &readings.topology);
+            // A new thread joins its group at once.
+            if load.kind == CoreKind::Unknown {
+                load.take_vote();
+                has_moved |= load.kind != CoreKind::Unknown;
+            }
+        }
         if self.period.sums.total >= REFRESH_PERIOD || self.frame.total.is_zero() {
             self.refresh(readings);
+            has_moved = true;
+        }
+        if has_moved {
+            self.compare_threads();
         }
     }
 
     /// The share of a mean frame that `time` is.
     pub(crate) fn share_of_frame(&self, time: Duration) -> f32 {
         time.div_duration_f32(self.frame.total.max(Duration::from_nanos(1)))
+    }
+
+    /// The share of the busiest thread's work that `time` is.
+    pub(crate) fn share_of_busiest(&self, time: Duration) -> f32 {
+        time.div_duration_f32(self.busiest.max(Duration::from_nanos(1)))
     }
 
     /// The time that the mean thread spends in a stage.
@@ -94,6 +141,15 @@ impl Averages {
             .iter()
             .filter_map(|thread| thread.stages.get(stage));
         times.sum::<Duration>() / self.threads.len().max(1) as u32
+    }
+
+    fn compare_threads(&mut self) {
+        let times = self.threads.iter().map(|thread| thread.busy);
+        self.busiest = times.max().unwrap_or_default();
+        self.by_kind.clear();
+        self.by_kind.extend(0..self.threads.len());
+        self.by_kind
+            .sort_unstable_by_key(|&index| (self.threads[index].kind, index));
     }
 
     fn refresh(&mut self, readings: &Readings) {
@@ -179,10 +235,15 @@ impl FrameCosts {
 }
 
 impl ThreadLoad {
+    fn take_vote(&mut self) {
+        (self.kind, self.cpu) = (self.vote.kind, self.vote.cpu);
+        self.vote.lead = 0;
+    }
+
     fn measure(&mut self, start: &ThreadTotals, end: &ThreadTotals, frames: u32) {
         let time = |start: Duration, end: Duration| end.saturating_sub(start) / frames;
         let rate = |start: u64, end: u64| end.saturating_sub(start) as f64 / f64::from(frames);
-        self.cpu = end.cpu;
+        self.take_vote();
         self.busy = time(start.busy, end.busy);
         self.spinning = time(start.spinning, end.spinning);
         self.parked = time(start.parked, end.parked);

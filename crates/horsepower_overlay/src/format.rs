@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use horsepower_budget::Limit;
 pub(crate) use horsepower_settings::format::{count, plural};
 use horsepower_topology::Topology;
 
@@ -15,14 +16,30 @@ pub(crate) fn short_count(value: f64) -> String {
     format!("{}{suffix}", (scaled * 100.0).round() / 100.0)
 }
 
-/// Three digits in the unit that suits: `48 ns`, `1.25 µs`, `33.3 ms`.
+/// `0.048 ms`, `33.3 ms`, `1.25 s`. Parts of a frame share one unit, so they compare at a glance.
 pub(crate) fn time(duration: Duration) -> String {
-    scaled(duration.as_nanos() as f64, 1000.0, &["ns", "µs", "ms", "s"])
+    match milliseconds(duration) {
+        0.0 => "0 ms".to_owned(),
+        ..0.001 => "<0.001 ms".to_owned(),
+        ms @ ..0.0995 => format!("{ms:.3} ms"),
+        ms @ ..999.5 => three_digits(ms, "ms"),
+        ms => three_digits(ms / 1e3, "s"),
+    }
 }
 
 /// Three digits in the unit that suits: `96 B`, `1.50 MiB`.
 pub(crate) fn bytes(value: u64) -> String {
-    scaled(value as f64, 1024.0, &["B", "KiB", "MiB", "GiB", "TiB"])
+    if value < 1024 {
+        return format!("{value} B");
+    }
+    let mut scaled = value as f64 / 1024.0;
+    for unit in ["KiB", "MiB", "GiB"] {
+        if scaled.round() < 1024.0 {
+            return three_digits(scaled, unit);
+        }
+        scaled /= 1024.0;
+    }
+    three_digits(scaled, "TiB")
 }
 
 pub(crate) fn milliseconds(duration: Duration) -> f64 {
@@ -36,16 +53,6 @@ pub(crate) fn rate(value: f64) -> String {
     } else {
         count(value.round() as u64)
     }
-}
-
-/// Always in milliseconds, so that a column can be compared at a glance.
-pub(crate) fn fixed_time(duration: Duration) -> String {
-    format!("{:.1} ms", milliseconds(duration))
-}
-
-/// `12,500 µs`
-pub(crate) fn microseconds(duration: Duration) -> String {
-    format!("{} µs", count(duration.as_micros() as u64))
 }
 
 /// A setting: `12,500`, `59.94`.
@@ -69,6 +76,14 @@ pub(crate) fn round_step(least: f64) -> f64 {
             .unwrap_or(10.0)
 }
 
+/// `the GPU`, `memory`
+pub(crate) fn limit(limit: Limit) -> String {
+    match limit {
+        Limit::Cpu | Limit::Gpu | Limit::Display | Limit::Cap => format!("the {limit}"),
+        _ => limit.to_string(),
+    }
+}
+
 /// A job thread, named as in the timeline.
 pub(crate) fn thread(index: usize) -> String {
     if index == 0 {
@@ -78,29 +93,28 @@ pub(crate) fn thread(index: usize) -> String {
     }
 }
 
+/// The index of the worker that [`thread`] gives this name.
+pub(crate) fn worker_index(name: &str) -> Option<usize> {
+    name.strip_prefix("worker ")?.parse().ok()
+}
+
 /// A core class. On a machine with only one, “performance” would mislead.
 pub(crate) fn class(topology: &Topology, index: usize) -> String {
     let class = &topology.classes()[index];
     if topology.is_hybrid() || class.rank > 0 {
         class.name.replace('_', " ")
     } else {
-        "uniform".to_owned()
+        "all alike".to_owned()
     }
 }
 
-fn scaled(mut value: f64, step: f64, units: &[&str]) -> String {
-    let mut unit = 0;
-    while value.round() >= step && unit + 1 < units.len() {
-        value /= step;
-        unit += 1;
-    }
+fn three_digits(value: f64, unit: &str) -> String {
     let decimals = match value {
-        _ if unit == 0 => 0,
         ..9.995 => 2,
         ..99.95 => 1,
         _ => 0,
     };
-    format!("{value:.decimals$} {}", units[unit])
+    format!("{value:.decimals$} {unit}")
 }
 
 #[cfg(test)]
@@ -123,11 +137,19 @@ mod tests {
 
     #[test]
     fn rounding_up_moves_to_the_next_unit() {
-        let texts =
-            [0, 48, 1250, 99_960, 999_700, 33_333_333].map(|ns| time(Duration::from_nanos(ns)));
+        let texts = [0, 48, 48_000, 99_960, 999_700, 92_668_000, 999_700_000]
+            .map(|ns| time(Duration::from_nanos(ns)));
         assert_eq!(
             texts,
-            ["0 ns", "48 ns", "1.25 µs", "100 µs", "1.00 ms", "33.3 ms"]
+            [
+                "0 ms",
+                "<0.001 ms",
+                "0.048 ms",
+                "0.10 ms",
+                "1.00 ms",
+                "92.7 ms",
+                "1.00 s"
+            ]
         );
         assert_eq!(
             [96, 1023, 1024, 3 << 19].map(bytes),

@@ -1,13 +1,14 @@
-//! The overlay's keys, and the window that lists them.
+//! The overlay's keys, and the list of them.
 
 use egui::{Align, Context, Event, Key, Ui};
 
+use crate::tab::Tab;
 use crate::{theme, widgets};
 
 pub(crate) const HELP_WIDTH: f32 = 300.0;
 const KEYS_COLUMN_WIDTH: f32 = 96.0;
 
-const PANEL_KEYS: [Key; 9] = [
+const PANEL_KEYS: [Key; 10] = [
     Key::Num1,
     Key::Num2,
     Key::Num3,
@@ -17,13 +18,13 @@ const PANEL_KEYS: [Key; 9] = [
     Key::Num7,
     Key::Num8,
     Key::Num9,
+    Key::Num0,
 ];
 
 #[derive(Clone, Copy)]
 pub(crate) enum Toggle {
     Overlay,
-    Keys,
-    Panel(usize),
+    Tab(Tab),
 }
 
 /// One of the host's keys.
@@ -55,11 +56,19 @@ fn toggle(event: &Event) -> Option<Toggle> {
         // Shift is let through, because some layouts need it for digits.
         _ if modifiers.ctrl || modifiers.alt || modifiers.command => None,
         Key::H => Some(Toggle::Overlay),
-        Key::F1 => Some(Toggle::Keys),
+        Key::F1 => Some(Toggle::Tab(Tab::Keys)),
         _ => PANEL_KEYS
             .iter()
             .position(|digit| digit == key)
-            .map(Toggle::Panel),
+            .map(|index| Toggle::Tab(Tab::Panel(index))),
+    }
+}
+
+/// The key that opens a tab. It is empty if there is none.
+pub(crate) fn name(tab: Tab) -> &'static str {
+    match tab {
+        Tab::Panel(index) => PANEL_KEYS.get(index).map_or("", |key| key.name()),
+        Tab::Keys => Key::F1.name(),
     }
 }
 

@@ -38,7 +38,10 @@
 //! The host's camera should ignore the pointer while [`egui::Context::egui_wants_pointer_input`].
 
 mod action;
+mod areas;
 mod averages;
+mod core_kind;
+mod dock;
 mod format;
 mod keys;
 mod number_input;
@@ -47,11 +50,13 @@ mod panel;
 mod panels;
 mod quick_clicks;
 mod readings;
+mod stages;
 mod summary;
+mod tab;
 mod table;
 mod theme;
+mod thread_bars;
 mod widgets;
-mod window;
 
 pub use action::Action;
 pub use horsepower_settings::{Quality, Skinning, Tuning, UnknownChoice};

@@ -1,41 +1,38 @@
-//! The overlay as a whole: the summary, the list of panels, the keys and the notice.
+//! The overlay as a whole: the summary, the dock of panels, the keys and the messages.
 
 use std::time::Duration;
 
-use egui::{Context, Id};
+use egui::{Context, Ui, pos2};
 use horsepower_profile::Recorder;
 
 use crate::averages::Averages;
+use crate::dock::{Dock, TabContents};
 use crate::keys::{self, KeyHelp, Toggle};
 use crate::summary::{self, Button};
-use crate::window::{self, Window};
-use crate::{Action, Panel, Readings, Tuning, View, panels};
+use crate::tab::Tab;
+use crate::{Action, Panel, Readings, THREAD_SLIDER, Tuning, View, areas, panels};
 
 /// Long enough to read a file's path.
 const NOTICE_TIME: Duration = Duration::from_secs(6);
 const REMINDER_TIME: Duration = Duration::from_secs(2);
-
-struct PanelWindow<Host> {
-    panel: Box<dyn Panel<Host>>,
-    window: Window,
-}
 
 struct Notice {
     text: String,
     until: Duration,
 }
 
-/// A summary that is always there, and a list of [`Panel`]s that open beside it.
+/// A summary that is always there, and [`Panel`]s that open as tabs of a dock at the right edge.
 ///
-/// `H` hides it, `F1` lists the keys, and `1` to `9` open the panels: Tuning, Threads, Timeline,
-/// Scopes, History, CPUs, Memory, Hand-off, and then the host's.
+/// `H` hides it, `F1` lists the keys, and `1` to `9` and `0` open the first ten panels: Tuning,
+/// Threads, Timeline, Scopes, History, CPUs, Memory, Hand-off, and then the host's.
 pub struct Overlay<Host> {
     is_visible: bool,
-    lists_panels: bool,
-    panels: Vec<PanelWindow<Host>>,
-    key_help: Window,
+    panels: Vec<Box<dyn Panel<Host>>>,
+    dock: Dock,
     buttons: Vec<Button>,
     host_keys: Vec<KeyHelp>,
+    intro: String,
+    has_user_changed_threads: bool,
     notice: Option<Notice>,
     averages: Averages,
     /// The settings as the host passed them in this frame. Any later difference is the user's.
@@ -45,32 +42,31 @@ pub struct Overlay<Host> {
 impl<Host> Overlay<Host> {
     /// A visible overlay with the built-in panels, all closed.
     pub fn new() -> Self {
-        let mut overlay = Self {
+        Self {
             is_visible: true,
-            lists_panels: false,
-            panels: Vec::new(),
-            key_help: Window::new(Id::new("horsepower keys")),
+            panels: panels::built_in(),
+            dock: Dock::new(),
             buttons: Vec::new(),
             host_keys: Vec::new(),
+            intro: String::new(),
+            has_user_changed_threads: false,
             notice: None,
             averages: Averages::default(),
             tuning_before: Tuning::default(),
-        };
-        for panel in panels::built_in() {
-            overlay.add_boxed_panel(panel);
         }
-        overlay
     }
 
-    /// Adds a panel to the end of the list.
+    /// Adds a panel, whose tab follows the others.
     pub fn add_panel(&mut self, panel: impl Panel<Host> + 'static) -> &mut Self {
-        self.add_boxed_panel(Box::new(panel));
+        self.panels.push(Box::new(panel));
         self
     }
 
-    fn add_boxed_panel(&mut self, panel: Box<dyn Panel<Host>>) {
-        let window = Window::new(Id::new(("horsepower panel", self.panels.len())));
-        self.panels.push(PanelWindow { panel, window });
+    /// Sets a line beside the thread slider that says what this is and what to try. It goes for
+    /// good once the user changes the thread count. An empty one, the default, shows nothing.
+    pub fn set_intro(&mut self, text: impl Into<String>) -> &mut Self {
+        self.intro = text.into();
+        self
     }
 
     /// Adds a button to the summary, which returns [`Action::Button`]. `hint` is its tooltip.
@@ -99,12 +95,13 @@ impl<Host> Overlay<Host> {
     }
 
     /// Opens or closes the panel with this title. Returns whether there is one.
+    ///
+    /// A panel that opens takes the place of the one in the dock, unless the user pinned that.
     pub fn set_open(&mut self, title: &str, is_open: bool) -> bool {
-        let entry = self
-            .panels
-            .iter_mut()
-            .find(|entry| entry.panel.title() == title);
-        entry.map(|entry| entry.window.set_open(is_open)).is_some()
+        let index = self.panels.iter().position(|panel| panel.title() == title);
+        index
+            .map(|index| self.dock.set_shown(Tab::Panel(index), is_open))
+            .is_some()
     }
 
     /// Shows or hides everything, as `H` does.
@@ -152,53 +149,28 @@ impl<Host> Overlay<Host> {
         if is_new_frame {
             self.panels
                 .iter_mut()
-                .for_each(|entry| entry.panel.observe(&view));
+                .for_each(|panel| panel.observe(&view));
         }
         if self.is_visible {
-            let mut taken = vec![window::summary(ctx, summary::WIDTH, |ui| {
-                summary::show(ui, &mut view);
-                let panels = self
-                    .panels
-                    .iter_mut()
-                    .map(|entry| (entry.panel.title(), &mut entry.window));
-                summary::toolbar(
-                    ui,
-                    &self.buttons,
-                    &mut self.lists_panels,
-                    &mut self.key_help,
-                    panels,
-                    &mut view.actions,
-                );
-            })];
-            let windows = self
-                .panels
-                .iter()
-                .map(|entry| &entry.window)
-                .chain([&self.key_help]);
-            taken.extend(windows.filter_map(|window| window.place(ctx)));
-            for PanelWindow { panel, window } in self
-                .panels
-                .iter_mut()
-                .filter(|entry| entry.window.is_open())
-            {
-                let title = panel.title().to_owned();
-                window.show(ctx, &title, panel.width(), &mut taken, |ui| {
-                    panel.show(ui, &mut view)
-                });
-            }
-            if self.key_help.is_open() {
-                let titles = self.panels.iter().map(|entry| entry.panel.title());
-                self.key_help
-                    .show(ctx, "Keys", keys::HELP_WIDTH, &mut taken, |ui| {
-                        keys::help(ui, titles, &self.host_keys)
-                    });
+            let summary = summary::show(ctx, &mut view, &self.buttons, &mut self.dock);
+            let mut tabs = Tabs {
+                panels: &mut self.panels,
+                host_keys: &self.host_keys,
+                view: &mut view,
+            };
+            self.dock.show(ctx, summary.right(), &mut tabs);
+            self.has_user_changed_threads |= view.tuning.threads != self.tuning_before.threads;
+            // An open panel needs the room.
+            if !(self.intro.is_empty() || self.has_user_changed_threads || self.dock.is_open()) {
+                let target = pos2(summary.right(), THREAD_SLIDER.center().y);
+                areas::callout(ctx, target, &self.intro);
             }
         }
 
         self.notice
             .take_if(|notice| notice.until < self.averages.now);
         if let Some(notice) = &self.notice {
-            window::notice(ctx, &notice.text);
+            areas::notice(ctx, &notice.text);
         }
         // Not `!=`, which would take a NaN from the host for a change.
         if !view.tuning.changes_from(&self.tuning_before).is_empty() {
@@ -208,22 +180,21 @@ impl<Host> Overlay<Host> {
     }
 
     fn apply_toggle(&mut self, toggle: Toggle) {
-        let window = match toggle {
+        match toggle {
             Toggle::Overlay => {
                 self.is_visible = !self.is_visible;
                 self.notice = None;
                 if !self.is_visible {
                     self.notify_for(REMINDER_TIME, "H brings the overlay back".to_owned());
                 }
-                return;
             }
-            Toggle::Keys => Some(&mut self.key_help),
-            Toggle::Panel(index) => self.panels.get_mut(index).map(|entry| &mut entry.window),
-        };
-        if let Some(window) = window {
-            // While the overlay is hidden, a window's key always opens it.
-            window.set_open(!window.is_open() || !self.is_visible);
-            self.is_visible = true;
+            Toggle::Tab(Tab::Panel(index)) if index >= self.panels.len() => {}
+            Toggle::Tab(tab) => {
+                // While the overlay is hidden, a tab's key always opens it.
+                self.dock
+                    .set_shown(tab, !self.dock.shows(tab) || !self.is_visible);
+                self.is_visible = true;
+            }
         }
     }
 
@@ -238,5 +209,42 @@ impl<Host> Overlay<Host> {
 impl<Host> Default for Overlay<Host> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// The panels and the list of keys, as the dock sees them.
+struct Tabs<'a, 'view, Host> {
+    panels: &'a mut [Box<dyn Panel<Host>>],
+    host_keys: &'a [KeyHelp],
+    view: &'a mut View<'view, Host>,
+}
+
+impl<Host> TabContents for Tabs<'_, '_, Host> {
+    fn tabs(&self) -> impl Iterator<Item = Tab> {
+        (0..self.panels.len()).map(Tab::Panel).chain([Tab::Keys])
+    }
+
+    fn title(&self, tab: Tab) -> &str {
+        match tab {
+            Tab::Panel(index) => self.panels[index].title(),
+            Tab::Keys => "Keys",
+        }
+    }
+
+    fn width(&self, tab: Tab) -> f32 {
+        match tab {
+            Tab::Panel(index) => self.panels[index].width(),
+            Tab::Keys => keys::HELP_WIDTH,
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui, tab: Tab) {
+        match tab {
+            Tab::Panel(index) => self.panels[index].show(ui, self.view),
+            Tab::Keys => {
+                let titles = self.panels.iter().map(|panel| panel.title());
+                keys::help(ui, titles, self.host_keys);
+            }
+        }
     }
 }

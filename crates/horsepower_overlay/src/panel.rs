@@ -9,7 +9,7 @@ use horsepower_profile::Recorder;
 use crate::averages::Averages;
 use crate::{Action, Readings, Tuning};
 
-/// A window of the overlay. `Host` is whatever the host passes to its panels, such as its world.
+/// A tab of the overlay's dock. `Host` is whatever the host passes to its panels, such as its world.
 ///
 /// ```
 /// use horsepower_overlay::{Overlay, Panel, View};
@@ -34,7 +34,7 @@ use crate::{Action, Readings, Tuning};
 /// overlay.add_panel(Wolves);
 /// ```
 pub trait Panel<Host>: Send + Sync {
-    /// Its name in the list of panels.
+    /// Its name on its tab.
     fn title(&self) -> &str;
 
     /// The width that it would like, in points. A small window may give it less.

@@ -81,7 +81,7 @@ impl QuickClicks {
                     let radius = ctx.options(|options| options.input_options.max_click_dist);
                     anchor = Some((pos, radius));
                 }
-                // A slider or a window must see the button down for a frame.
+                // A slider or a timeline must see the button down for a frame.
                 Some(_) => return index + 1,
                 None => {}
             }

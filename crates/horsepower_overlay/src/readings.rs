@@ -29,7 +29,7 @@ pub struct Readings {
     pub draw_calls: u32,
     /// The bytes that the frame sent to the GPU.
     pub upload_bytes: u64,
-    /// The main memory that each horse adds.
+    /// The main memory that one more horse takes, without fixed buffers or spare capacity.
     pub bytes_per_horse: u64,
     /// Allocations since the program began, as from
     /// [`CountingAllocator::total`](horsepower_profile::CountingAllocator::total). Zero if unknown.
@@ -90,6 +90,11 @@ impl Readings {
         }
     }
 
+    /// The most horses that the adapter's buffers hold, if there are that many.
+    pub(crate) fn reached_cap(&self) -> Option<u32> {
+        self.frame.cap.filter(|&cap| self.frame.count >= cap)
+    }
+
     /// Takes the threads, stages and refusals from a pool. It allocates only for a new thread, a
     /// new stage or a refusal.
     pub fn read_pool(&mut self, pool: &Pool) {
@@ -142,7 +147,7 @@ pub struct ThreadTotals {
 pub struct Hop {
     /// The task's name.
     pub name: &'static str,
-    /// From the end of the background work to the start of its continuation.
+    /// From the end of the background work until the main thread took up its result.
     pub delay: Duration,
     /// How many frames ended in that time.
     pub frames: u32,

@@ -1,30 +1,37 @@
 //! The default view: the count, the frame rate, the limit, the thread slider and the threads' time.
 
-pub(crate) mod thread_bars;
-
+use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use egui::{Align, Color32, Layout, Rect, Slider, Ui, UiBuilder, pos2, vec2};
+use egui::{Align, Color32, Context, Id, Layout, Rect, Slider, Ui, UiBuilder, pos2, vec2};
 use horsepower_budget::Limit;
 use horsepower_pool::MAX_THREADS;
 use horsepower_topology::Topology;
 
-use crate::window::Window;
-use crate::{Action, Readings, View, format, theme, widgets};
+use crate::areas::{self, Card};
+use crate::averages::Averages;
+use crate::dock::Dock;
+use crate::tab::Tab;
+use crate::{Action, Readings, View, format, stages, theme, thread_bars, widgets};
 
-pub(crate) const WIDTH: f32 = 212.0;
+const WIDTH: f32 = 212.0;
 
 /// Where the thread slider is, to the nearest pixel, in points from the top left corner of the window.
 ///
 /// Its left end is one thread, and its right end twice the logical CPUs, but at least four.
 pub const THREAD_SLIDER: Rect = Rect::from_min_max(pos2(74.0, 122.0), pos2(204.0, 140.0));
 
-pub(crate) const FULL_DETAIL_HINT: &str = "Give every horse the whole work of the CPU score, however it is drawn. \
-    That makes the CPU the limit, so the thread count matters.";
+pub(crate) const FULL_DETAIL_HINT: &str = "Makes the CPU pose every horse in full, seen or not, as the CPU score does. \
+    It adds no detail to the picture, and the GPU may still be the limit.";
 
 const COUNT_SIZE: f32 = 34.0;
 const COUNT_HEIGHT: f32 = 34.0;
 const FIGURES_HEIGHT: f32 = 30.0;
+
+/// The legend names this many of the longest stages, on a grid so that the summary keeps its height.
+const LEGEND_ENTRIES: usize = 4;
+const LEGEND_COLUMNS: usize = 2;
+const LEGEND_PITCH: f32 = 14.0;
 
 /// One of the host's buttons.
 pub(crate) struct Button {
@@ -32,8 +39,29 @@ pub(crate) struct Button {
     pub(crate) hint: &'static str,
 }
 
+/// Draws it in the top left corner, and returns what it covers.
+pub(crate) fn show<Host>(
+    ctx: &Context,
+    view: &mut View<'_, Host>,
+    buttons: &[Button],
+    dock: &mut Dock,
+) -> Rect {
+    let card = Card {
+        id: Id::new("horsepower summary"),
+        frame: theme::summary_frame(),
+        left: areas::bounds(ctx).left(),
+        width: WIDTH + 2.0 * theme::PADDING,
+    };
+    card.show(ctx, |ui| {
+        areas::scrolling(ui, WIDTH, |ui| {
+            contents(ui, view);
+            toolbar(ui, buttons, dock, &mut view.actions);
+        });
+    })
+}
+
 /// What lies above the slider has a fixed height, so that the slider never moves.
-pub(crate) fn show<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
+fn contents<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     count(ui, view.readings.frame.count);
     ui.add_space(2.0);
     figures(ui, view);
@@ -41,6 +69,7 @@ pub(crate) fn show<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     limit(ui, view);
     thread_slider(ui, view);
     thread_bars::show(ui, view.readings, view.averages);
+    legend(ui, view.readings, view.averages);
     warnings(ui, view);
 }
 
@@ -71,18 +100,39 @@ fn count(ui: &mut Ui, count: u32) {
 fn figures<Host>(ui: &mut Ui, view: &View<'_, Host>) {
     let averages = view.averages;
     let figures = [
-        (0.0, format!("{:.1}", averages.frame.fps()), "fps"),
-        (0.19, format::time(averages.frame.total), "a frame"),
-        (0.47, format::time(averages.one_percent_high), "1% high"),
-        (0.75, format::count(view.readings.drawn.into()), "drawn"),
+        (
+            0.0,
+            format!("{:.1}", averages.frame.fps()),
+            "fps",
+            "Frames a second",
+        ),
+        (
+            0.19,
+            format::time(averages.frame.total),
+            "a frame",
+            "The time that a frame takes, on average",
+        ),
+        (
+            0.47,
+            format::time(averages.one_percent_high),
+            "slow 1%",
+            "One frame in a hundred takes this long, or longer",
+        ),
+        (
+            0.75,
+            format::count(view.readings.drawn.into()),
+            "drawn",
+            "The horses that are on screen",
+        ),
     ];
     let row = widgets::row(ui, FIGURES_HEIGHT).with_max_x(ui.max_rect().right() + theme::PADDING);
-    for (indent, value, caption) in figures {
+    for (indent, value, caption, hint) in figures {
         let (above, below) = row
             .with_min_x(row.left() + indent * WIDTH)
             .split_top_bottom_at_fraction(0.54);
         widgets::text(ui, above, Align::Min, value, theme::BODY, theme::TEXT);
-        widgets::text(ui, below, Align::Min, caption, theme::SMALL, theme::MUTED);
+        let caption = widgets::text(ui, below, Align::Min, caption, theme::SMALL, theme::MUTED);
+        widgets::hint(&caption, hint);
     }
 }
 
@@ -107,10 +157,10 @@ fn limit<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     let (color, meaning) = explain(limit);
     ui.painter()
         .circle_filled(row.left_center() + vec2(3.5, 0.5), 3.5, color);
-    let text = match limit {
-        _ if is_fixed => format!("Fixed count; {limit}-bound"),
-        Limit::Cpu | Limit::Gpu | Limit::Display | Limit::Cap => format!("Limited by the {limit}"),
-        _ => format!("Limited by {limit}"),
+    let text = if is_fixed {
+        format!("Fixed count; limit: {limit}")
+    } else {
+        format!("Limited by {}", format::limit(limit))
     };
     let label = widgets::text(
         ui,
@@ -123,7 +173,7 @@ fn limit<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     widgets::hint(
         &label,
         if is_fixed {
-            "The controller is off. The Tuning panel turns it on."
+            "The count does not follow the frame rate. Turn on Auto count in the Tuning panel to make it."
         } else {
             meaning
         },
@@ -138,11 +188,11 @@ fn explain(limit: Limit) -> (Color32, &'static str) {
         ),
         Limit::Upload => (
             theme::ACCENT,
-            "Sending vertices to the GPU fills the frame, so more threads will not add horses. The CPU's far field sends less.",
+            "Sending horses to the GPU fills the frame, so more threads will not add horses. Less is sent when the CPU draws the far ones: see Far field in the Tuning panel.",
         ),
         Limit::Gpu => (
             theme::ACCENT,
-            "Drawing fills the frame, so more threads will not add horses. The CPU's far field, a lower quality or a smaller window will.",
+            "Drawing fills the frame, so more threads will not add horses. A lower quality or a smaller window may.",
         ),
         Limit::Display => (
             theme::ACCENT,
@@ -185,11 +235,29 @@ fn thread_slider<Host>(ui: &mut Ui, view: &mut View<'_, Host>) {
     );
 }
 
+fn legend(ui: &mut Ui, readings: &Readings, averages: &Averages) {
+    let mut longest: Vec<_> = (0..readings.stages.len()).collect();
+    longest.sort_by_cached_key(|&stage| Reverse(averages.stage_time(stage)));
+    longest.truncate(LEGEND_ENTRIES);
+    longest.sort_unstable();
+    let rows = longest.len().div_ceil(LEGEND_COLUMNS);
+    let rect = widgets::row(ui, rows as f32 * LEGEND_PITCH);
+    let size = vec2(rect.width() / LEGEND_COLUMNS as f32, LEGEND_PITCH);
+    for (index, stage) in longest.into_iter().enumerate() {
+        let (column, row) = (index % LEGEND_COLUMNS, index / LEGEND_COLUMNS);
+        let cell = Rect::from_min_size(rect.min + size * vec2(column as f32, row as f32), size);
+        let name = readings.stages[stage];
+        let label = thread_bars::stage_label(stage, readings, averages);
+        let entry = widgets::legend_entry_at(ui, cell, stages::color(name), label);
+        widgets::hint(&entry, stages::meaning(name));
+    }
+}
+
 fn warnings<Host>(ui: &mut Ui, view: &View<'_, Host>) {
     let readings = view.readings;
     if let Some(shortfall) = readings.shortfall {
         widgets::warning(ui, shortfall.to_string());
-    } else if let Some(cap) = buffer_cap(readings) {
+    } else if let Some(cap) = readings.reached_cap() {
         widgets::warning(
             ui,
             format!(
@@ -211,48 +279,28 @@ fn warnings<Host>(ui: &mut Ui, view: &View<'_, Host>) {
     }
 }
 
-fn buffer_cap(readings: &Readings) -> Option<u32> {
-    readings
-        .frame
-        .cap
-        .filter(|&cap| readings.frame.count >= cap)
-}
-
-/// The host's buttons, and those that open the panels and the list of keys.
-pub(crate) fn toolbar<'a>(
-    ui: &mut Ui,
-    buttons: &[Button],
-    lists_panels: &mut bool,
-    key_help: &mut Window,
-    panels: impl Iterator<Item = (&'a str, &'a mut Window)>,
-    actions: &mut Vec<Action>,
-) {
+/// The host's buttons, and under them those that open the dock.
+fn toolbar(ui: &mut Ui, buttons: &[Button], dock: &mut Dock, actions: &mut Vec<Action>) {
     // A fixed id, so that a click survives when a warning above appears or disappears.
     let builder = UiBuilder::new().id(ui.id().with("toolbar"));
     ui.add_space(2.0);
     ui.scope_builder(builder, |ui| {
-        ui.horizontal_wrapped(|ui| {
-            *lists_panels ^= widgets::button(ui, "Panels", *lists_panels).clicked();
-            for button in buttons {
-                let response = widgets::button(ui, button.label, false);
+        if !buttons.is_empty() {
+            let labels: Vec<_> = buttons.iter().map(|button| (button.label, false)).collect();
+            for (button, response) in buttons.iter().zip(widgets::button_row(ui, &labels)) {
                 widgets::hint(&response, button.hint);
                 if response.clicked() {
                     actions.push(Action::Button(button.label));
                 }
             }
-            window_button(ui, "Keys", key_help);
-        });
-        if *lists_panels {
-            ui.separator();
-            ui.horizontal_wrapped(|ui| {
-                panels.for_each(|(title, window)| window_button(ui, title, window))
-            });
+        }
+        let shows_keys = dock.shows(Tab::Keys);
+        let own = widgets::button_row(ui, &[("Panels", dock.is_open()), ("Keys", shows_keys)]);
+        if own[0].clicked() {
+            dock.toggle();
+        }
+        if own[1].clicked() {
+            dock.set_shown(Tab::Keys, !shows_keys);
         }
     });
-}
-
-fn window_button(ui: &mut Ui, title: &str, window: &mut Window) {
-    if widgets::button(ui, title, window.is_open()).clicked() {
-        window.set_open(!window.is_open());
-    }
 }

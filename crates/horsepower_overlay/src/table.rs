@@ -11,6 +11,7 @@ pub(crate) struct Column {
     pub(crate) title: &'static str,
     width: f32,
     align: Align,
+    hint: &'static str,
 }
 
 impl Column {
@@ -19,6 +20,7 @@ impl Column {
             title,
             width,
             align: Align::Min,
+            hint: "",
         }
     }
 
@@ -27,7 +29,13 @@ impl Column {
             title,
             width,
             align: Align::Max,
+            hint: "",
         }
+    }
+
+    /// Gives the title a tooltip.
+    pub(crate) const fn hint(self, hint: &'static str) -> Self {
+        Self { hint, ..self }
     }
 }
 
@@ -57,7 +65,8 @@ impl<const N: usize> Table<N> {
             } else {
                 theme::MUTED
             };
-            widgets::text(ui, cell, column.align, column.title, theme::SMALL, color);
+            let title = widgets::text(ui, cell, column.align, column.title, theme::SMALL, color);
+            widgets::hint(&title, column.hint);
         }
         cells
     }

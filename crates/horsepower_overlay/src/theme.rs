@@ -5,8 +5,6 @@ use std::sync::{Arc, LazyLock};
 use egui::style::{HandleShape, ScrollStyle, WidgetVisuals};
 use egui::{Color32, CornerRadius, FontId, Frame, Shadow, Stroke, Style, TextStyle, Visuals, vec2};
 
-use crate::Readings;
-
 pub(crate) const TEXT: Color32 = Color32::from_rgb(244, 241, 234);
 pub(crate) const MUTED: Color32 = Color32::from_rgb(174, 182, 193);
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(245, 184, 96);
@@ -29,42 +27,11 @@ pub(crate) const HEADING: f32 = 15.0;
 pub(crate) const ROW_HEIGHT: f32 = 18.0;
 /// From the edge of a panel to its contents.
 pub(crate) const PADDING: f32 = 12.0;
-/// Between panels, and from a panel to the edge of the window.
+/// From the summary to the dock, and from either to the edge of the window.
 pub(crate) const GAP: f32 = 10.0;
-
-const STAGE_COLORS: [Color32; 8] = [
-    BLUE,
-    TEAL,
-    ACCENT,
-    Color32::from_rgb(190, 150, 240),
-    Color32::from_rgb(240, 140, 165),
-    Color32::from_rgb(165, 210, 110),
-    Color32::from_rgb(235, 225, 140),
-    Color32::from_rgb(205, 160, 130),
-];
-
-/// For scopes that are not stages: greyer, so that the stages stand out.
-const SCOPE_COLORS: [Color32; 4] = [
-    Color32::from_rgb(128, 140, 162),
-    Color32::from_rgb(126, 152, 148),
-    Color32::from_rgb(152, 138, 160),
-    Color32::from_rgb(160, 148, 128),
-];
 
 const fn white(alpha: u8) -> Color32 {
     Color32::from_rgba_premultiplied(alpha, alpha, alpha, alpha)
-}
-
-pub(crate) fn stage_color(index: usize) -> Color32 {
-    STAGE_COLORS[index % STAGE_COLORS.len()]
-}
-
-/// The colour of the stage of this name, or else one chosen by a hash of the name.
-pub(crate) fn scope_color(readings: &Readings, name: &str) -> Color32 {
-    match readings.stages.iter().position(|&stage| stage == name) {
-        Some(index) => stage_color(index),
-        None => SCOPE_COLORS[name.bytes().map(usize::from).sum::<usize>() % SCOPE_COLORS.len()],
-    }
 }
 
 /// The summary lets the scene show through.
@@ -75,12 +42,22 @@ pub(crate) fn summary_frame() -> Frame {
         .inner_margin(PADDING)
 }
 
-/// Panels may overlap, so they are opaque and have an edge.
+/// In a small window a panel covers the summary, so it is opaque and has an edge.
 pub(crate) fn panel_frame() -> Frame {
     summary_frame()
         .fill(DARK)
         .stroke(Stroke::new(1.0, RAIL))
         .inner_margin(PADDING - 1.0)
+}
+
+pub(crate) fn strip_frame() -> Frame {
+    panel_frame().inner_margin(4)
+}
+
+pub(crate) fn callout_frame() -> Frame {
+    summary_frame()
+        .fill(ACCENT)
+        .inner_margin(vec2(PADDING, 7.0))
 }
 
 pub(crate) fn style() -> Arc<Style> {

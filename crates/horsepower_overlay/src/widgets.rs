@@ -9,7 +9,7 @@ use egui::{
     Style, Tooltip, Ui, Vec2, WidgetInfo, WidgetType, emath::GuiRounding as _, pos2, vec2,
 };
 
-use crate::theme;
+use crate::{stages, theme};
 
 /// The side of a legend's square of colour, and the room that it takes before the text.
 const SWATCH: f32 = 6.0;
@@ -121,6 +121,28 @@ pub(crate) fn button(ui: &mut Ui, label: impl Into<String>, is_on: bool) -> Resp
     ui.add(Button::new(RichText::new(label).small()).selected(is_on))
 }
 
+/// Buttons, each a label and whether it is lit, that fill a line. If they cannot fit, they wrap.
+pub(crate) fn button_row(ui: &mut Ui, buttons: &[(&str, bool)]) -> Vec<Response> {
+    const MIN_PADDING: f32 = 4.0;
+    let gaps = ui.spacing().item_spacing.x * (buttons.len() as f32 - 1.0);
+    let widths = buttons
+        .iter()
+        .map(|(label, _)| text_width(ui, label, theme::SMALL));
+    let widths: Vec<_> = widths.collect();
+    let spare = ui.available_width() - gaps - widths.iter().sum::<f32>();
+    let extra = (spare / buttons.len() as f32).floor_ui();
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().button_padding.x = MIN_PADDING;
+        let responses = buttons.iter().zip(widths).map(|(&(label, is_on), width)| {
+            let size = vec2(width + extra.max(2.0 * MIN_PADDING), theme::ROW_HEIGHT);
+            let button = Button::new(RichText::new(label).small()).selected(is_on);
+            ui.add_sized(size, button)
+        });
+        responses.collect()
+    });
+    row.inner
+}
+
 /// A slider without its number, `width` wide. `name` is for screen readers.
 pub(crate) fn slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) -> Response {
     // egui fills the handle with the rail's colour, which must then be opaque.
@@ -147,14 +169,14 @@ pub(crate) fn slider(ui: &mut Ui, name: &str, width: f32, slider: Slider<'_>) ->
 }
 
 /// A colour swatch and its label.
-pub(crate) fn legend_entry(ui: &mut Ui, color: Color32, label: impl Into<String>) {
+pub(crate) fn legend_entry(ui: &mut Ui, color: Color32, label: impl Into<String>) -> Response {
     let label = label.into();
     let width = SWATCH_ROOM + text_width(ui, &label, theme::SMALL) + SWATCH;
     let (_, rect) = ui.allocate_space(vec2(width, theme::SMALL + 2.0));
-    legend_entry_at(ui, rect, color, label);
+    legend_entry_at(ui, rect, color, label)
 }
 
-pub(crate) fn legend_entry_at(ui: &mut Ui, rect: Rect, color: Color32, label: String) {
+pub(crate) fn legend_entry_at(ui: &mut Ui, rect: Rect, color: Color32, label: String) -> Response {
     let swatch = Rect::from_center_size(
         pos2(rect.left() + SWATCH / 2.0, rect.center().y),
         Vec2::splat(SWATCH),
@@ -167,7 +189,13 @@ pub(crate) fn legend_entry_at(ui: &mut Ui, rect: Rect, color: Color32, label: St
         label,
         theme::SMALL,
         theme::MUTED,
-    );
+    )
+}
+
+/// A legend's entry for a stage, which says what the stage does.
+pub(crate) fn stage_entry(ui: &mut Ui, name: &str, label: impl Into<String>) {
+    let entry = legend_entry(ui, stages::color(name), label);
+    hint(&entry, stages::meaning(name));
 }
 
 /// Lays out legend entries in as many tight lines as they need.
@@ -213,6 +241,21 @@ impl RectBatch {
             left = right;
         }
         self.add(track.with_min_x(left), theme::TRACK);
+    }
+
+    /// Fills a track from the bottom with shares of its height.
+    pub(crate) fn add_column(
+        &mut self,
+        track: Rect,
+        shares: impl IntoIterator<Item = (f32, Color32)>,
+    ) {
+        let mut bottom = track.bottom();
+        for (share, color) in shares {
+            let top = (bottom - share * track.height()).max(track.top());
+            self.add(Rect::from_x_y_ranges(track.x_range(), top..=bottom), color);
+            bottom = top;
+        }
+        self.add(track.with_max_y(bottom), theme::TRACK);
     }
 
     pub(crate) fn paint(self, ui: &Ui) {

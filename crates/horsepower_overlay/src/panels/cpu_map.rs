@@ -132,7 +132,7 @@ impl<Host> Panel<Host> for CpuMap {
         });
         widgets::note(
             ui,
-            "A CPU is brighter the more jobs it runs. SMT siblings touch, and a line joins what shares an L2.",
+            "A CPU is brighter the more jobs it runs. The CPUs of one core touch. A line joins cores that share an L2 cache, and a box those that share an L3 cache.",
         );
         if view
             .readings

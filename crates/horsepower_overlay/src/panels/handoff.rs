@@ -9,8 +9,8 @@ const MAX_HEIGHT: f32 = 10.0 * theme::ROW_HEIGHT;
 
 const TABLE: Table<3> = Table([
     Column::text("Task, newest first", 160.0),
-    Column::number("Delay", 84.0),
-    Column::number("Frames", 56.0),
+    Column::number("Wait", 84.0),
+    Column::number("Frames", 56.0).hint("The frames that ended while it waited"),
 ]);
 
 pub(crate) struct Handoff;
@@ -27,13 +27,13 @@ impl<Host> Panel<Host> for Handoff {
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
         widgets::note(
             ui,
-            "A hop is the wait between the end of background work and its continuation on the main thread.",
+            "Slow tasks, such as saving a file, run in the background. This is how long each result then waited for the main thread.",
         );
         let hops = &view.readings.hops;
         let mut delays: Vec<_> = hops.iter().map(|hop| hop.delay).collect();
         delays.sort_unstable();
         let Some(&worst) = delays.last() else {
-            ui.label("No hops yet. Saving a trace makes one.");
+            ui.label("No task has finished yet.");
             return;
         };
         let same_frame_hops = hops.iter().filter(|hop| hop.frames == 0).count();
@@ -42,12 +42,8 @@ impl<Host> Panel<Host> for Handoff {
             "Within the same frame",
             format!("{same_frame_hops} of {}", hops.len()),
         );
-        widgets::key_value(
-            ui,
-            "Median delay",
-            format::microseconds(delays[delays.len() / 2]),
-        );
-        widgets::key_value(ui, "Worst delay", format::microseconds(worst));
+        widgets::key_value(ui, "Typical wait", format::time(delays[delays.len() / 2]));
+        widgets::key_value(ui, "Longest wait", format::time(worst));
         ui.separator();
         TABLE.header(ui, None);
         TABLE.body(ui, hops.len(), MAX_HEIGHT, |row, index| {
@@ -61,7 +57,7 @@ impl<Host> Panel<Host> for Handoff {
                 color,
                 [
                     hop.name.to_owned(),
-                    format::microseconds(hop.delay),
+                    format::time(hop.delay),
                     hop.frames.to_string(),
                 ],
             );

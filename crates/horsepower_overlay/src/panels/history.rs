@@ -1,6 +1,7 @@
 //! Plots of frame time and horse count, and of horses against threads.
 
 mod log;
+mod scaling;
 
 use std::time::Duration;
 
@@ -9,9 +10,9 @@ use egui_plot::{
     AxisHints, GridMark, HLine, HoverPosition, Line, LineStyle, Plot, PlotPoint, PlotPoints,
     PlotTransform, Points, VLine,
 };
-use horsepower_budget::Limit;
 
 use self::log::{Log, SPAN, Sample};
+use self::scaling::Scaling;
 use crate::{Panel, View, format, theme, widgets};
 
 const PLOT_HEIGHT: f32 = 96.0;
@@ -53,7 +54,7 @@ impl<Host> Panel<Host> for History {
         plots.frame_times(ui, view.frame_budget(), view.averages.frame.total);
         plots.counts(ui);
         ui.separator();
-        scaling(ui, &self.log, view.readings.threads.len());
+        scaling(ui, &self.log.scaling, view.readings.threads.len());
     }
 }
 
@@ -114,7 +115,7 @@ impl TimePlots<'_> {
             ui.label("Frame time, ms ");
             widgets::legend_entry(ui, theme::TEAL, "mean");
             widgets::legend_entry(ui, theme::SLATE, "worst");
-            widgets::legend_entry(ui, theme::ALERT, "budget");
+            widgets::legend_entry(ui, theme::ALERT, "target");
         });
         let lines = vec![
             self.line("worst", |sample| format::milliseconds(sample.worst))
@@ -123,7 +124,8 @@ impl TimePlots<'_> {
                 .color(theme::TEAL),
         ];
         let plot = static_plot("frame time", |point| {
-            format!("{:.1} ms, {:.0} s ago", point.y, point.x.abs())
+            let time = Duration::from_secs_f64(point.y / 1e3);
+            format!("{}, {:.0} s ago", format::time(time), point.x.abs())
         });
         let top = format::milliseconds(budget.max(usual)) * FRAME_TIME_RANGE;
         self.plot(
@@ -184,33 +186,21 @@ impl TimePlots<'_> {
     }
 }
 
-fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
-    let scaling_points = || {
-        log.scaling_points
-            .iter()
-            .map(|(&threads, point)| ([threads as f64, point.count.into()], point.limit))
-    };
-    let points = |is_cpu: bool| -> PlotPoints<'_> {
-        scaling_points()
-            .filter(|&(_, limit)| (limit == Limit::Cpu) == is_cpu)
-            .map(|(point, _)| point)
-            .collect()
-    };
-    widgets::legend(ui, |ui| {
-        ui.label("Horses against threads ");
-        widgets::legend_entry(ui, theme::ACCENT, "limited by the CPU");
-        widgets::legend_entry(ui, theme::ALERT, "by something else");
-    });
-    let right = log
-        .scaling_points
-        .keys()
-        .fold(threads_now, |most, &threads| most.max(threads))
-        .max(2) as f64
-        * HEADROOM;
-    let top = scaling_points()
-        .map(|([_, count], _)| count)
-        .fold(1.0, f64::max)
-        * HEADROOM;
+fn scaling(ui: &mut Ui, scaling: &Scaling, threads_now: usize) {
+    let position = |threads: usize, count: u32| [threads as f64, count.into()];
+    let comparable: Vec<_> = scaling
+        .comparable()
+        .map(|(threads, count)| position(threads, count))
+        .collect();
+    let flawed = scaling.points.iter().filter(|(_, it)| it.flaw.is_some());
+    let flawed: Vec<_> = flawed
+        .map(|(&threads, point)| position(threads, point.count))
+        .collect();
+    ui.label("Horses against threads");
+    let most_threads = scaling.points.keys().copied().fold(threads_now, usize::max);
+    let right = most_threads.max(2) as f64 * HEADROOM;
+    let most_horses = scaling.points.values().map(|point| point.count).max();
+    let top = f64::from(most_horses.unwrap_or(0).max(1)) * HEADROOM;
     let plot = static_plot("scaling", |point| {
         format!(
             "{} on {}",
@@ -224,7 +214,7 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
     plot.height(PLOT_HEIGHT + X_AXIS_HEIGHT).show(ui, |plot| {
         plot.set_plot_bounds_x(0.0..=right);
         plot.set_plot_bounds_y(0.0..=top);
-        if let Some(([threads, count], _)) = scaling_points().next() {
+        if let [[threads, count], _, ..] = comparable[..] {
             let ideal = Line::new("", vec![[0.0, 0.0], [right, count / threads * right]]);
             plot.line(
                 ideal
@@ -233,41 +223,16 @@ fn scaling(ui: &mut Ui, log: &Log, threads_now: usize) {
                     .allow_hover(false),
             );
         }
-        plot.line(
-            Line::new(
-                "",
-                scaling_points()
-                    .map(|(point, _)| point)
-                    .collect::<PlotPoints<'_>>(),
-            )
-            .color(theme::ACCENT)
-            .allow_hover(false),
-        );
-        plot.points(
-            Points::new("", points(true))
-                .color(theme::ACCENT)
-                .radius(3.5),
-        );
-        plot.points(
-            Points::new("", points(false))
-                .color(theme::ALERT)
-                .radius(3.5),
-        );
+        let line = Line::new("", comparable.clone()).allow_hover(false);
+        plot.line(line.color(theme::ACCENT));
+        let points = |points: Vec<[f64; 2]>| Points::new("", points).radius(3.5);
+        plot.points(points(flawed).color(theme::MUTED).filled(false));
+        plot.points(points(comparable).color(theme::ACCENT));
     });
-    widgets::note(
-        ui,
-        match log
-            .scaling_points
-            .first_key_value()
-            .zip(log.scaling_points.last_key_value())
-        {
-            Some(((&fewest, low), (&most, high))) if fewest < most => format!(
-                "{most} threads hold {:.2} times the horses of {fewest}. The dashes are perfect scaling.",
-                f64::from(high.count) / f64::from(low.count.max(1)),
-            ),
-            _ => "Move the thread slider, and wait three seconds at each stop.".to_owned(),
-        },
-    );
+    ui.add(egui::Label::new(scaling.conclusion()).wrap());
+    for omission in scaling.omissions() {
+        widgets::note(ui, format!("○ {omission}"));
+    }
 }
 
 fn horses(count: f64) -> String {

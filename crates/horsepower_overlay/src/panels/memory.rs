@@ -2,7 +2,7 @@
 
 use egui::Ui;
 
-use crate::widgets::key_value;
+use crate::widgets::{key_value, note};
 use crate::{Panel, View, format};
 
 pub(crate) struct Memory;
@@ -13,21 +13,26 @@ impl<Host> Panel<Host> for Memory {
     }
 
     fn width(&self) -> f32 {
-        228.0
+        260.0
     }
 
     fn show(&mut self, ui: &mut Ui, view: &mut View<'_, Host>) {
         let (readings, frame) = (view.readings, &view.averages.frame);
-        key_value(ui, "Each horse", format::bytes(readings.bytes_per_horse));
         key_value(
             ui,
-            "The herd",
+            "One more horse",
+            format::bytes(readings.bytes_per_horse),
+        );
+        key_value(
+            ui,
+            "All the horses",
             format::bytes(
                 readings
                     .bytes_per_horse
                     .saturating_mul(readings.frame.count.into()),
             ),
         );
+        note(ui, "The scene, the models and spare room take more.");
         ui.separator();
         let is_counted = readings.allocations_so_far > 0;
         key_value(
@@ -42,20 +47,26 @@ impl<Host> Panel<Host> for Memory {
         if is_counted && readings.crowd_allocations_so_far.is_some() {
             key_value(
                 ui,
-                "Of those, by the crowd",
+                "Of those, for the horses",
                 format::rate(frame.crowd_allocations),
             );
         }
+        note(ui, "An allocation is a request for more memory.");
         ui.separator();
-        key_value(ui, "Upload a frame", format::bytes(frame.upload_bytes));
         key_value(
             ui,
-            "Upload a second",
+            "Sent to the GPU a frame",
+            format::bytes(frame.upload_bytes),
+        );
+        key_value(
+            ui,
+            "Sent a second",
             format::bytes((frame.upload_bytes as f64 * frame.fps()) as u64),
         );
-        key_value(ui, "Upload time", format::time(frame.upload));
+        key_value(ui, "Time to send it", format::time(frame.upload));
         ui.separator();
         key_value(ui, "Draw calls", format::count(readings.draw_calls.into()));
         key_value(ui, "Triangles", format::count(readings.triangles));
+        note(ui, "A draw call is one batch of horses for the GPU.");
     }
 }

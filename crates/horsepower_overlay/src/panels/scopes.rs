@@ -7,7 +7,7 @@ use egui::{CursorIcon, Rect, Sense, Ui, Vec2, WidgetInfo, WidgetType};
 use horsepower_profile::{Category, ScopeStats, ScopeTable};
 
 use crate::table::{Column, Table};
-use crate::{Panel, View, format, theme, widgets};
+use crate::{Panel, View, format, stages, theme, widgets};
 
 /// Long enough to read a row, and for a rare scope to appear.
 const REFRESH_PERIOD: Duration = Duration::from_secs(1);
@@ -118,9 +118,11 @@ impl<Host> Panel<Host> for Scopes {
         TABLE.body(ui, scopes.len(), MAX_HEIGHT, |row, index| {
             let scope = &scopes[index];
             let swatch = Rect::from_center_size(row.cells[0].center(), Vec2::splat(6.0));
-            row.ui
-                .painter()
-                .rect_filled(swatch, 0, theme::scope_color(view.readings, scope.name));
+            row.ui.painter().rect_filled(
+                swatch,
+                0,
+                stages::span_color(view.readings, scope.name, scope.category),
+            );
             let kind = if scope.category == Category::Job {
                 " jobs"
             } else {
@@ -140,15 +142,15 @@ impl<Host> Panel<Host> for Scopes {
         });
         widgets::note(
             ui,
-            "Calls and total are per frame, over all threads. Click a title to sort.",
+            "A scope is a timed part of the program. Calls and total are for one frame, over all threads. Click a title to sort.",
         );
         let dropped = view.recorder.dropped_spans();
         if dropped > 0 {
             widgets::note(
                 ui,
                 format!(
-                    "{} dropped since the start.",
-                    format::plural(dropped as usize, "span")
+                    "{} lost since the start, for lack of room.",
+                    format::plural(dropped as usize, "timing")
                 ),
             );
         }

@@ -5,6 +5,7 @@ mod snapshot;
 mod zoom;
 
 use egui::{Align, Layout, Response, RichText, Sense, Ui, Vec2, WidgetInfo, WidgetType};
+use horsepower_budget::Limit;
 
 use self::lanes::LanePainter;
 use self::snapshot::FrameSnapshot;
@@ -17,14 +18,27 @@ const BUDGET_HEADROOM: f64 = 1.15;
 /// Scrolling this far doubles the magnification.
 const SCROLL_POINTS_PER_DOUBLING: f32 = 80.0;
 
+/// Leaves a margin on each side of the jobs.
+const JOBS_ZOOM: f64 = 0.95;
+
+/// The part of the frame that is shown.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Framing {
+    /// The whole frame while the CPU is the limit. Otherwise the jobs, which are a small part of it.
+    #[default]
+    Auto,
+    Whole,
+    Jobs,
+    Zoomed(TimeWindow),
+}
+
 #[derive(Default)]
 pub(crate) struct Timeline {
     snapshot: FrameSnapshot,
     /// The refresh of the averages at which the snapshot was taken.
     taken_at: Option<u64>,
     is_paused: bool,
-    /// `None` shows the whole frame.
-    zoom: Option<TimeWindow>,
+    framing: Framing,
 }
 
 impl Timeline {
@@ -34,7 +48,7 @@ impl Timeline {
             && self.taken_at != Some(view.averages.refreshes)
             && let Some(frame) = view.recorder.recent().latest_frame()
         {
-            self.snapshot = FrameSnapshot::of(frame);
+            self.snapshot = FrameSnapshot::of(frame, view.readings, view.averages);
             self.taken_at = Some(view.averages.refreshes);
         }
     }
@@ -46,23 +60,33 @@ impl Timeline {
         if worst.clicked()
             && let Some(frame) = view.recorder.worst_frame()
         {
-            self.snapshot = FrameSnapshot::of(frame);
+            self.snapshot = FrameSnapshot::of(frame, view.readings, view.averages);
             self.is_paused = true;
-            self.zoom = None;
+            self.framing = Framing::Whole;
+        }
+        let limit = view.readings.limit;
+        let shows_jobs = self.framing(limit) == Framing::Jobs;
+        let jobs = widgets::button(ui, "Fit jobs", shows_jobs);
+        widgets::hint(
+            &jobs,
+            "Show only the part of the frame that the threads share",
+        );
+        if jobs.clicked() {
+            self.framing = if shows_jobs {
+                Framing::Whole
+            } else {
+                Framing::Jobs
+            };
         }
         for (label, factor) in [("Zoom in", 2.0), ("Zoom out", 0.5)] {
             if widgets::button(ui, label, false).clicked() {
-                self.zoom = self
-                    .zoom
-                    .unwrap_or(whole)
-                    .zoomed(factor, 0.5)
-                    .within(whole.length_ms);
+                self.zoom_to(self.window(limit, whole).zoomed(factor, 0.5), whole);
             }
         }
         let save = widgets::button(ui, "Save trace", false);
         widgets::hint(
             &save,
-            "Save the recent frames as JSON that opens in Perfetto",
+            "Save the recent frames as a file that the Perfetto trace viewer opens",
         );
         if save.clicked() {
             view.actions.push(Action::SaveTrace);
@@ -76,9 +100,9 @@ impl Timeline {
         });
     }
 
-    fn navigate(&mut self, ui: &Ui, response: &Response, whole: TimeWindow) {
+    fn navigate(&mut self, ui: &Ui, response: &Response, before: TimeWindow, whole: TimeWindow) {
         let plot = response.rect;
-        let mut window = self.zoom.unwrap_or(whole);
+        let mut window = before;
         let mut pan_points = response.drag_delta().x;
         if let Some(pointer) = response.hover_pos() {
             // Taken, so that the panel does not scroll as well.
@@ -94,10 +118,33 @@ impl Timeline {
         }
         window = window.panned((-pan_points / plot.width()).into());
         if response.double_clicked() {
-            self.zoom = None;
-        } else {
-            self.zoom = window.within(whole.length_ms);
+            self.framing = Framing::Whole;
+        } else if window != before {
+            self.zoom_to(window, whole);
         }
+    }
+
+    fn zoom_to(&mut self, window: TimeWindow, whole: TimeWindow) {
+        let window = window.within(whole.length_ms);
+        self.framing = window.map_or(Framing::Whole, Framing::Zoomed);
+    }
+
+    fn framing(&self, limit: Limit) -> Framing {
+        match self.framing {
+            Framing::Auto if limit == Limit::Cpu => Framing::Whole,
+            Framing::Auto => Framing::Jobs,
+            chosen => chosen,
+        }
+    }
+
+    fn window(&self, limit: Limit, whole: TimeWindow) -> TimeWindow {
+        let part = match self.framing(limit) {
+            Framing::Auto | Framing::Whole => None,
+            Framing::Jobs => self.snapshot.jobs.map(|jobs| jobs.zoomed(JOBS_ZOOM, 0.5)),
+            Framing::Zoomed(window) => Some(window),
+        };
+        part.and_then(|part| part.within(whole.length_ms))
+            .unwrap_or(whole)
     }
 
     fn whole(&self, budget_ms: f64) -> TimeWindow {
@@ -130,16 +177,16 @@ impl<Host> Panel<Host> for Timeline {
             return widgets::note(ui, "No thread timed anything in this frame.");
         }
 
-        let rect = widgets::row(ui, lanes::height(&self.snapshot));
+        let rect = widgets::row(ui, lanes::height(ui, &self.snapshot));
         let plot = rect.with_min_x(rect.left() + lanes::NAMES_WIDTH);
         let response = ui.interact(plot, ui.id().with("lanes"), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Thread lanes"));
         let whole = self.whole(budget_ms);
-        self.navigate(ui, &response, whole);
+        let limit = view.readings.limit;
+        self.navigate(ui, &response, self.window(limit, whole), whole);
         let painter = LanePainter {
             snapshot: &self.snapshot,
-            readings: view.readings,
-            window: self.zoom.unwrap_or(whole),
+            window: self.window(limit, whole),
             budget_ms,
             plot,
             pointer: response.hover_pos(),
@@ -149,17 +196,20 @@ impl<Host> Panel<Host> for Timeline {
         }
 
         widgets::legend(ui, |ui| {
-            for (index, stage) in view.readings.stages.iter().enumerate() {
-                widgets::legend_entry(ui, theme::stage_color(index), *stage);
+            for &name in &view.readings.stages {
+                widgets::stage_entry(ui, name, name);
             }
         });
         widgets::note(
             ui,
-            "Bright bars are jobs. Scroll to zoom, drag to pan, double-click to see the whole frame.",
+            "Bright bars are jobs: small pieces of work. Scroll to zoom, drag to pan, double-click to see the whole frame.",
         );
         if self.snapshot.dropped_spans > 0 {
-            let dropped = format::plural(self.snapshot.dropped_spans as usize, "span");
-            widgets::note(ui, format!("{dropped} dropped from this frame."));
+            let dropped = format::plural(self.snapshot.dropped_spans as usize, "timing");
+            widgets::note(
+                ui,
+                format!("{dropped} lost from this frame, for lack of room."),
+            );
         }
     }
 }

@@ -41,6 +41,7 @@ impl<Host> Panel<Host> for TuningPanel {
                 *view.tuning = defaults;
             }
         });
+        widgets::note(ui, "Point at a setting's name to see what it does.");
     }
 }
 
@@ -49,31 +50,26 @@ fn herd(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     let mut count = tuning.fixed_count.unwrap_or(readings.frame.count.max(1));
     row(
         ui,
-        "Controller",
-        "Adds and removes horses to hold the target",
+        "Auto count",
+        "Adds and removes horses to hold the target frame rate",
         |ui| {
             let mut is_on = tuning.fixed_count.is_none();
-            switch(ui, "Controller", &mut is_on);
+            switch(ui, "Auto count", &mut is_on);
             tuning.fixed_count = (!is_on).then_some(count);
         },
     );
-    row(
-        ui,
-        "Horses",
-        "Setting a count turns the controller off",
-        |ui| {
-            let field = NumberInput {
-                name: "Horses",
-                usual: Tuning::SAVED_FIXED_COUNTS,
-                allowed: Tuning::SAVED_FIXED_COUNTS,
-                is_logarithmic: true,
-                suffix: "",
-            };
-            if field.show(ui, &mut count) {
-                tuning.fixed_count = Some(count);
-            }
-        },
-    );
+    row(ui, "Horses", "Setting a count turns Auto count off", |ui| {
+        let field = NumberInput {
+            name: "Horses",
+            usual: Tuning::SAVED_FIXED_COUNTS,
+            allowed: Tuning::SAVED_FIXED_COUNTS,
+            is_logarithmic: true,
+            suffix: "",
+        };
+        if field.show(ui, &mut count) {
+            tuning.fixed_count = Some(count);
+        }
+    });
     row(ui, "Target", "The frame rate to hold", |ui| {
         NumberInput {
             name: "Target",
@@ -112,7 +108,7 @@ fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(
         ui,
         "Placement",
-        "Where job threads run: anywhere, on one class of core, off SMT siblings, or each on its own CPU",
+        "Where the threads run: anywhere (float), on one kind of core, on one CPU of each core (physical), or each on its own CPU (pinned)",
         |ui| {
             choice(ui, "Placement", &mut tuning.placement, Placement::ALL);
         },
@@ -133,7 +129,7 @@ fn pool(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(
         ui,
         "Job size",
-        "Small jobs share out evenly; large ones have less overhead",
+        "Work is cut into jobs of this many millionths of a second. Small ones share out evenly; large ones take less managing.",
         |ui| {
             NumberInput {
                 name: "Job size",
@@ -154,7 +150,7 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(
         ui,
         "Kernel",
-        "The code that poses and skins; “reference” is the plain one, without SIMD",
+        "Which of the CPU's instruction sets poses the horses; “reference” is the plain one, a horse at a time",
         |ui| {
             for &kernel in [Tuning::AUTO_KERNEL].iter().chain(&readings.kernels) {
                 if choice_button(ui, "Kernel", kernel, tuning.kernel == kernel) {
@@ -169,7 +165,7 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(
         ui,
         "Skinning",
-        "With GPU skinning the pool stops at joint matrices",
+        "Whether the CPU or the GPU bends each horse's body to follow its skeleton",
         |ui| {
             choice(ui, "Skinning", &mut tuning.skinning, Skinning::ALL);
         },
@@ -177,7 +173,7 @@ fn animation(ui: &mut Ui, tuning: &mut Tuning, readings: &Readings) {
     row(
         ui,
         "Far field",
-        "Who draws the horses that are a few pixels tall",
+        "Whether the CPU or the GPU draws the horses that are a few pixels tall",
         |ui| {
             choice(ui, "Far field", &mut tuning.far_field, FarField::ALL);
         },

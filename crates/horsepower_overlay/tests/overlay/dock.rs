@@ -1,4 +1,4 @@
-//! Opening, placing and adding panels.
+//! Opening, pinning and adding panels.
 
 use std::time::Duration;
 
@@ -9,8 +9,8 @@ use horsepower_topology::Topology;
 
 use crate::harness::{Game, OverlayHarness, PANELS, User, WINDOW, harness, harness_with};
 
-/// What the summary and the open panels cover.
-fn window_rects(harness: &OverlayHarness) -> Vec<Rect> {
+/// What the summary, the tabs and the open panels cover.
+fn cards(harness: &OverlayHarness) -> Vec<Rect> {
     harness.ctx.memory(|memory| {
         let layers = memory
             .areas()
@@ -24,10 +24,14 @@ fn window_rects(harness: &OverlayHarness) -> Vec<Rect> {
 }
 
 #[track_caller]
-fn assert_nine_windows_lie_apart(harness: &OverlayHarness) {
-    let places = window_rects(harness);
-    assert_eq!(places.len(), 9);
+fn assert_cards_lie_apart_on_screen(harness: &OverlayHarness, count: usize) {
+    let places = cards(harness);
+    assert_eq!(places.len(), count, "{places:?}");
     for (index, place) in places.iter().enumerate() {
+        assert!(
+            harness.ctx.content_rect().contains_rect(*place),
+            "{place:?}"
+        );
         assert!(
             !places[..index].iter().any(|other| other.intersects(*place)),
             "{places:?}"
@@ -35,147 +39,114 @@ fn assert_nine_windows_lie_apart(harness: &OverlayHarness) {
     }
 }
 
+fn open_panels(harness: &OverlayHarness) -> Vec<&'static str> {
+    let is_open = |title: &&str| harness.sees(&format!("Close {title}"));
+    PANELS.into_iter().filter(is_open).collect()
+}
+
+fn digits() -> impl Iterator<Item = Key> {
+    ('1'..='9').map(|digit| Key::from_name(&digit.to_string()).unwrap())
+}
+
 #[test]
-fn a_digit_or_the_list_opens_each_panel() {
+fn each_digit_in_turn_shows_its_panel_and_buries_nothing() {
+    for (cpus, size) in [(2, WINDOW), (128, WINDOW), (16, vec2(1920.0, 1080.0))] {
+        let mut harness = harness_with(Topology::uniform(cpus), size, 1.0);
+        for (digit, title) in digits().zip(PANELS) {
+            harness.press(digit);
+            assert_eq!(open_panels(&harness), [title]);
+            assert_cards_lie_apart_on_screen(&harness, 3);
+        }
+        harness.press(Key::Num9);
+        assert_eq!(open_panels(&harness), ["Hand-off"]);
+        harness.press(Key::Num8);
+        assert_cards_lie_apart_on_screen(&harness, 1);
+    }
+}
+
+#[test]
+fn the_tabs_hold_still_and_the_dock_reopens_where_it_was_left() {
     let mut harness = harness(2);
     harness.click("Panels");
-    for (digit, title) in ('1'..).zip(PANELS) {
-        let close = format!("Close {title}");
-        harness.press(Key::from_name(&digit.to_string()).unwrap());
-        harness.click(&close);
-        assert!(!harness.sees(&close));
-        harness.click(title);
-        assert!(harness.sees(&close));
-        harness.click(title);
-        assert!(!harness.sees(&close));
+    let place = harness.rect_of("Tuning tab");
+    for title in PANELS {
+        harness.click(&format!("{title} tab"));
+        assert_eq!(open_panels(&harness), [title]);
+        assert_eq!(harness.rect_of("Tuning tab"), place);
     }
-    harness.press(Key::Num9);
-    assert_eq!(window_rects(&harness).len(), 1);
+    harness.click("Close Hand-off");
+    assert_cards_lie_apart_on_screen(&harness, 1);
+    harness.click("Panels");
+    assert_eq!(open_panels(&harness), ["Hand-off"]);
 }
 
 #[test]
-fn every_panel_fits_beside_the_summary_in_the_smallest_default_window() {
-    for cpus in [2, 128] {
-        let mut harness = harness(cpus);
-        for title in PANELS {
-            harness.open(title);
-            let [a, b] = window_rects(&harness)[..] else {
-                panic!("{title} did not open")
-            };
-            assert!(
-                !a.intersects(b) && harness.ctx.content_rect().contains_rect(a | b),
-                "{title}: {a:?}, {b:?}"
-            );
-            harness.state_mut().overlay.set_open(title, false);
-        }
-    }
-}
-
-#[test]
-fn panels_open_in_free_places_and_can_be_dragged() {
-    let mut harness = harness_with(Topology::uniform(8), vec2(1920.0, 1080.0), 1.0);
-    PANELS.into_iter().for_each(|title| harness.open(title));
-    assert_nine_windows_lie_apart(&harness);
-
-    let title = harness.rect_of("Tuning");
-    harness.drag(title.center(), title.center() + vec2(100.0, 50.0));
-    assert_eq!(
-        harness.rect_of("Tuning"),
-        title.translate(vec2(100.0, 50.0))
-    );
-}
-
-#[test]
-fn a_tiny_window_holds_every_panel_and_recovers() {
-    let mut harness = harness_with(Topology::uniform(128), WINDOW, 2.0);
-    PANELS.into_iter().for_each(|title| harness.open(title));
-    let sizes = |harness: &OverlayHarness| {
-        let mut sizes: Vec<_> = window_rects(harness)
-            .iter()
-            .map(|rect| (rect.width() as u32, rect.height() as u32))
-            .collect();
-        sizes.sort_unstable();
-        sizes
-    };
-    let roomy = sizes(&harness);
-    for size in [
-        vec2(320.0, 200.0),
-        vec2(120.0, 90.0),
-        vec2(1.0, 1.0),
-        vec2(0.0, 0.0),
-    ] {
-        harness.set_size(size).run_steps(4);
-        for place in window_rects(&harness)
-            .into_iter()
-            .filter(|_| size.x > 100.0)
-        {
-            assert!(
-                harness.ctx.content_rect().contains_rect(place),
-                "{place:?} in {size:?}"
-            );
-        }
-    }
-    harness.set_size(WINDOW).run_steps(4);
-    assert_eq!(sizes(&harness), roomy);
-    assert_eq!(harness.rect_of("Thread count"), THREAD_SLIDER);
-}
-
-/// Where each panel's close button is.
-fn corners(harness: &OverlayHarness) -> [Rect; 8] {
-    PANELS.map(|title| harness.rect_of(&format!("Close {title}")))
-}
-
-#[test]
-fn panels_return_to_their_places_after_the_window_was_tiny() {
+fn a_pinned_panel_stays_beside_the_next_while_there_is_room() {
     let large = vec2(1920.0, 1080.0);
-    let mut harness = harness_with(Topology::uniform(8), large, 2.0);
-    PANELS.into_iter().for_each(|title| harness.open(title));
-    let title = harness.rect_of("Tuning").center();
-    harness.drag(title, title + vec2(100.0, 50.0));
-    let before = corners(&harness);
-    for small in [vec2(1.0, 1.0), vec2(0.0, 0.0), vec2(500.0, 300.0)] {
-        harness.set_size(small).run_steps(4);
-        harness.set_size(large).run_steps(4);
-        assert_eq!(corners(&harness), before, "after {small:?}");
+    let mut harness = harness_with(Topology::uniform(8), large, 1.0);
+    harness.open("Tuning");
+    harness.click("Pin Tuning");
+    for title in &PANELS[1..] {
+        harness.open(title);
+        assert_eq!(open_panels(&harness), ["Tuning", title]);
+        assert_cards_lie_apart_on_screen(&harness, 4);
     }
-}
-
-#[test]
-fn panels_that_opened_in_a_tiny_window_spread_out_when_it_grows() {
-    let mut harness = harness_with(Topology::uniform(8), vec2(1.0, 1.0), 1.0);
-    PANELS.into_iter().for_each(|title| harness.open(title));
-    harness.set_size(vec2(1920.0, 1080.0)).run_steps(4);
-    assert_nine_windows_lie_apart(&harness);
-}
-
-#[test]
-fn a_panel_that_a_small_window_pushed_is_dragged_from_where_it_is() {
-    let mut harness = harness(2);
-    harness.open("Memory");
-    harness.set_size(vec2(400.0, 540.0)).run_steps(4);
-    let (title, offset) = (harness.rect_of("Memory"), vec2(-30.0, 250.0));
-    harness.drag(title.center(), title.center() + offset);
     harness.set_size(WINDOW).run_steps(4);
-    assert_eq!(harness.rect_of("Memory"), title.translate(offset));
+    assert_eq!(open_panels(&harness), ["Hand-off"]);
+    assert_cards_lie_apart_on_screen(&harness, 3);
+    harness.set_size(large).run_steps(4);
+    assert_eq!(open_panels(&harness), ["Tuning", "Hand-off"]);
+    harness.click("Close Hand-off");
+    assert_eq!(open_panels(&harness), ["Tuning"]);
+}
+
+#[test]
+fn a_tiny_window_holds_any_panel_and_recovers() {
+    let mut harness = harness_with(Topology::uniform(128), WINDOW, 2.0);
+    for title in PANELS {
+        harness.open(title);
+        let close = format!("Close {title}");
+        let roomy = harness.rect_of(&close);
+        for size in [
+            vec2(320.0, 200.0),
+            vec2(120.0, 90.0),
+            vec2(1.0, 1.0),
+            vec2(0.0, 0.0),
+        ] {
+            harness.set_size(size).run_steps(4);
+            for place in cards(&harness).into_iter().filter(|_| size.x > 100.0) {
+                assert!(
+                    harness.ctx.content_rect().contains_rect(place),
+                    "{title}: {place:?} in {size:?}"
+                );
+            }
+        }
+        harness.set_size(WINDOW).run_steps(4);
+        assert_eq!(harness.rect_of(&close), roomy);
+        assert_eq!(harness.rect_of("Thread count"), THREAD_SLIDER);
+    }
 }
 
 #[test]
 fn extreme_readings_show_no_nonsense() {
     let mut harness = harness_with(Topology::uniform(1), vec2(2560.0, 1440.0), 1.0);
-    PANELS.into_iter().for_each(|title| harness.open(title));
-    for (total, count, fps) in [
+    let extremes = [
         (Duration::ZERO, 0, -1.0),
         (Duration::from_secs(86_400), u32::MAX, 0.0),
         (Duration::from_nanos(1), 1, f64::INFINITY),
         (Duration::from_secs(1), 1, f64::NAN),
-    ] {
+    ];
+    for (title, (total, count, fps)) in PANELS
+        .into_iter()
+        .flat_map(|title| extremes.map(|it| (title, it)))
+    {
         let host = harness.state_mut();
         (
             host.readings.frame.total,
             host.tuning.fixed_count,
             host.tuning.target_fps,
         ) = (total, Some(count), fps);
-        harness.run_steps(3);
+        harness.open(title);
         for word in ["NaN", "inf"] {
             // The History panel repeats the host's own target.
             for label in harness
@@ -223,4 +194,37 @@ fn a_game_adds_a_panel_that_reaches_its_own_state() {
     harness.step();
     harness.press(Key::H);
     assert!(harness.state().overlay.is_visible());
+}
+
+/// Taller than the default window.
+struct Scores;
+
+impl Panel<Game> for Scores {
+    fn title(&self) -> &str {
+        "Scores"
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui, _: &mut View<'_, Game>) {
+        egui_plot::Plot::new("curve").height(200.0).show(ui, |_| {});
+        (0..40).for_each(|row| _ = ui.label(format!("Score {row}")));
+    }
+}
+
+#[test]
+fn the_hosts_second_panel_opens_with_0_or_from_code() {
+    let mut harness = harness(2);
+    harness
+        .state_mut()
+        .overlay
+        .add_panel(Wolves)
+        .add_panel(Scores);
+    harness.press(Key::Num0);
+    assert!(harness.sees("Close Scores"));
+    assert_cards_lie_apart_on_screen(&harness, 3);
+
+    harness.press(Key::Num1);
+    assert!(!harness.sees("Close Scores"));
+    harness.open("Scores");
+    assert!(harness.sees("Close Scores") && !harness.sees("Close Tuning"));
+    assert!(!harness.state_mut().overlay.set_open("Cows", true));
 }

@@ -1,5 +1,6 @@
 //! A fake host with fixed readings, and helpers that drive its overlay.
 
+use std::fmt::Write as _;
 use std::time::Duration;
 
 use egui::{Pos2, Rect, Vec2, vec2};
@@ -18,6 +19,38 @@ pub const fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
 
+/// Performance cores of two CPUs each, and then efficiency cores that share an L2.
+pub fn hybrid(performance_cores: usize, efficiency_cores: usize) -> Topology {
+    let first_small = 2 * performance_cores;
+    let last = first_small + efficiency_cores - 1;
+    let (small, all) = (format!("{first_small}-{last}"), format!("0-{last}"));
+    let mut text = format!(
+        "/sys/devices/cpu_core/cpus:0-{}\n/sys/devices/cpu_atom/cpus:{small}\n/sys/devices/system/cpu/online:{all}\n",
+        first_small - 1
+    );
+    for cpu in 0..=last {
+        let pair = format!("{}-{}", cpu & !1, cpu | 1);
+        let (siblings, l2) = if cpu < first_small {
+            (pair.clone(), &pair)
+        } else {
+            (cpu.to_string(), &small)
+        };
+        let folder = format!("/sys/devices/system/cpu/cpu{cpu}");
+        writeln!(text, "{folder}/topology/thread_siblings_list:{siblings}").unwrap();
+        for (level, size, cpus) in [("2", "2048K", l2), ("3", "12288K", &all)] {
+            for (file, value) in [
+                ("level", level),
+                ("type", "Unified"),
+                ("size", size),
+                ("shared_cpu_list", cpus),
+            ] {
+                writeln!(text, "{folder}/cache/index{level}/{file}:{value}").unwrap();
+            }
+        }
+    }
+    Topology::from_recording(&text).unwrap()
+}
+
 #[derive(Default)]
 pub struct Game {
     pub wolves: u32,
@@ -33,6 +66,9 @@ pub struct Host {
     pub tuning: Tuning,
     pub game: Game,
     pub actions: Vec<Action>,
+    pub horses_a_thread: u32,
+    /// Whether the OS tells which CPU a thread is on.
+    pub knows_cpus: bool,
 }
 
 impl Host {
@@ -51,20 +87,25 @@ impl Host {
             tuning: Tuning::default(),
             game: Game::default(),
             actions: Vec::new(),
+            horses_a_thread: 1000,
+            knows_cpus: true,
         }
     }
 
     pub fn frame(&mut self, ctx: &egui::Context) {
         let readings = &mut self.readings;
         let threads = self.tuning.thread_count(&readings.topology);
-        readings.frame.count = self.tuning.fixed_count.unwrap_or(1000 * threads as u32);
+        readings.frame.count = self
+            .tuning
+            .fixed_count
+            .unwrap_or(self.horses_a_thread * threads as u32);
         readings.threads.resize_with(threads, ThreadTotals::default);
         for (thread, cpu) in readings
             .threads
             .iter_mut()
             .zip(readings.topology.cpus().iter().cycle())
         {
-            thread.cpu = Some(cpu.id);
+            thread.cpu = self.knows_cpus.then_some(cpu.id);
             thread.busy += ms(20);
             thread.spinning += ms(1);
             thread.parked += ms(19);
@@ -117,7 +158,7 @@ pub trait User {
     fn texts_right_of(&self, label: &str) -> Vec<String>;
 }
 
-/// Enough for a window to be measured, placed and drawn.
+/// Enough for a panel to be measured, placed and drawn.
 const SETTLING_FRAMES: usize = 3;
 
 impl User for OverlayHarness {

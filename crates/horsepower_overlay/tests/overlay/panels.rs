@@ -1,6 +1,5 @@
 //! The Threads, CPUs, Memory and Hand-off panels.
 
-use std::fmt::Write as _;
 use std::time::Duration;
 
 use egui::{Event, Modifiers, MouseWheelUnit, TouchPhase, vec2};
@@ -10,37 +9,11 @@ use horsepower_pool::{Pool, Settings, Stage};
 use horsepower_profile::CountingAllocator;
 use horsepower_topology::Topology;
 
-use crate::harness::{User, WINDOW, harness, harness_with, ms};
-
-/// Two performance cores with SMT, and four efficiency cores that share an L2.
-fn hybrid() -> Topology {
-    let mut text = "/sys/devices/cpu_core/cpus:0-3\n/sys/devices/cpu_atom/cpus:4-7\n/sys/devices/system/cpu/online:0-7\n".to_owned();
-    for (cpu, siblings) in ["0-1", "0-1", "2-3", "2-3", "4", "5", "6", "7"]
-        .into_iter()
-        .enumerate()
-    {
-        let folder = format!("/sys/devices/system/cpu/cpu{cpu}");
-        writeln!(text, "{folder}/topology/thread_siblings_list:{siblings}").unwrap();
-        for (level, size, cpus) in [
-            (2, "2048K", if cpu < 4 { siblings } else { "4-7" }),
-            (3, "12288K", "0-7"),
-        ] {
-            for (file, value) in [
-                ("level", level.to_string().as_str()),
-                ("type", "Unified"),
-                ("size", size),
-                ("shared_cpu_list", cpus),
-            ] {
-                writeln!(text, "{folder}/cache/index{level}/{file}:{value}").unwrap();
-            }
-        }
-    }
-    Topology::from_recording(&text).unwrap()
-}
+use crate::harness::{User, WINDOW, harness, harness_with, hybrid, ms};
 
 #[test]
 fn a_thread_has_a_row_of_its_means_per_frame() {
-    let mut harness = harness_with(hybrid(), WINDOW, 1.0);
+    let mut harness = harness_with(hybrid(2, 4), WINDOW, 1.0);
     harness.open("Threads");
     assert_eq!(
         harness.texts_right_of("worker 5"),
@@ -48,13 +21,13 @@ fn a_thread_has_a_row_of_its_means_per_frame() {
             "5",
             "efficiency",
             "20.0 ms",
-            "1.0 ms",
+            "1.00 ms",
             "19.0 ms",
             "120",
             "7"
         ]
     );
-    assert!(harness.sees("the crowd 21.0 ms") && harness.sees("all else 15.0 ms"));
+    assert!(harness.sees("the horses 21.0 ms") && harness.sees("all else 15.0 ms"));
 }
 
 #[test]
@@ -69,7 +42,7 @@ fn a_thread_that_rejoins_does_not_bring_its_past() {
     for _ in 0..30 {
         harness.step();
         let busy = &harness.texts_right_of("worker 2")[2];
-        assert!(["0.0 ms", "20.0 ms"].contains(&busy.as_str()), "{busy}");
+        assert!(["0 ms", "20.0 ms"].contains(&busy.as_str()), "{busy}");
     }
     assert_eq!(harness.texts_right_of("worker 2")[2], "20.0 ms");
 }
@@ -120,7 +93,7 @@ fn a_real_pool_is_read_by_stage_without_allocating() {
 
 #[test]
 fn the_cpu_map_shows_classes_caches_and_load() {
-    let mut harness = harness_with(hybrid(), WINDOW, 1.0);
+    let mut harness = harness_with(hybrid(2, 4), WINDOW, 1.0);
     harness.state_mut().tuning.threads = Some(5);
     harness.open("CPUs");
     harness.wait(1.5);
@@ -177,12 +150,12 @@ fn memory_is_given_per_horse_and_per_frame() {
         harness.step();
     }
     for (name, value) in [
-        ("Each horse", "128 B"),
-        ("The herd", "250 KiB"),
+        ("One more horse", "128 B"),
+        ("All the horses", "250 KiB"),
         ("Allocations a frame", "700"),
-        ("Of those, by the crowd", "0"),
-        ("Upload a frame", "1.00 MiB"),
-        ("Upload a second", "25.0 MiB"),
+        ("Of those, for the horses", "0"),
+        ("Sent to the GPU a frame", "1.00 MiB"),
+        ("Sent a second", "25.0 MiB"),
         ("Draw calls", "9"),
     ] {
         assert_eq!(harness.texts_right_of(name), [value]);
@@ -190,10 +163,10 @@ fn memory_is_given_per_horse_and_per_frame() {
 }
 
 #[test]
-fn hops_are_listed_in_microseconds_and_frames() {
+fn hops_are_listed_with_their_waits_in_milliseconds_and_frames() {
     let mut harness = harness(2);
     harness.open("Hand-off");
-    assert!(harness.sees("No hops yet"));
+    assert!(harness.sees("No task has finished yet"));
     let hop = |(name, delay_us, frames)| Hop {
         name,
         delay: Duration::from_micros(delay_us),
@@ -203,10 +176,10 @@ fn hops_are_listed_in_microseconds_and_frames() {
         .state_mut()
         .readings
         .hops
-        .extend([("import", 41_250, 1), ("lods", 80, 0), ("trace", 900, 0)].map(hop));
+        .extend([("import", 41_230, 1), ("lods", 80, 0), ("trace", 900, 0)].map(hop));
     harness.run_steps(2);
-    assert_eq!(harness.texts_right_of("import"), ["41,250 µs", "1"]);
-    assert_eq!(harness.texts_right_of("Median delay"), ["900 µs"]);
+    assert_eq!(harness.texts_right_of("import"), ["41.2 ms", "1"]);
+    assert_eq!(harness.texts_right_of("Typical wait"), ["0.90 ms"]);
     assert_eq!(harness.texts_right_of("Within the same frame"), ["2 of 3"]);
     assert!(harness.rect_of("trace").top() < harness.rect_of("import").top());
 }

@@ -51,7 +51,7 @@ fn the_timeline_has_a_lane_a_budget_and_a_tooltip() {
         sleep(ms(20));
     });
     harness.open("Timeline");
-    assert!(harness.sees("budget"));
+    assert!(harness.sees("target"));
 
     // Where the job lies depends on the machine's load, so the pointer sweeps the lane.
     let (lanes, y) = (

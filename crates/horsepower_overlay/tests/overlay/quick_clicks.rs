@@ -8,7 +8,7 @@ use horsepower_overlay::{Action, Quality, Skinning, THREAD_SLIDER};
 use crate::harness::{OverlayHarness, User, harness};
 
 /// Over the scene, clear of every panel.
-const AWAY: Pos2 = pos2(940.0, 300.0);
+const AWAY: Pos2 = pos2(940.0, 520.0);
 
 fn button(pos: Pos2, pressed: bool) -> Event {
     Event::PointerButton {
@@ -141,16 +141,12 @@ fn a_button_takes_a_click_in_a_frame_longer_than_egui_allows_a_click() {
 }
 
 #[test]
-fn a_panel_takes_a_quick_drag() {
+fn a_tab_takes_a_quick_click() {
     let mut harness = harness(2);
     harness.open("Memory");
-    let (title, offset) = (harness.rect_of("Memory"), vec2(100.0, 50.0));
-    let events = drag(title.center(), title.center() + offset);
-    in_one_frame(
-        &mut harness,
-        [events, vec![Event::PointerMoved(AWAY)]].concat(),
-    );
-    assert_eq!(harness.rect_of("Memory"), title.translate(offset));
+    let events = click_and_leave(harness.rect_of("History tab").center());
+    in_one_frame(&mut harness, events);
+    assert!(harness.sees("Close History"));
 }
 
 #[test]

@@ -15,12 +15,52 @@ fn it_shows_the_count_the_rate_the_limit_and_the_stages() {
     for text in [
         "12,000",
         "Limited by the CPU",
-        "steer 4.0 ms",
+        "steer 4.00 ms",
         "animate 16.0 ms",
     ] {
         assert!(harness.sees(text), "{text}");
     }
     assert_eq!(harness.state().actions, []);
+}
+
+#[test]
+fn the_intro_is_one_line_that_stays_until_the_user_moves_the_slider() {
+    const INTRO: &str =
+        "A faster CPU holds more horses. Drag this slider to use more or fewer threads.";
+    let mut harness = harness(8);
+    harness.state_mut().overlay.set_intro(INTRO);
+    harness.state_mut().tuning.threads = Some(3);
+    harness.wait(60.0);
+    let place = harness.rect_of(INTRO);
+    assert!(
+        place.left() > THREAD_SLIDER.right() && place.height() < 20.0,
+        "{place:?}"
+    );
+
+    harness.press(Key::Num2);
+    harness.press(Key::Num2);
+    assert!(harness.sees(INTRO));
+    harness.drag(THREAD_SLIDER.center(), THREAD_SLIDER.right_center());
+    assert!(!harness.sees(INTRO));
+    harness.state_mut().overlay.set_intro(INTRO);
+    harness.wait(1.0);
+    assert!(!harness.sees(INTRO));
+}
+
+#[test]
+fn four_buttons_of_the_hosts_share_a_line() {
+    let labels = ["Record", "Sweep", "CPU score", "Play"];
+    let mut harness = harness(2);
+    for label in labels {
+        harness.state_mut().overlay.add_button(label, "");
+    }
+    harness.run_steps(3);
+    let places = labels.map(|label| harness.rect_of(label));
+    assert!(
+        places.iter().all(|place| place.top() == places[0].top()),
+        "{places:?}"
+    );
+    assert!(places[3].right() <= harness.rect_of("Time per thread").right());
 }
 
 #[test]
@@ -124,6 +164,9 @@ fn full_detail_is_offered_when_the_gpu_is_the_limit() {
     assert!(!harness.sees("Full detail"));
     harness.state_mut().readings.limit = Limit::Gpu;
     harness.step();
+    harness.hover_at(harness.rect_of("Full detail").center());
+    harness.wait(2.0);
+    assert!(harness.sees("the GPU may still be the limit"));
     harness.click("Full detail");
     assert!(harness.state().tuning.full_detail);
     assert_eq!(harness.state().actions, [Action::Retune]);
@@ -167,21 +210,13 @@ fn it_says_why_the_herd_is_no_larger() {
 }
 
 #[test]
-fn hovering_a_bar_gives_that_threads_time_per_stage() {
-    let mut harness = harness(128);
-    harness.hover_at(harness.rect_of("Time per thread").max - vec2(2.0, 1.0));
-    harness.run_steps(3);
-    assert!(harness.sees("worker 127: busy for 50% of a frame\nsteer: 4.00 ms\nanimate: 16.0 ms"));
-}
-
-#[test]
 fn the_longest_stages_are_named_and_the_buttons_hold_still() {
     let mut harness = harness(2);
     harness
         .state_mut()
         .readings
         .stages
-        .extend(["cull", "sort", "a stage with a very long name"]);
+        .extend(["gaits", "sort", "a stage with a very long name"]);
     harness.step();
     let buttons = harness.rect_of("Panels");
     for _ in 0..30 {
@@ -193,7 +228,7 @@ fn the_longest_stages_are_named_and_the_buttons_hold_still() {
         harness.step();
     }
     assert!(
-        harness.sees("sort 1.0 ms") && harness.sees("long name 2.0 ms") && !harness.sees("cull")
+        harness.sees("sort 1.00 ms") && harness.sees("long name 2.00 ms") && !harness.sees("gaits")
     );
     assert_eq!(harness.rect_of("Panels"), buttons);
 }
@@ -211,7 +246,7 @@ fn it_leaves_the_horses_visible() {
         };
         let share = pixels.filter(is_covered).count() as f32 / (96.0 * 54.0);
         assert!(
-            (0.05..0.12).contains(&share),
+            (0.05..0.14).contains(&share),
             "{cpus} threads cover {share}"
         );
     }

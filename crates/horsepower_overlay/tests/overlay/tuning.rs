@@ -82,10 +82,10 @@ fn every_setting_has_a_control_and_reset_undoes_them_all() {
 #[test]
 fn turning_the_controller_off_keeps_the_herd_as_it_is() {
     let mut harness = tuning_panel();
-    harness.click("Controller: off");
+    harness.click("Auto count: off");
     assert_eq!(harness.state().tuning.fixed_count, Some(4000));
     assert!(harness.sees("Fixed count"));
-    harness.click("Controller: on");
+    harness.click("Auto count: on");
     assert_eq!(harness.state().tuning.fixed_count, None);
 }
 

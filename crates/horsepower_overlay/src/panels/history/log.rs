@@ -1,11 +1,11 @@
-//! The History panel's data: the last minute, and the horse count at each thread count.
+//! The History panel's data: the last minute, and the changes of settings in it.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use horsepower_budget::Limit;
 use horsepower_settings::Change;
 
+use super::scaling::Scaling;
 use crate::{Readings, Tuning};
 
 pub(super) const SPAN: Duration = Duration::from_secs(60);
@@ -15,9 +15,6 @@ const SAMPLE_PERIOD: Duration = Duration::from_millis(150);
 
 /// Changes to one setting that are closer than this are one drag, and get one mark.
 const DRAG_PAUSE: Duration = Duration::from_secs(1);
-
-/// The controller needs this long to settle after a change.
-const SETTLING_TIME: Duration = Duration::from_secs(3);
 
 /// A few frames that end at `time`.
 #[derive(Clone, Copy, Default)]
@@ -42,19 +39,11 @@ pub(super) struct ChangeMark {
     fields: Vec<&'static str>,
 }
 
-/// The horse count that one thread count settled at.
-#[derive(Clone, Copy)]
-pub(super) struct ScalingPoint {
-    pub(super) count: u32,
-    pub(super) limit: Limit,
-}
-
 #[derive(Default)]
 pub(super) struct Log {
     pub(super) samples: VecDeque<Sample>,
     pub(super) marks: VecDeque<ChangeMark>,
-    /// By thread count, with all other settings as they are now.
-    pub(super) scaling_points: BTreeMap<usize, ScalingPoint>,
+    pub(super) scaling: Scaling,
     open_sample: Sample,
     tuning: Option<Tuning>,
     changed_at: Duration,
@@ -86,14 +75,7 @@ impl Log {
             before.clone_from(tuning);
             self.record_change(now, changes);
         }
-        if tuning.fixed_count.is_none() && now >= self.changed_at + SETTLING_TIME {
-            let point = ScalingPoint {
-                count: readings.frame.count,
-                limit: readings.limit,
-            };
-            self.scaling_points
-                .insert(readings.threads.len().max(1), point);
-        }
+        self.scaling.observe(now, readings, tuning);
     }
 
     fn record_change(&mut self, now: Duration, changes: Vec<Change>) {
@@ -106,8 +88,9 @@ impl Log {
             .iter()
             .any(|field| !["threads", "fixed_count"].contains(field))
         {
-            self.scaling_points.clear();
+            self.scaling.points.clear();
         }
+        self.scaling.restart(now);
         let is_same_drag =
             |mark: &mut ChangeMark| mark.fields == fields && now < self.changed_at + DRAG_PAUSE;
         let time = self

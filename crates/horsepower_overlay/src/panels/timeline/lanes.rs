@@ -1,12 +1,14 @@
 //! Draws the timeline's axis, lanes and budget line.
 
+use std::time::Duration;
+
 use egui::{Align, Align2, FontId, Pos2, Rangef, Rect, Ui, pos2, vec2};
 use horsepower_profile::Category;
 
 use super::snapshot::{Bar, FrameSnapshot, Lane};
 use super::zoom::TimeWindow;
 use crate::widgets::{self, RectBatch};
-use crate::{Readings, format, theme};
+use crate::{format, theme};
 
 /// The column of thread names.
 pub(super) const NAMES_WIDTH: f32 = 84.0;
@@ -16,8 +18,9 @@ const TICK_SPACING: f32 = 64.0;
 /// A row that can hold a name.
 const FULL_ROW_HEIGHT: f32 = 15.0;
 const MIN_LANE_HEIGHT: f32 = 2.0;
-/// Lanes are thinned to fit in this, as far as they can be.
-const TARGET_HEIGHT: f32 = 300.0;
+const HEADING_HEIGHT: f32 = 17.0;
+/// The panel's title, buttons, legend and notes take this much of the window's height.
+const OTHER_HEIGHT: f32 = 160.0;
 /// Deeper spans are drawn over the last row.
 const MAX_ROWS: usize = 5;
 /// Narrower bars get no name.
@@ -45,19 +48,18 @@ impl LaneSize {
     }
 }
 
-/// Every lane has a row for each depth if there is room. Otherwise only the first has.
-fn lane_sizes(lanes: &[Lane]) -> impl Iterator<Item = LaneSize> {
-    let all_fit = lanes
-        .iter()
-        .map(|lane| LaneSize::full(lane).height())
-        .sum::<f32>()
-        <= TARGET_HEIGHT;
-    let room = TARGET_HEIGHT
-        - lanes
-            .first()
-            .map_or(0.0, |lane| LaneSize::full(lane).height());
-    let pitch = (room / (lanes.len() as f32 - 1.0))
-        .floor()
+fn headings_height(lanes: &[Lane]) -> f32 {
+    lanes.iter().filter(|lane| lane.heading.is_some()).count() as f32 * HEADING_HEIGHT
+}
+
+/// Every lane has a row for each depth if the window has room. Otherwise only the first has, and
+/// the rest are thinned as far as they need and can be.
+fn lane_sizes<'a>(ui: &Ui, lanes: &'a [Lane]) -> impl Iterator<Item = LaneSize> + use<'a> {
+    let room = ui.ctx().content_rect().height() - OTHER_HEIGHT - headings_height(lanes);
+    let mut full_heights = lanes.iter().map(|lane| LaneSize::full(lane).height());
+    let all_fit = full_heights.clone().sum::<f32>() <= room;
+    let share = (room - full_heights.next().unwrap_or(0.0)) / (lanes.len() as f32 - 1.0);
+    let pitch = ((share * ui.pixels_per_point()).floor() / ui.pixels_per_point())
         .clamp(MIN_LANE_HEIGHT, FULL_ROW_HEIGHT + 1.0);
     lanes.iter().enumerate().map(move |(index, lane)| {
         if all_fit || index == 0 {
@@ -72,16 +74,16 @@ fn lane_sizes(lanes: &[Lane]) -> impl Iterator<Item = LaneSize> {
     })
 }
 
-pub(super) fn height(snapshot: &FrameSnapshot) -> f32 {
+pub(super) fn height(ui: &Ui, snapshot: &FrameSnapshot) -> f32 {
     AXIS_HEIGHT
-        + lane_sizes(&snapshot.lanes)
+        + headings_height(&snapshot.lanes)
+        + lane_sizes(ui, &snapshot.lanes)
             .map(LaneSize::height)
             .sum::<f32>()
 }
 
 pub(super) struct LanePainter<'a> {
     pub(super) snapshot: &'a FrameSnapshot,
-    pub(super) readings: &'a Readings,
     pub(super) window: TimeWindow,
     pub(super) budget_ms: f64,
     /// The axis and the lanes, without the names to their left.
@@ -100,8 +102,14 @@ impl LanePainter<'_> {
             .snapshot
             .lanes
             .iter()
-            .zip(lane_sizes(&self.snapshot.lanes))
+            .zip(lane_sizes(ui, &self.snapshot.lanes))
         {
+            if let Some(heading) = &lane.heading {
+                let across = self.plot.left()..=self.plot.right();
+                let room = Rect::from_x_y_ranges(across, top..=top + HEADING_HEIGHT);
+                widgets::text(ui, room, Align::Min, heading, theme::SMALL, theme::TEXT);
+                top += HEADING_HEIGHT;
+            }
             let rect =
                 Rect::from_x_y_ranges(self.plot.x_range(), top..=top + size.height() - size.gap);
             top += size.height();
@@ -190,12 +198,11 @@ impl LanePainter<'_> {
             }
 
             // A scope is darker than a job, which shows the time that a stage spends outside its jobs.
-            let color = theme::scope_color(self.readings, bar.name);
             let is_job = bar.category == Category::Job;
             let fill = if is_job {
-                color
+                bar.color
             } else {
-                color.lerp_to_gamma(theme::DARK, 0.5)
+                bar.color.lerp_to_gamma(theme::DARK, 0.5)
             };
             let divider = if across.span() > 3.0 { pixel } else { 0.0 };
             rects.add(
@@ -252,7 +259,7 @@ impl LanePainter<'_> {
                 pos2(x + 4.0, self.plot.top()),
                 vec2(44.0, AXIS_HEIGHT - 2.0),
             );
-            widgets::text(ui, room, Align::Min, "budget", theme::SMALL, theme::ALERT);
+            widgets::text(ui, room, Align::Min, "target", theme::SMALL, theme::ALERT);
         }
         rects.paint(ui);
     }
@@ -263,8 +270,9 @@ fn describe(lane: &Lane, bar: Option<&Bar>) -> String {
         return lane.name.clone();
     };
     let (kind, duration) = (bar.category.name(), format::time(bar.duration));
-    format!(
-        "{} {kind}: {duration}\n{}, at {:.3} ms",
-        bar.name, lane.name, bar.start_ms
-    )
+    let start = match Duration::try_from_secs_f64(bar.start_ms / 1e3) {
+        Ok(start) => format!("{} into the frame", format::time(start)),
+        Err(_) => "from an earlier frame".to_owned(),
+    };
+    format!("{} {kind}: {duration}\n{}, {start}", bar.name, lane.name)
 }

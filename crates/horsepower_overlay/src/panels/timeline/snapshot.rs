@@ -3,14 +3,20 @@
 use std::ops::Range;
 use std::time::Duration;
 
+use egui::Color32;
 use horsepower_profile::{Category, Frame};
 
-use crate::format::milliseconds;
+use super::zoom::TimeWindow;
+use crate::averages::Averages;
+use crate::core_kind::CoreKind;
+use crate::format::{self, milliseconds};
+use crate::{Readings, stages};
 
 /// A span, in milliseconds from the start of the frame.
 pub(super) struct Bar {
     pub(super) name: &'static str,
     pub(super) category: Category,
+    pub(super) color: Color32,
     /// Negative if the span began in an earlier frame.
     pub(super) start_ms: f64,
     pub(super) end_ms: f64,
@@ -23,6 +29,10 @@ pub(super) struct Lane {
     /// Newest first, which puts each bar before those nested in it.
     pub(super) bars: Range<usize>,
     pub(super) depth_count: usize,
+    /// For a worker. The lanes of other threads come first.
+    kind: Option<CoreKind>,
+    /// On the first lane of each kind of core, if the machine has several.
+    pub(super) heading: Option<String>,
 }
 
 /// A copy of one frame, which stays while the recorder moves on.
@@ -33,10 +43,12 @@ pub(super) struct FrameSnapshot {
     pub(super) dropped_spans: u64,
     pub(super) lanes: Vec<Lane>,
     pub(super) bars: Vec<Bar>,
+    /// From the start of the first job to the end of the last.
+    pub(super) jobs: Option<TimeWindow>,
 }
 
 impl FrameSnapshot {
-    pub(super) fn of(frame: Frame<'_>) -> Self {
+    pub(super) fn of(frame: Frame<'_>, readings: &Readings, averages: &Averages) -> Self {
         let origin_ms = milliseconds(frame.start());
         let mut bars = Vec::with_capacity(frame.spans().len());
         let mut nesting = Nesting::default();
@@ -46,6 +58,7 @@ impl FrameSnapshot {
             bars.extend(lane.spans().rev().map(|span| Bar {
                 name: span.name(),
                 category: span.category(),
+                color: stages::span_color(readings, span.name(), span.category()),
                 start_ms: milliseconds(span.start()) - origin_ms,
                 end_ms: milliseconds(span.end()) - origin_ms,
                 duration: span.duration(),
@@ -59,16 +72,41 @@ impl FrameSnapshot {
                     .max()
                     .unwrap_or(1),
                 bars: first..bars.len(),
+                kind: format::worker_index(lane.thread_name())
+                    .and_then(|index| averages.threads.get(index))
+                    .map(|thread| thread.kind),
+                heading: None,
             }
         });
+        let mut lanes: Vec<_> = lanes.collect();
+        lanes.sort_by_key(|lane| lane.kind);
+        for group in lanes.chunk_by_mut(|a, b| a.kind == b.kind) {
+            let place = group[0]
+                .kind
+                .and_then(|kind| kind.place(&readings.topology));
+            let workers = format::plural(group.len(), "worker");
+            group[0].heading = place.map(|place| format!("{workers} {place}"));
+        }
         Self {
             number: frame.number(),
             duration: frame.duration(),
             dropped_spans: frame.dropped_spans(),
-            lanes: lanes.collect(),
+            lanes,
+            jobs: extent_of_jobs(&bars),
             bars,
         }
     }
+}
+
+fn extent_of_jobs(bars: &[Bar]) -> Option<TimeWindow> {
+    let jobs = bars.iter().filter(|bar| bar.category == Category::Job);
+    let (start_ms, end_ms) = jobs
+        .map(|bar| (bar.start_ms, bar.end_ms))
+        .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    Some(TimeWindow {
+        start_ms,
+        length_ms: end_ms - start_ms,
+    })
 }
 
 /// Finds the depths of one thread's spans, given from the last to end to the first.
