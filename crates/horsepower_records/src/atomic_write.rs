@@ -4,7 +4,7 @@
 
 use std::{
     fs::{self, File, Permissions},
-    io::{self, Write},
+    io::{self, BufWriter, Write},
     path::{Path, PathBuf},
 };
 
@@ -52,12 +52,19 @@ impl Destination {
     }
 
     pub fn write(self, bytes: &[u8]) -> io::Result<()> {
+        self.write_with(|out| out.write_all(bytes))
+    }
+
+    pub fn write_with(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         match self {
-            Self::Stream(mut stream) => stream.write_all(bytes),
+            Self::Stream(stream) => buffered(stream, write),
             Self::File(target) => {
                 let mut temp_file = target.temp_file()?;
                 let file = temp_file.as_file_mut();
-                file.write_all(bytes)?;
+                buffered(&mut *file, write)?;
                 // FAT and some network shares refuse this, and have no permissions to keep.
                 let _ = file.set_permissions(target.permissions);
                 file.sync_all()?;
@@ -70,6 +77,16 @@ impl Destination {
             }
         }
     }
+}
+
+/// Lets `write` fill `out` through a buffer, and flushes it.
+pub(crate) fn buffered(
+    out: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, out);
+    write(&mut out)?;
+    out.flush()
 }
 
 impl RegularFile {

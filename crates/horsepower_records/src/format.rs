@@ -17,6 +17,16 @@ pub(crate) enum ParseError {
     Damaged(String),
 }
 
+impl ParseError {
+    /// For a part of a file that was parsed alone, whose line and column would mislead.
+    pub fn without_position(mut self) -> Self {
+        if let Self::Damaged(reason) = &mut self {
+            reason.truncate(reason.rfind(" at line ").unwrap_or(reason.len()));
+        }
+        self
+    }
+}
+
 /// The date that a new document carries.
 pub(crate) fn now() -> Option<Timestamp> {
     Timestamp::now().round(Unit::Second).ok()
@@ -35,10 +45,20 @@ pub(crate) fn parse_value(text: &str) -> Result<Value, ParseError> {
         (Some(Ok(document)), None) => document,
     };
     whole_floats_to_integers(&mut document);
-    match document["format"].as_u64() {
-        Some(FORMAT) => Ok(document),
+    check_version(&document)?;
+    Ok(document)
+}
+
+pub(crate) fn check_version(document: &Value) -> Result<(), ParseError> {
+    let whole = document["format"]
+        .as_f64()
+        .filter(|format| format.fract() == 0.0);
+    match whole.map(|format| format as u64) {
+        Some(FORMAT) => Ok(()),
         Some(format) if format > FORMAT => Err(ParseError::Newer(format)),
-        _ => damaged("it has no \"format\" version, so Horsepower did not write it"),
+        _ => Err(ParseError::Damaged(
+            "it has no \"format\" version, so Horsepower did not write it".to_owned(),
+        )),
     }
 }
 

@@ -1,8 +1,9 @@
 //! Horsepower's results: their JSON format, the score history, comparisons and reports.
 //!
 //! A run ends in a [`RunResult`]. [`DataDir`] keeps it in the user's [`History`], [`compare()`] checks
-//! it against another, a [`Sweep`] charts one for each thread count, and an [`Output`] writes any of
-//! them to a file. Each prints itself for a terminal with `Display`, and as JSON with `Serialize`.
+//! it against another, a [`Ranking`] orders many, a [`Sweep`] charts one for each thread count, and an
+//! [`Output`] writes any of them to a file. Each prints itself for a terminal with `Display`, and as
+//! JSON with `Serialize`.
 //!
 //! ```
 //! use horsepower_budget::{Effort, ScoreSearch};
@@ -53,9 +54,12 @@ mod data_dir;
 mod error;
 mod format;
 mod history;
+mod html;
 mod jsonl;
 mod output;
+mod ranking;
 mod read;
+mod report;
 mod result;
 mod same_file;
 mod spreadsheet;
@@ -67,9 +71,10 @@ pub use compare::{Comparison, Difference, GateFailure, Standing, compare};
 pub use compat::Home;
 pub use data_dir::{BestTimes, DataDir, Ghost};
 pub use error::Error;
-pub use history::History;
+pub use history::{History, Imported, Listing};
 pub use jsonl::Skipped;
 pub use output::Output;
+pub use ranking::{Candidate, Ranking};
 pub use result::{
     Adapter, Conditions, CoreClass, FrameMs, FrameSample, Machine, Method, Model, Outcome, Pass,
     PowerSource, Rendered, RunResult, Settings, Setup, SingleThread, StageMs, Workload,

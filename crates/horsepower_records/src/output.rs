@@ -7,7 +7,10 @@ use std::{
 
 use serde::Serialize;
 
-use crate::{Error, atomic_write::Destination};
+use crate::{
+    Error,
+    atomic_write::{Destination, buffered},
+};
 
 /// Whether an output's path means standard output.
 pub(crate) fn is_stdout(path: &Path) -> bool {
@@ -42,14 +45,17 @@ impl Output {
 
     /// Replaces the file with `contents` in one step. If that fails, the old file stays.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
+        self.write_with(|out| out.write_all(contents.as_ref()))
+    }
+
+    /// [Writes](Self::write) what `write` gives, without holding it all in memory.
+    pub fn write_with(
+        self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Error> {
         let written = match self.destination {
-            Some(destination) => destination.write(contents.as_ref()),
-            None => {
-                let mut stdout = io::stdout().lock();
-                stdout
-                    .write_all(contents.as_ref())
-                    .and_then(|()| stdout.flush())
-            }
+            Some(destination) => destination.write_with(write),
+            None => buffered(io::stdout().lock(), write),
         };
         match written {
             // A reader such as `head` has all that it wants.
@@ -60,8 +66,9 @@ impl Output {
 
     /// [Writes](Self::write) `value` as indented JSON.
     pub fn write_json(self, value: &impl Serialize) -> Result<(), Error> {
-        let json = serde_json::to_string_pretty(value)
-            .map_err(|error| Error::writing(&self.path)(error.into()))?;
-        self.write(json + "\n")
+        self.write_with(|out| {
+            serde_json::to_writer_pretty(&mut *out, value)?;
+            writeln!(out)
+        })
     }
 }

@@ -2,14 +2,20 @@
 
 use std::{fs::File, io::Read, path::Path};
 
+use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use crate::Error;
 
 /// A result is about 2 kB. The limit stops a wrong path, such as a device, from filling memory.
-const MAX_DOCUMENT_MIB: u64 = 16;
+pub(crate) const MAX_DOCUMENT_MIB: u64 = 16;
 
 /// Decodes UTF-8, or what the byte order mark says: Windows PowerShell's `>` writes UTF-16.
-pub(crate) fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+pub(crate) fn decoded(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new()
+        .encoding(Some(UTF_8))
+        .bom_override(true)
+        .build(source)
 }
 
 /// The text of a file that holds one document.
@@ -25,5 +31,5 @@ pub(crate) fn read_document(path: &Path) -> Result<String, Error> {
             format!("it is over the limit of {MAX_DOCUMENT_MIB} MiB"),
         ));
     }
-    Ok(decode(&bytes))
+    Ok(UTF_8.decode(&bytes).0.into_owned())
 }

@@ -3,6 +3,8 @@
 use comfy_table::{CellAlignment, Table, presets};
 use jiff::{Timestamp, tz::TimeZone};
 
+const TERMINAL_COLUMNS: usize = 80;
+
 /// `18450` as `18,450`.
 pub(crate) fn with_commas(number: u32) -> String {
     match number / 1000 {
@@ -23,20 +25,43 @@ pub(crate) fn printable(text: &str) -> String {
 
 /// A date and time to the minute, in the user's time zone.
 pub(crate) fn local_time(time: Timestamp) -> String {
-    time.to_zoned_datetime(TimeZone::system())
-        .strftime("%Y-%m-%d %H:%M")
-        .to_string()
+    time_in(&TimeZone::system(), time)
+}
+
+/// A date and time to the minute.
+pub(crate) fn time_in(zone: &TimeZone, time: Timestamp) -> String {
+    let local = zone.to_datetime(time);
+    format!("{} {:02}:{:02}", local.date(), local.hour(), local.minute())
+}
+
+/// `0.974` as `97%`.
+pub(crate) fn percent(share: f64) -> String {
+    format!("{:.0}%", share * 100.0)
+}
+
+/// Text in lines that fit a terminal. The first starts with `lead`, and the rest line up with it.
+pub(crate) fn wrapped(lead: &str, text: &str) -> String {
+    let indent = " ".repeat(lead.chars().count());
+    let options = textwrap::Options::new(TERMINAL_COLUMNS)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .initial_indent(lead)
+        .subsequent_indent(&indent);
+    textwrap::fill(&printable(text), options)
 }
 
 /// Aligned columns under `header`. Those whose indices are in `numeric` align right.
-pub(crate) fn table<const N: usize>(
-    header: [&str; N],
+pub(crate) fn table<'a>(
+    header: impl IntoIterator<Item = &'a str>,
     numeric: &[usize],
-    rows: impl IntoIterator<Item = [String; N]>,
+    rows: impl IntoIterator<Item = impl IntoIterator<Item = String>>,
 ) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_header(header);
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| printable(&cell))));
+    table
+        .load_style(presets::NOTHING)
+        .set_header(Vec::from_iter(header));
+    for row in rows {
+        table.add_row(Vec::from_iter(row.into_iter().map(|cell| printable(&cell))));
+    }
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((2, 0));
         if numeric.contains(&index) {

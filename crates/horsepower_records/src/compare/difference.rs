@@ -33,7 +33,7 @@ impl fmt::Display for Difference {
 type Properties = BTreeMap<String, String>;
 
 /// Differences in what was measured.
-pub(super) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
+pub(crate) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
     between([a, b].map(|result| {
         let setup = &result.setup;
         let measure = match result.method {
@@ -63,17 +63,19 @@ pub(super) fn in_work(a: &RunResult, b: &RunResult) -> Vec<Difference> {
 
 /// Differences in the hardware and tuning, which are usually the point of a comparison.
 pub(super) fn in_setup(a: &RunResult, b: &RunResult) -> Vec<Difference> {
-    between([a, b].map(|result| {
-        let setup = &result.setup;
-        let properties = [
-            ("threads", Some(setup.threads.to_string())),
-            ("kernel", Some(setup.kernel.clone())),
-            ("machine", Some(setup.machine.to_string())),
-            ("adapter", setup.adapter.as_ref().map(ToString::to_string)),
-            ("version", Some(result.version.clone())),
-        ];
-        with_settings(properties, &setup.settings.tuning)
-    }))
+    between([a, b].map(setup_properties))
+}
+
+pub(crate) fn setup_properties(result: &RunResult) -> Properties {
+    let setup = &result.setup;
+    let properties = [
+        ("threads", Some(setup.threads.to_string())),
+        ("kernel", Some(setup.kernel.clone())),
+        ("machine", Some(setup.machine.to_string())),
+        ("adapter", setup.adapter.as_ref().map(ToString::to_string)),
+        ("version", Some(result.version.clone())),
+    ];
+    with_settings(properties, &setup.settings.tuning)
 }
 
 fn with_settings<const N: usize>(

@@ -1,6 +1,7 @@
 //! Compares two results.
 
-mod difference;
+pub(crate) mod conditions;
+pub(crate) mod difference;
 
 use std::fmt;
 
@@ -39,6 +40,8 @@ pub struct Comparison {
     pub mismatches: Vec<Difference>,
     /// Differences in what did the work, such as the machine or the thread count.
     pub differences: Vec<Difference>,
+    /// Differences in the state of the machines, such as the power source, where both are known.
+    pub conditions: Vec<Difference>,
     /// The baseline.
     pub a: RunResult,
     /// The result that is compared with it.
@@ -67,15 +70,16 @@ pub enum GateFailure {
 }
 
 /// A figure that grows with speed, and its interval.
-struct Speed {
-    value: f64,
-    low: f64,
-    high: f64,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Speed {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
 }
 
 impl Speed {
     /// The score or, for a fixed count, horses a millisecond.
-    fn of(result: &RunResult) -> Option<Self> {
+    pub fn of(result: &RunResult) -> Option<Self> {
         let horses = result.horses.filter(|_| result.is_measurement())?;
         let [value, low, high] = match result.method {
             Method::Fixed => {
@@ -109,6 +113,7 @@ pub fn compare(a: &RunResult, b: &RunResult) -> Comparison {
         comparable: mismatches.is_empty(),
         mismatches,
         differences: difference::in_setup(a, b),
+        conditions: conditions::between(a, b),
         a: a.clone(),
         b: b.clone(),
     }
@@ -131,6 +136,22 @@ impl Comparison {
         }
         Ok(())
     }
+
+    /// The standing, as a sentence.
+    pub(crate) fn verdict(&self) -> String {
+        let change = self.change_percent.unwrap_or_default();
+        match self.standing {
+            Standing::Faster => format!("B is {change:.1}% faster than A, beyond their intervals."),
+            Standing::Slower => format!(
+                "B is {:.1}% slower than A, beyond their intervals.",
+                -change
+            ),
+            Standing::Same => {
+                format!("No clear difference: B is {change:+.1}%, and the intervals overlap.")
+            }
+            Standing::Unknown => "There are no two numbers of one kind to compare.".to_owned(),
+        }
+    }
 }
 
 impl fmt::Display for Comparison {
@@ -146,29 +167,14 @@ impl fmt::Display for Comparison {
             }
             writeln!(f)?;
         }
-        let change = self.change_percent.unwrap_or_default();
-        match self.standing {
-            Standing::Faster => write!(
-                f,
-                "\nB is {change:.1}% faster than A, beyond their intervals."
-            ),
-            Standing::Slower => write!(
-                f,
-                "\nB is {:.1}% slower than A, beyond their intervals.",
-                -change
-            ),
-            Standing::Same => write!(
-                f,
-                "\nNo clear difference: B is {change:+.1}%, and the intervals overlap."
-            ),
-            Standing::Unknown => write!(f, "\nThere are no two numbers of one kind to compare."),
-        }?;
+        write!(f, "\n{}", self.verdict())?;
         let lists = [
             (
                 "Warning: they are not comparable, because the work differs.",
                 &self.mismatches,
             ),
             ("Their set-ups differ.", &self.differences),
+            ("Their conditions differ.", &self.conditions),
         ];
         for (heading, list) in lists.iter().filter(|(_, list)| !list.is_empty()) {
             write!(f, "\n{heading}")?;

@@ -20,10 +20,11 @@ use serde::{
 use self::times::TimeRecord;
 pub use self::{ghosts::Ghost, times::BestTimes};
 use crate::{
-    Error, History, RunResult,
+    Error, History, Imported, Listing, RunResult,
     atomic_write::Destination,
     format::{self, FORMAT},
-    jsonl,
+    history::{self, Incoming},
+    jsonl::{self, Snapshot},
     read::read_document,
 };
 
@@ -86,10 +87,27 @@ impl DataDir {
         self.append(SCORES, result)
     }
 
-    /// Every recorded result.
+    /// Every recorded result, in memory. A [listing](Self::listing) suits a long history better.
     pub fn history(&self) -> Result<History, Error> {
-        let (results, skipped) = jsonl::read(&self.folder.join(SCORES), RunResult::parse)?;
-        Ok(History::new(results, skipped))
+        History::read(&self.scores()?)
+    }
+
+    /// The history as `scores` shows it, in a small part of the memory that its results would take.
+    pub fn listing(&self) -> Result<Listing, Error> {
+        Listing::read(self.scores()?)
+    }
+
+    /// The last `count` results with their numbers, newest first. No older line is parsed.
+    pub fn latest(&self, count: usize) -> Result<Vec<(usize, RunResult)>, Error> {
+        history::latest(&self.scores()?, count)
+    }
+
+    /// Adds the scores in `files` that the history does not have yet. If any file cannot be used,
+    /// nothing is added.
+    ///
+    /// A file holds results, sweeps, the output of `scores --json`, or another history.
+    pub fn import(&self, files: &[impl AsRef<Path>]) -> Result<Imported, Error> {
+        Incoming::read(files)?.add_to(&self.path_to_write(SCORES)?)
     }
 
     /// Records a win on `level`, if it is a new best. Returns whether it is.
@@ -181,6 +199,10 @@ impl DataDir {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed.map_err(Error::writing(&path)),
         }
+    }
+
+    fn scores(&self) -> Result<Snapshot, Error> {
+        Snapshot::of(&self.folder.join(SCORES))
     }
 
     fn has_settings(&self) -> Result<bool, Error> {

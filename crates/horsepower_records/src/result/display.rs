@@ -190,6 +190,7 @@ impl fmt::Display for RunResult {
         lines.extend(self.setup_lines());
         lines
             .iter()
-            .try_for_each(|(name, text)| write!(f, "\n  {name:<14}{}", printable(text)))
+            .try_for_each(|(name, text)| write!(f, "\n  {name:<14}{}", printable(text)))?;
+        f.write_str(&crate::report::passes_chart::plot(self))
     }
 }

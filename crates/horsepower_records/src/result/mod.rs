@@ -15,7 +15,6 @@ use horsepower_budget::{Cause, Estimate, Limit, MAX_INTERFERENCE, Shortfall, Ver
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
 
-pub(crate) use self::timing::ms;
 pub use self::{
     conditions::{Conditions, PowerSource},
     machine::{Adapter, CoreClass, Machine},
@@ -24,6 +23,10 @@ pub use self::{
     setup::{Model, Settings, Setup, Workload},
     single::SingleThread,
     timing::{FrameMs, FrameSample, StageMs},
+};
+pub(crate) use self::{
+    conditions::{gibibytes, gigahertz},
+    timing::ms,
 };
 use crate::{
     Error,
@@ -284,19 +287,35 @@ impl RunResult {
 
     pub(crate) fn parse(text: &str) -> Result<Self, ParseError> {
         let damaged = |reason: &str| Err(ParseError::Damaged(reason.to_owned()));
-        let document = format::parse_value(text)?;
-        for (field, command) in [
-            ("points", "sweep"),
-            ("scores", "scores"),
-            ("standing", "compare"),
-        ] {
-            if document.get(field).is_some() {
-                return damaged(&format!("it is the output of `{command}`, not one result"));
+        let result = match serde_json::from_str::<Self>(text) {
+            // Parsing once is enough for a result that no other tool has rewritten.
+            Ok(result)
+                if result.format == FORMAT
+                    && (result.rendered.is_some() || !text.contains("render_size")) =>
+            {
+                result
             }
-        }
-        let mut result: Self = format::parse(text)?;
-        // Serde makes a flattened `Option` `None` on any error, such as a width of `1280.0`.
-        result.rendered = Rendered::deserialize(&document).ok();
+            _ => {
+                let document = format::parse_value(text)?;
+                for (field, command) in [
+                    ("points", "sweep"),
+                    ("scores", "scores"),
+                    ("standing", "compare"),
+                    ("groups", "compare"),
+                ] {
+                    if document.get(field).is_some() {
+                        return damaged(&format!(
+                            "it is the output of `{command}`, not one result"
+                        ));
+                    }
+                }
+                Self {
+                    // Serde makes a flattened `Option` `None` on any error, such as a width of `1280.0`.
+                    rendered: Rendered::deserialize(&document).ok(),
+                    ..format::parse(text)?
+                }
+            }
+        };
         if result.outcome.has_count() && result.horses.is_none() {
             return damaged("it has no \"horses\"");
         }

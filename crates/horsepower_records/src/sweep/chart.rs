@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Point, Sweep};
-use crate::text::{plural, printable, table};
+use crate::text::{plural, printable, table, wrapped};
 
 /// With the columns before it, the longest bar ends within 80 columns.
 const BAR_COLUMNS: f64 = 26.0;
@@ -50,6 +50,9 @@ impl fmt::Display for Sweep {
                 write!(f, "\n  -- from {} threads: {} --", mark.threads, mark.name)?;
             }
             write!(f, "\n{line}")?;
+        }
+        for note in self.notes() {
+            write!(f, "\n\n{}", wrapped("", &note))?;
         }
         match self.baseline() {
             Some((threads, _)) if threads > 1 => {

@@ -4,74 +4,61 @@ use std::fmt;
 
 use html_escape::encode_text;
 
-use super::{
-    Point, Sweep,
-    plot::{DataPoint, Plot},
-};
+use super::{Point, Sweep};
 use crate::{
-    Outcome,
-    text::{local_time, plural, with_commas},
+    html::{self, Dot, Guide, Mark, Plot, Series},
+    text::plural,
 };
-
-const HEAD: &str = concat!(
-    r#"<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Horsepower: horses by thread count</title>
-<style>
-"#,
-    include_str!("report.css"),
-    "</style>\n<h1>Horsepower: horses by thread count</h1>\n"
-);
 
 pub(super) struct HtmlReport<'a>(pub &'a Sweep);
 
 impl HtmlReport<'_> {
-    fn setup(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(first) = self.0.results.first() else {
-            return Ok(());
-        };
-        let mut lines = first.setup_lines();
-        lines.push(("Target", format!("{} fps", first.setup.target_fps)));
-        lines.push(("Kernel", first.setup.kernel.clone()));
-        lines.extend(first.date.map(|date| ("Date", local_time(date))));
-        lines.push(("Version", first.version.clone()));
-        writeln!(f, "<dl>")?;
-        for (name, text) in lines {
-            writeln!(f, "<dt>{name}</dt><dd>{}</dd>", encode_text(&text))?;
-        }
-        writeln!(f, "</dl>")
-    }
-
     fn plots(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((base_threads, base_horses)) = self.0.baseline() else {
+        let points = self.0.points();
+        let scores = Vec::from_iter(self.0.results.iter().filter_map(Dot::of_score));
+        if scores.is_empty() {
             return writeln!(f, "<p>No thread count has a score.</p>");
+        }
+        let marks = Vec::from_iter(self.0.marks().into_iter().map(|mark| Mark {
+            // Between the last count without such a CPU and the first with one.
+            x: mark.threads as f64 - 0.5,
+            name: mark.name,
+        }));
+        let plot = |title, dots| Plot {
+            marks: &marks,
+            ..Plot::by_threads(title, vec![Series { name: None, dots }])
         };
-        let (points, marks) = (self.0.points(), &self.0.marks());
-        let ideal_horses = |threads: f64| threads * f64::from(base_horses) / base_threads as f64;
+        let Some((base_threads, base_horses)) = self.0.baseline() else {
+            return writeln!(f, "{}<p>{}</p>", plot("Horses", scores), Dot::LEGEND);
+        };
+        let per_thread = f64::from(base_horses) / base_threads as f64;
         let horses = Plot {
-            title: "Horses",
-            dots: dots(&points, |_, horses| horses),
-            ideal: &ideal_horses,
-            label: |horses| with_commas(horses as u32),
-            marks,
-        };
-        let efficiency = Plot {
-            title: "Efficiency",
-            dots: dots(&points, |threads, horses| {
-                100.0 * horses / ideal_horses(threads)
+            guide: Some(Guide {
+                at_zero: 0.0,
+                slope: per_thread,
             }),
-            ideal: &|_| 100.0,
-            label: |percent| format!("{percent}%"),
-            marks,
+            ..plot("Horses", scores)
+        };
+        let efficiencies = (points.iter())
+            .filter(|point| point.efficiency.is_some())
+            .filter_map(|point| Dot::of_score(point.result))
+            .map(|dot| {
+                let percent_per_horse = 100.0 / (per_thread * dot.x);
+                dot.scaled(percent_per_horse)
+            });
+        let efficiency = Plot {
+            guide: Some(Guide {
+                at_zero: 100.0,
+                slope: 0.0,
+            }),
+            y_label: |percent| format!("{percent}%"),
+            ..plot("Efficiency", efficiencies.collect())
         };
         writeln!(
             f,
-            "{horses}<p>The dashed line is perfect scaling from {}. Upright strokes are 95% intervals. \
-             A hollow dot is a score whose outcome is not “ok”.</p>\n{efficiency}",
-            plural(base_threads, "thread")
+            "{horses}<p>The dashed line is perfect scaling from {}. {}</p>\n{efficiency}",
+            plural(base_threads, "thread"),
+            Dot::LEGEND
         )
     }
 
@@ -102,32 +89,16 @@ impl HtmlReport<'_> {
     }
 }
 
-/// A dot for each score, at the `value` of its threads and horses.
-fn dots(points: &[Point], value: impl Fn(f64, f64) -> f64) -> Vec<DataPoint> {
-    let dot = |point: &Point| {
-        let horses = point.horses?;
-        let value = |horses: u32| value(point.threads as f64, f64::from(horses));
-        Some(DataPoint {
-            threads: point.threads,
-            value: value(horses),
-            interval: point.result.interval.unwrap_or([horses; 2]).map(value),
-            is_ok: point.result.outcome == Outcome::Ok,
-            tooltip: format!(
-                "{}. {}",
-                plural(point.threads, "thread"),
-                point.result.headline()
-            ),
-        })
-    };
-    points.iter().filter_map(dot).collect()
-}
-
 impl fmt::Display for HtmlReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(HEAD)?;
-        self.setup(f)?;
+        if let Some(first) = self.0.results.first() {
+            html::definitions(f, html::setup_lines(first))?;
+        }
         self.plots(f)?;
         self.table(f)?;
-        writeln!(f, "</html>")
+        self.0
+            .notes()
+            .iter()
+            .try_for_each(|note| html::note(f, note))
     }
 }

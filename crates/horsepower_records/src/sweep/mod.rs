@@ -2,14 +2,19 @@
 
 mod chart;
 mod html;
-mod plot;
+mod notes;
 
 use std::{collections::BTreeSet, iter};
 
+use horsepower_budget::Limit;
 use horsepower_topology::{FillStage, Topology};
 use serde::{Serialize, Serializer};
 
-use crate::{Machine, RunResult, format::FORMAT, text::with_commas};
+use crate::{
+    Machine, RunResult,
+    format::FORMAT,
+    text::{percent, with_commas},
+};
 
 /// A machine with up to this many threads is scored at every count.
 const EVERY_COUNT_UP_TO: usize = 8;
@@ -24,6 +29,8 @@ pub struct Sweep {
 }
 
 /// One thread count's score, and its speed-up over the lowest thread count that has a score.
+///
+/// Only scores that the CPU limited have a speed-up, or serve as the baseline for one.
 #[derive(Clone, Copy, Debug, Serialize)]
 struct Point<'a> {
     threads: usize,
@@ -95,16 +102,14 @@ impl Sweep {
 
     /// A report with plots, in one file that loads nothing else.
     pub fn to_html(&self) -> String {
-        html::HtmlReport(self).to_string()
+        crate::html::page("Horsepower: horses by thread count", html::HtmlReport(self))
     }
 
     /// The threads and score that speed-ups are measured from.
     fn baseline(&self) -> Option<(usize, u32)> {
         let scored = |result: &RunResult| {
-            Some((
-                result.setup.threads,
-                result.score().filter(|&score| score > 0)?,
-            ))
+            let score = cpu_limited_score(result).filter(|&score| score > 0)?;
+            Some((result.setup.threads, score))
         };
         self.results.iter().find_map(scored)
     }
@@ -113,12 +118,12 @@ impl Sweep {
         let baseline = self.baseline();
         let point = |result| {
             let (horses, threads) = (RunResult::score(result), result.setup.threads);
-            let ratios = horses
-                .zip(baseline)
-                .map(|(horses, (base_threads, base_horses))| {
+            let ratios = cpu_limited_score(result).zip(baseline).map(
+                |(horses, (base_threads, base_horses))| {
                     let speedup = f64::from(horses) / f64::from(base_horses);
                     (speedup, speedup * base_threads as f64 / threads as f64)
-                });
+                },
+            );
             let (speedup, efficiency) = ratios.unzip();
             Point {
                 threads,
@@ -149,6 +154,11 @@ impl Sweep {
     }
 }
 
+/// Any other score says nothing of what more threads would give.
+fn cpu_limited_score(result: &RunResult) -> Option<u32> {
+    result.score().filter(|_| result.limited_by == Limit::Cpu)
+}
+
 impl Point<'_> {
     const HEADER: [&'static str; 5] = ["Threads", "Horses", "Speed-up", "Efficiency", "Outcome"];
 
@@ -159,9 +169,7 @@ impl Point<'_> {
             self.speedup
                 .map(|speedup| format!("{speedup:.2}x"))
                 .unwrap_or_default(),
-            self.efficiency
-                .map(|share| format!("{:.0}%", share * 100.0))
-                .unwrap_or_default(),
+            self.efficiency.map(percent).unwrap_or_default(),
             self.result.outcome.to_string(),
         ]
     }
