@@ -30,9 +30,9 @@ pub enum Command {
     Bench(BenchArgs),
     /// Measure the CPU score at each thread count
     Sweep(SweepArgs),
-    /// List the recorded scores
+    /// List the recorded scores, or import another machine's
     Scores(ScoresArgs),
-    /// Say whether two results differ
+    /// Rank results and sweeps, and say whether they differ
     Compare(CompareArgs),
     /// Draw this machine's CPUs
     Topology(TopologyArgs),
@@ -95,6 +95,9 @@ pub struct SweepArgs {
 
 #[derive(Args)]
 pub struct ScoresArgs {
+    /// First add the scores in these files, once each: results, sweeps, `scores --json` or a scores.jsonl
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub import: Vec<PathBuf>,
     /// Export them as CSV; `-` is standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     pub csv: Option<PathBuf>,
@@ -104,13 +107,15 @@ pub struct ScoresArgs {
 
 #[derive(Args)]
 pub struct CompareArgs {
-    /// The baseline, as written by --json
-    pub a: PathBuf,
-    /// The result to judge
-    pub b: PathBuf,
-    /// Exit with 1 if B is slower than A by more than this, and beyond their intervals
+    /// Results or sweeps: files from --json, or numbers or labels in `scores`. They are called A, B and so on
+    #[arg(value_name = "RESULT", required = true)]
+    pub results: Vec<PathBuf>,
+    /// With two results, exit with 1 if B is slower than A by more than this, and beyond their intervals
     #[arg(long, value_name = "PERCENT", value_parser = percent)]
     pub fail_below: Option<f64>,
+    /// Write a self-contained report with charts
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     #[command(flatten)]
     pub json: JsonFlag,
 }

@@ -30,6 +30,11 @@ impl Inputs {
         self
     }
 
+    pub fn with_all(mut self, name: &'static str, files: &[PathBuf]) -> Self {
+        self.0.extend(files.iter().map(|file| (name, file.clone())));
+        self
+    }
+
     /// A glTF file may keep its buffers and textures in other files.
     pub fn with_model(mut self, file: Option<&Path>, flags: &ModelFlags) -> Self {
         let clips = flags

@@ -3,6 +3,7 @@
 mod commands;
 #[cfg(target_os = "linux")]
 mod ctrl_c;
+mod many_results;
 #[cfg(target_os = "linux")]
 mod memory;
 mod models;

@@ -76,6 +76,13 @@ impl Incoming {
     }
 
     fn read_file(&mut self, path: &Path) -> Result<(), Error> {
+        if path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("csv"))
+        {
+            let reason = "CSV holds only a part of each result; export with `scores --json`";
+            return Err(Error::invalid(path, reason));
+        }
         let mut file = File::open(path).map_err(Error::reading(path))?;
         let (first_line, not_scores) = (self.identities.len(), self.report.not_scores);
         let fault = match read_documents(&file, &mut |result, line| self.add(result, line)) {

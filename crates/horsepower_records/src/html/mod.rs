@@ -52,12 +52,6 @@ pub(crate) fn note(f: &mut fmt::Formatter<'_>, text: &str) -> fmt::Result {
 /// What was run, on what and when, apart from the thread count.
 pub(crate) fn setup_lines(result: &RunResult) -> Vec<(&'static str, String)> {
     let mut lines = result.setup_lines();
-    lines.extend(
-        result
-            .conditions
-            .as_ref()
-            .map(|known| ("Conditions", known.to_string())),
-    );
     lines.push(("Target", format!("{} fps", result.setup.target_fps)));
     lines.push(("Kernel", result.setup.kernel.clone()));
     lines.extend(result.date.map(|date| ("Date", local_time(date))));

@@ -6,7 +6,6 @@ use super::Candidate;
 use crate::{
     Method, RunResult,
     compare::Speed,
-    report::{outcome_text, single_text},
     text::{plural, with_commas},
 };
 
@@ -78,19 +77,19 @@ impl Entry {
     pub fn remarks(&self) -> String {
         let result = &self.result;
         let remarks = [
-            Some(outcome_text(result)),
+            Some(result.outcome_text()),
             self.speed.is_none().then(|| "no score to rank".to_owned()),
             (self.speed.is_some() && !self.curve.is_empty())
                 .then(|| "the best of a sweep".to_owned()),
             self.overlaps_previous
                 .then(|| "not clearly slower than the one above".to_owned()),
             result
-                .stability
-                .map(|share| format!("stability {:.1}%", share * 100.0)),
+                .stability_text()
+                .map(|text| format!("stability {text}")),
             result
                 .single
                 .as_ref()
-                .map(|one| format!("one thread: {}", single_text(one))),
+                .map(|one| format!("one thread: {one}")),
         ];
         Vec::from_iter(remarks.into_iter().flatten()).join("; ")
     }

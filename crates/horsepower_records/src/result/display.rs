@@ -62,6 +62,14 @@ impl RunResult {
         }
     }
 
+    /// The outcome with its cause: `unstable (other programs)`.
+    pub(crate) fn outcome_text(&self) -> String {
+        match (self.outcome, self.cause) {
+            (Outcome::Unstable, Some(cause)) => format!("unstable ({})", cause.name()),
+            (outcome, _) => outcome.to_string(),
+        }
+    }
+
     /// What was run and on what, apart from the thread count, as named lines.
     pub(crate) fn setup_lines(&self) -> Vec<(&'static str, String)> {
         let setup = &self.setup;
@@ -101,7 +109,11 @@ impl RunResult {
         parts.reduce(|share, repeats| format!("{share}; {repeats}"))
     }
 
-    fn measurement_lines(&self) -> Vec<(&'static str, String)> {
+    /// What was measured, as named lines.
+    pub(crate) fn measurement_lines(&self) -> Vec<(&'static str, String)> {
+        if self.outcome == Outcome::Hidden {
+            return Vec::new();
+        }
         let FrameMs { mean, p50, p99 } = self.frame_ms;
         let StageMs {
             herd,
@@ -178,10 +190,7 @@ impl fmt::Display for RunResult {
         if let Some(caveat) = self.caveat() {
             write!(f, "\n{caveat}")?;
         }
-        let mut lines = match self.outcome {
-            Outcome::Hidden => Vec::new(),
-            _ => self.measurement_lines(),
-        };
+        let mut lines = self.measurement_lines();
         let threads = plural(self.setup.threads, "thread");
         lines.push((
             "Run with",
@@ -191,6 +200,6 @@ impl fmt::Display for RunResult {
         lines
             .iter()
             .try_for_each(|(name, text)| write!(f, "\n  {name:<14}{}", printable(text)))?;
-        f.write_str(&crate::report::passes_chart::plot(self))
+        f.write_str(&super::passes_chart::plot(self))
     }
 }

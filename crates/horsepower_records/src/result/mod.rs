@@ -5,6 +5,7 @@ mod display;
 mod machine;
 mod outcome;
 mod passes;
+mod passes_chart;
 mod setup;
 mod single;
 mod timing;
@@ -278,6 +279,11 @@ impl RunResult {
     pub fn score(&self) -> Option<u32> {
         let is_real = self.method != Method::Fixed && self.simulated_gpu_ms.is_none();
         self.horses.filter(|_| self.is_measurement() && is_real)
+    }
+
+    /// The score, if the CPU limited it. Any other says nothing of what more threads would give.
+    pub(crate) fn cpu_limited_score(&self) -> Option<u32> {
+        self.score().filter(|_| self.limited_by == Limit::Cpu)
     }
 
     /// Whether the count and frame time say how fast the machine is.

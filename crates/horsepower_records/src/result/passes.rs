@@ -3,6 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use super::RunResult;
+use crate::text::with_commas;
+
+/// A plot spans at least this share of the best score, so that noise does not look like a fall.
+const MIN_PLOT_SPAN: f64 = 0.1;
 
 /// One score of a long run.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,5 +43,31 @@ impl RunResult {
         let range = scores().min().zip(scores().max());
         self.stability = range.map(|(worst, best)| f64::from(worst) / f64::from(best.max(1)));
         self.passes = passes;
+    }
+
+    /// The lowest and highest value that a plot of the passes must show. `None` if there are none.
+    pub(crate) fn passes_range(&self) -> Option<[f64; 2]> {
+        let scores = || self.passes.iter().map(|pass| f64::from(pass.horses));
+        let (worst, best) = (scores().reduce(f64::min)?, scores().reduce(f64::max)?);
+        Some([worst.min(best * (1.0 - MIN_PLOT_SPAN)), best.max(1.0)])
+    }
+
+    /// The first, sustained and worst score, and the stability, by name.
+    pub(crate) fn passes_figures(&self) -> Vec<(&'static str, String)> {
+        let scores = || self.passes.iter().map(|pass| pass.horses);
+        let figures = [
+            ("first", scores().next().map(with_commas)),
+            ("sustained", self.score().map(with_commas)),
+            ("worst", scores().min().map(with_commas)),
+            ("stability", self.stability_text()),
+        ];
+        figures
+            .into_iter()
+            .filter_map(|(name, text)| Some((name, text?)))
+            .collect()
+    }
+
+    pub(crate) fn stability_text(&self) -> Option<String> {
+        self.stability.map(|share| format!("{:.1}%", share * 100.0))
     }
 }

@@ -15,7 +15,7 @@ pub struct SingleThread {
     pub horses: u32,
     /// Its 95% interval.
     pub interval: [u32; 2],
-    /// The run's own score divided by this one, if it has one.
+    /// The run's own score divided by this one, if the CPU limited both.
     pub speedup: Option<f64>,
     /// How far this score can be trusted.
     pub outcome: Outcome,
@@ -49,7 +49,8 @@ impl RunResult {
         self.single = scored.map(|(horses, interval)| SingleThread {
             horses,
             interval,
-            speedup: (self.score()).map(|all| f64::from(all) / f64::from(horses.max(1))),
+            speedup: (self.cpu_limited_score().zip(one_thread.cpu_limited_score()))
+                .map(|(all, one)| f64::from(all) / f64::from(one.max(1))),
             outcome: one_thread.outcome,
             cause: one_thread.cause,
             core,

@@ -6,7 +6,6 @@ mod notes;
 
 use std::{collections::BTreeSet, iter};
 
-use horsepower_budget::Limit;
 use horsepower_topology::{FillStage, Topology};
 use serde::{Serialize, Serializer};
 
@@ -108,7 +107,7 @@ impl Sweep {
     /// The threads and score that speed-ups are measured from.
     fn baseline(&self) -> Option<(usize, u32)> {
         let scored = |result: &RunResult| {
-            let score = cpu_limited_score(result).filter(|&score| score > 0)?;
+            let score = result.cpu_limited_score().filter(|&score| score > 0)?;
             Some((result.setup.threads, score))
         };
         self.results.iter().find_map(scored)
@@ -118,7 +117,7 @@ impl Sweep {
         let baseline = self.baseline();
         let point = |result| {
             let (horses, threads) = (RunResult::score(result), result.setup.threads);
-            let ratios = cpu_limited_score(result).zip(baseline).map(
+            let ratios = RunResult::cpu_limited_score(result).zip(baseline).map(
                 |(horses, (base_threads, base_horses))| {
                     let speedup = f64::from(horses) / f64::from(base_horses);
                     (speedup, speedup * base_threads as f64 / threads as f64)
@@ -152,11 +151,6 @@ impl Sweep {
             .filter(|mark| mark.threads <= max)
             .collect()
     }
-}
-
-/// Any other score says nothing of what more threads would give.
-fn cpu_limited_score(result: &RunResult) -> Option<u32> {
-    result.score().filter(|_| result.limited_by == Limit::Cpu)
 }
 
 impl Point<'_> {

@@ -3,7 +3,6 @@
 use horsepower_budget::Limit;
 
 use super::{Point, Sweep};
-use crate::report::outcome_text;
 
 /// An efficiency from here up is shown as 101% or more.
 const OVER_100_PERCENT: f64 = 1.005;
@@ -11,7 +10,7 @@ const OVER_100_PERCENT: f64 = 1.005;
 impl Sweep {
     /// A sentence or two on each kind of point that needs it: those that are not `ok`, those that
     /// the CPU did not limit, and those whose efficiency is above 100%.
-    pub fn notes(&self) -> Vec<String> {
+    pub(super) fn notes(&self) -> Vec<String> {
         let points = self.points();
         let remarks: [fn(&Point) -> Option<String>; _] = [caveat, other_limit, superlinear];
         let mut notes: Vec<(String, Vec<String>)> = Vec::new();
@@ -36,7 +35,7 @@ impl Sweep {
 
 fn caveat(point: &Point) -> Option<String> {
     let caveat = point.horses.and(point.result.caveat())?;
-    Some(format!("{}. {caveat}", outcome_text(point.result)))
+    Some(format!("{}. {caveat}", point.result.outcome_text()))
 }
 
 fn other_limit(point: &Point) -> Option<String> {

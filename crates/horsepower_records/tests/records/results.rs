@@ -2,9 +2,10 @@
 
 use std::{fs, time::Duration};
 
-use horsepower_budget::{Controller, Frame, Goal, Limit};
+use horsepower_budget::{Cause, Controller, Effort, Frame, Goal, Limit, ScoreSearch, Verdict};
 use horsepower_records::{
-    Error, FrameSample, Outcome, Rendered, RunResult, Setup, Sweep, Workload, compare, frames_csv,
+    Error, FrameSample, Outcome, Pass, Rendered, RunResult, Setup, Sweep, Workload, compare,
+    frames_csv,
 };
 use horsepower_topology::Topology;
 use serde_json::json;
@@ -338,4 +339,145 @@ fn a_count_that_memory_stopped_says_so() {
             assert!(text.contains("no memory for more horses"), "{text}");
         }
     }
+}
+
+#[test]
+fn interference_over_five_percent_makes_a_score_unstable() {
+    let mut result = score(1000);
+    assert_eq!(json(&result).get("interference"), Some(&json!(null)));
+    result.set_interference(Some(0.05));
+    assert_eq!((result.outcome, result.caveat()), (Outcome::Ok, None));
+
+    result.set_interference(Some(0.12));
+    let written = json(&result);
+    assert_eq!(
+        json!([
+            written["outcome"],
+            written["cause"],
+            written["interference"]
+        ]),
+        json!(["unstable", "other-programs", 0.12])
+    );
+    assert_eq!(result.caveat(), Some(Cause::OtherPrograms.explanation()));
+    assert!(result.to_string().contains("12.0% of the CPU time"));
+
+    let mut capped = searched(setup(), 3e6);
+    capped.set_interference(Some(0.12));
+    assert_eq!((capped.outcome, capped.cause), (Outcome::Capped, None));
+}
+
+#[test]
+fn a_search_passes_on_its_cause_and_its_repeated_rounds() {
+    let mut search = ScoreSearch::new(30.0, Effort::Quick, MAX_HORSES);
+    let mut estimate = loop {
+        search.observe(frame(0, f64::from(search.count()) / 30.0).total);
+        if let Some(estimate) = search.finish() {
+            break estimate;
+        }
+    };
+    let calm = json(&RunResult::scored(setup(), &estimate, &[]));
+    assert_eq!(
+        (calm.get("cause"), calm.get("repeated_rounds")),
+        (None, None)
+    );
+
+    (estimate.verdict, estimate.cause) = (Verdict::Unstable, Some(Cause::FallingClock));
+    (estimate.repeated_rounds, estimate.cpus.interference) = (2, Some(0.01));
+    let result = RunResult::scored(setup(), &estimate, &[]);
+    assert_eq!(result.caveat(), Some(Cause::FallingClock.explanation()));
+    let line = "1.0% of the CPU time went elsewhere; 2 disturbed rounds repeated";
+    assert!(result.to_string().contains(line), "{result}");
+    assert_eq!(read(json(&result).to_string()).unwrap(), result);
+
+    let debug = Setup {
+        debug_build: true,
+        ..setup()
+    };
+    assert_eq!(RunResult::scored(debug, &estimate, &[]).cause, None);
+}
+
+#[test]
+fn only_an_unstable_result_has_a_cause() {
+    let wandering = Vec::from_iter((0..30).map(|index| frame(1000 + 20 * index, 33.0)));
+    let unstable = RunResult::live(setup(), &wandering, Limit::Cpu, None);
+    assert_eq!(unstable.cause, Some(Cause::Noise));
+    let (mut short, mut partly_drawn) = (unstable.clone(), unstable.clone());
+    short.require_enough_frames(1);
+    partly_drawn.mark_partly_drawn();
+    assert_eq!((short.cause, partly_drawn.cause), (None, None));
+
+    let mut released = unstable;
+    released.cause = None;
+    assert_eq!(released.caveat(), Outcome::Unstable.caveat());
+}
+
+#[test]
+fn one_thread_adds_its_score_and_the_speedup() {
+    let mut result = score(18_000);
+    result.set_single(&score(2400), Some("core with stacked cache".into()));
+    assert_eq!(
+        json(&result)["single"],
+        json!({
+            "horses": 2400, "interval": [2376, 2424], "speedup": 7.5,
+            "outcome": "ok", "core": "core with stacked cache",
+        })
+    );
+    for report in [result.to_string(), result.to_html()] {
+        let line = "2,400 horses, 2,376 to 2,424, on one core with stacked cache (ok)";
+        assert!(
+            report.contains(line) && report.contains("7.50x"),
+            "{report}"
+        );
+    }
+    assert_eq!(read(json(&result).to_string()).unwrap(), result);
+
+    let mut disturbed = score(2400);
+    disturbed.set_interference(Some(0.5));
+    result.set_single(&disturbed, None);
+    assert!(result.to_string().contains("(unstable: other programs)"));
+    result.set_single(&RunResult::hidden(setup()), None);
+    assert_eq!(result.single, None);
+}
+
+#[test]
+fn a_capped_score_gives_no_speedup() {
+    let mut capped = searched(setup(), 3e6);
+    capped.set_single(&score(2400), None);
+    assert_eq!(capped.single.unwrap().speedup, None);
+}
+
+#[test]
+fn stability_is_the_worst_pass_over_the_best() {
+    let mut result = score(900);
+    result.set_passes(vec![Pass::new(10.0, 1000), Pass::new(20.5, 750)]);
+    let written = json(&result);
+    assert_eq!(
+        written["passes"],
+        json!([{"seconds": 10.0, "horses": 1000}, {"seconds": 20.5, "horses": 750}])
+    );
+    assert_eq!(written["stability"], 0.75);
+    assert_eq!(read(written.to_string()).unwrap(), result);
+
+    result.set_passes(Vec::new());
+    let written = json(&result);
+    assert_eq!(
+        (written.get("passes"), written.get("stability")),
+        (None, None)
+    );
+}
+
+#[test]
+fn the_conditions_that_are_known_are_shown_once() {
+    let mut written = json(&score(1000));
+    written["conditions"] = json!({
+        "os_version": "Windows 11", "memory_bytes": 16_u64 << 30, "clock_mhz": 3650,
+        "power_source": "battery", "virtual_machine": false,
+    });
+    let result = read(written.to_string()).unwrap();
+    for report in [result.to_string(), result.to_html()] {
+        let line = "Windows 11, 16.0 GiB, 3.65 GHz, on battery";
+        assert_eq!(report.matches(line).count(), 1, "{report}");
+        assert!(!report.contains("virtual machine"), "{report}");
+    }
+    assert_eq!(read(json(&result).to_string()).unwrap(), result);
 }

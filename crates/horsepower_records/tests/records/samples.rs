@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use horsepower_budget::{Effort, ScoreSearch};
 use horsepower_records::{
-    DataDir, FrameSample, Machine, Model, RunResult, Settings, Setup, Workload,
+    Conditions, DataDir, FrameSample, Machine, Model, RunResult, Settings, Setup, Sweep, Workload,
 };
 use horsepower_topology::Topology;
 use serde_json::Value;
@@ -107,4 +107,44 @@ pub fn on_a_full_disk(folder: &std::path::Path) -> Option<std::path::PathBuf> {
     let report = String::from_utf8_lossy(&child.stdout);
     assert!(report.contains("1 passed"), "{report}");
     None
+}
+
+/// A data directory whose history holds `results`.
+pub fn data_dir_with(results: &[RunResult]) -> (DataDir, TempDir) {
+    let (data_dir, folder) = new_data_dir();
+    for result in results {
+        data_dir.record(result).unwrap();
+    }
+    (data_dir, folder)
+}
+
+/// A sweep with these thread counts and scores.
+pub fn sweep(scores: &[(usize, u32)]) -> Sweep {
+    let mut sweep = Sweep::new(&Topology::uniform(8));
+    for &(threads, horses) in scores {
+        let mut result = score(horses);
+        result.setup.threads = threads;
+        sweep.push(result);
+    }
+    sweep
+}
+
+/// Checks the page that `to_html` makes of a result with markup in every text, and of that markup.
+pub fn assert_markup_is_text(to_html: impl FnOnce(RunResult, &str) -> String) {
+    let markup = "<script>";
+    let text = || markup.to_owned();
+    let mut result = score(1000);
+    result.set_single(&score(500), Some(text()));
+    let conditions = result.conditions.insert(Conditions::default());
+    (conditions.os_version, conditions.power_mode) = (Some(text()), Some(text()));
+    (result.label, result.state_hash, result.version) = (Some(text()), Some(text()), text());
+    let setup = &mut result.setup;
+    (setup.model.name, setup.kernel, setup.machine.cpu) = (text(), text(), Some(text()));
+    setup.settings = Settings::default().tuning(markup, markup);
+
+    let html = to_html(result, markup);
+    assert!(
+        html.contains("&lt;script&gt;") && !html.contains(markup),
+        "{html}"
+    );
 }

@@ -1,10 +1,11 @@
 //! Scores by thread count.
 
+use horsepower_budget::Limit;
 use horsepower_records::{Machine, RunResult, Setup, Sweep};
 use horsepower_topology::Topology;
 use serde_json::json;
 
-use crate::samples::{json, searched, setup};
+use crate::samples::{json, score, searched, setup, sweep};
 
 /// Six performance cores with SMT, and eight efficiency cores.
 fn hybrid() -> Topology {
@@ -156,4 +157,37 @@ fn a_sweep_of_unfinished_searches_has_no_score_and_is_no_failure() {
     assert_eq!(json(&sweep)["points"][0]["horses"], json!(null));
     assert!(sweep.to_string().ends_with("too-short"));
     assert_eq!(sweep.exit_status(), 0);
+}
+
+#[test]
+fn an_efficiency_above_100_percent_is_explained() {
+    let explained = sweep(&[(1, 1000), (2, 2200), (4, 4200), (8, 7000)]);
+    for report in [explained.to_string(), explained.to_html()] {
+        assert!(
+            report.contains("At 2, 4 threads: efficiency is above 100%"),
+            "{report}"
+        );
+    }
+    let rounds_to_100 = sweep(&[(1, 1000), (2, 2004)]);
+    assert!(!rounds_to_100.to_string().contains("above 100%"));
+}
+
+#[test]
+fn only_points_that_the_cpu_limited_give_a_speedup() {
+    let mut limited = sweep(&[(2, 2000), (4, 3000)]);
+    for threads in [1, 8] {
+        let mut result = score(900);
+        (result.setup.threads, result.limited_by) = (threads, Limit::Gpu);
+        limited.push(result);
+    }
+    let report = json(&limited);
+    let points = report["points"].as_array().unwrap();
+    let speedups = Vec::from_iter(points.iter().map(|point| point["speedup"].as_f64()));
+    assert_eq!(speedups, [None, Some(1.0), Some(1.5), None]);
+    for report in [limited.to_string(), limited.to_html()] {
+        assert!(
+            report.contains("At 1, 8 threads: the GPU limited the count"),
+            "{report}"
+        );
+    }
 }

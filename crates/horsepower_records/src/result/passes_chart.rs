@@ -1,10 +1,7 @@
 //! Plots a long run's passes for the terminal.
 
-use super::passes;
-use crate::{
-    Pass, RunResult,
-    text::{with_commas, wrapped},
-};
+use super::{Pass, RunResult};
+use crate::text::{with_commas, wrapped};
 
 /// With the axis before it, the plot ends within 80 columns.
 const MAX_COLUMNS: usize = 60;
@@ -14,8 +11,8 @@ const ROWS: usize = 8;
 const LABEL_WIDTH: usize = 12;
 
 /// A blank line and the plot, to follow the result's other lines. Empty if there are no passes.
-pub(crate) fn plot(result: &RunResult) -> String {
-    let (Some([low, high]), Some(last)) = (passes::range(result), result.passes.last()) else {
+pub(super) fn plot(result: &RunResult) -> String {
+    let (Some([low, high]), Some(last)) = (result.passes_range(), result.passes.last()) else {
         return String::new();
     };
     let top_level = (2 * ROWS - 1) as f64;
@@ -62,13 +59,13 @@ pub(crate) fn plot(result: &RunResult) -> String {
         "",
         duration(last.seconds)
     ));
-    let figures = passes::figures(result)
+    let figures = result
+        .passes_figures()
         .into_iter()
         .map(|(name, text)| format!("{name} {text}"));
-    lines.push(wrapped(
-        &format!("  {:<14}", "Passes"),
-        &format!("{count}: {}", Vec::from_iter(figures).join(", ")),
-    ));
+    let noun = if count == 1 { "pass" } else { "passes" };
+    let lead = format!("  {count} {noun}: ");
+    lines.push(wrapped(&lead, &Vec::from_iter(figures).join(", ")));
     lines.join("\n")
 }
 

@@ -5,9 +5,8 @@ use std::fmt;
 use horsepower_budget::MAX_INTERFERENCE;
 use html_escape::encode_text;
 
-use super::{outcome_text, passes, single_text};
 use crate::{
-    FrameMs, Method, Pass, RunResult,
+    Pass, RunResult,
     html::{self, Dot, Guide, Plot, Series, Ticks},
     text::{percent, plural, with_commas},
 };
@@ -41,56 +40,12 @@ impl HtmlReport<'_> {
                 .map(|ratio| ("speed-up".to_owned(), format!("{ratio:.2}x"))),
         ];
         figures(f, "figures main", main.into_iter().flatten())?;
-        if let Some(caveat) = result.caveat() {
-            html::note(f, caveat)?;
-        }
-
-        let FrameMs { mean, p50, p99 } = result.frame_ms;
-        let interval = if result.method == Method::Controller {
-            "Range"
-        } else {
-            "95% interval"
-        };
-        let lines = [
-            ("Outcome", Some(outcome_text(result))),
-            (interval, result.interval_text()),
-            (
-                "One thread",
-                single.map(|one| {
-                    let [low, high] = one.interval.map(with_commas);
-                    format!("{}; 95% interval {low} to {high}", single_text(one))
-                }),
-            ),
-            (
-                "Interference",
-                (result.interference()).map(|share| {
-                    format!(
-                        "{:.1}% of the CPUs' time went to other programs",
-                        share * 100.0
-                    )
-                }),
-            ),
-            (
-                "Frame time",
-                (mean > 0.0)
-                    .then(|| format!("mean {mean:.2} ms, median {p50:.2} ms, p99 {p99:.2} ms")),
-            ),
-            (
-                "Limited by",
-                result.score().map(|_| result.limited_by.to_string()),
-            ),
-        ];
-        html::definitions(
-            f,
-            lines
-                .into_iter()
-                .filter_map(|(name, text)| Some((name, text?))),
-        )
+        result.caveat().map_or(Ok(()), |text| html::note(f, text))
     }
 
     fn passes(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let result = self.0;
-        let (Some([low, _]), Some(last)) = (passes::range(result), result.passes.last()) else {
+        let (Some([low, _]), Some(last)) = (result.passes_range(), result.passes.last()) else {
             return Ok(());
         };
         let (x_title, unit_seconds) = if last.seconds > MAX_SECONDS_ON_AXIS {
@@ -126,7 +81,7 @@ impl HtmlReport<'_> {
             ..Plot::by_threads("Horses in each pass", vec![series])
         };
         write!(f, "{plot}")?;
-        figures(f, "figures", passes::figures(result))?;
+        figures(f, "figures", result.passes_figures())?;
         writeln!(
             f,
             "<p>The dashed line is the sustained score. Stability is the worst pass divided by the \
@@ -153,7 +108,13 @@ impl fmt::Display for HtmlReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.score(f)?;
         self.passes(f)?;
+        let measurements = self.0.measurement_lines();
+        if !measurements.is_empty() {
+            writeln!(f, "<h2>Measurements</h2>")?;
+            html::definitions(f, measurements)?;
+        }
         writeln!(f, "<h2>Set-up</h2>")?;
-        html::definitions(f, html::setup_lines(self.0))
+        let threads = ("Threads", self.0.setup.threads.to_string());
+        html::definitions(f, html::setup_lines(self.0).into_iter().chain([threads]))
     }
 }
