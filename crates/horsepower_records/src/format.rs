@@ -56,6 +56,9 @@ pub(crate) fn check_version(document: &Value) -> Result<(), ParseError> {
     match whole.map(|format| format as u64) {
         Some(FORMAT) => Ok(()),
         Some(format) if format > FORMAT => Err(ParseError::Newer(format)),
+        _ if document["format"] == "1" => Err(ParseError::Damaged(
+            "its numbers are in quotes, as in \"format\": \"1\"".to_owned(),
+        )),
         _ => Err(ParseError::Damaged(
             "it has no \"format\" version, so Horsepower did not write it".to_owned(),
         )),

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Candidate;
 use crate::{
-    Method, RunResult,
+    Method, Outcome, RunResult,
     compare::Speed,
     text::{plural, with_commas},
 };
@@ -86,10 +86,10 @@ impl Entry {
             result
                 .stability_text()
                 .map(|text| format!("stability {text}")),
-            result
-                .single
-                .as_ref()
-                .map(|one| format!("one thread: {one}")),
+            result.single.as_ref().map(|one| match one.outcome {
+                Outcome::Ok => format!("{} on one thread", with_commas(one.horses)),
+                outcome => format!("{} on one thread ({outcome})", with_commas(one.horses)),
+            }),
         ];
         Vec::from_iter(remarks.into_iter().flatten()).join("; ")
     }

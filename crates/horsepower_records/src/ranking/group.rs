@@ -72,7 +72,11 @@ impl Group {
     pub fn separation(&self) -> Option<String> {
         let describe =
             |Difference { name, a, b }: &Difference| format!("{name} is {b} here and {a} there");
-        let reasons = Vec::from_iter(self.mismatches.iter().map(describe));
+        // Another workload has other options too, which would only hide the reason.
+        let reasons = match self.mismatches.iter().find(|each| each.name == "workload") {
+            Some(workload) => vec![describe(workload)],
+            None => self.mismatches.iter().map(describe).collect(),
+        };
         (!reasons.is_empty()).then(|| {
             format!(
                 "Not comparable with the first group: {}.",

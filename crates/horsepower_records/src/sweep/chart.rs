@@ -21,7 +21,7 @@ impl fmt::Display for Sweep {
             printable(&setup.kernel)
         )?;
         for (name, text) in first.setup_lines() {
-            writeln!(f, "  {name:<10}{}", printable(&text))?;
+            writeln!(f, "  {name:<12}{}", printable(&text))?;
         }
 
         let points = self.points();

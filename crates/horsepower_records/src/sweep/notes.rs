@@ -49,9 +49,9 @@ fn other_limit(point: &Point) -> Option<String> {
 
 fn superlinear(point: &Point) -> Option<String> {
     (point.efficiency? >= OVER_100_PERCENT).then(|| {
-        "efficiency is above 100%. That can be real, since more cores bring more cache, and share \
-         the work that a frame has at any count. It also happens when the baseline was disturbed, \
-         or ran on a slower core."
+        "efficiency is above 100%. That can be real: more cores bring more cache, and part of each \
+         frame's cost does not grow with the herd. It also happens when the run with the fewest \
+         threads was disturbed, or had a slower core."
             .to_owned()
     })
 }

@@ -114,6 +114,7 @@ fn a_bad_file_is_named_and_no_file_is_imported() {
         ("notes.txt", "18,450 horses", "a result, a sweep or a list"),
         ("page.html", "<!doctype html>", "not JSON"),
         ("other.json", r#"{"name": "x"}"#, "Horsepower did not write"),
+        ("quoted.json", r#"{"format": "1"}"#, "numbers are in quotes"),
         ("half.json", &export[..export.len() - 99], "cut short"),
         ("later.json", r#"{"format": 2, "scores": []}"#, "update it"),
         ("table.CSV", "date,label\n", "scores --json"),

@@ -474,7 +474,10 @@ fn the_conditions_that_are_known_are_shown_once() {
         "power_source": "battery", "virtual_machine": false,
     });
     let result = read(written.to_string()).unwrap();
-    for report in [result.to_string(), result.to_html()] {
+    let mut sweep = Sweep::new(&Topology::uniform(2));
+    sweep.push(result.clone());
+    assert!(sweep.to_string().contains("Conditions  Windows 11"));
+    for report in [result.to_string(), result.to_html(), sweep.to_html()] {
         let line = "Windows 11, 16.0 GiB, 3.65 GHz, on battery";
         assert_eq!(report.matches(line).count(), 1, "{report}");
         assert!(!report.contains("virtual machine"), "{report}");
