@@ -11,16 +11,17 @@
 //! assert!(canvas.to_png().starts_with(b"\x89PNG"));
 //! ```
 
+mod gradient;
 mod text;
 
 use image::codecs::png::PngEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 use tiny_skia::{
     FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PremultipliedColorU8, Stroke,
-    Transform,
+    StrokeDash, Transform,
 };
 
-pub use self::text::{Align, TextStyle};
+pub use self::text::{Align, TextStyle, drawable};
 
 /// sRGB, and straight alpha.
 pub type Color = [u8; 4];
@@ -48,6 +49,42 @@ impl Canvas {
         self.fill(path_through(corners), color);
     }
 
+    /// Fills the area that any of the triangles covers, with no seams between them.
+    pub fn triangles(&mut self, triangles: impl IntoIterator<Item = [[f32; 2]; 3]>, color: Color) {
+        let mut path = PathBuilder::new();
+        for [a, b, c] in triangles {
+            // Triangles that wind opposite ways would cancel where they overlap.
+            let is_clockwise = (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
+            let [b, c] = if is_clockwise { [b, c] } else { [c, b] };
+            path.move_to(a[0], a[1]);
+            path.line_to(b[0], b[1]);
+            path.line_to(c[0], c[1]);
+            path.close();
+        }
+        self.fill(path.finish(), color);
+    }
+
+    /// Fills a rectangle with round corners, from its top left to its bottom right.
+    pub fn rounded_rectangle(
+        &mut self,
+        [left, top]: [f32; 2],
+        [right, bottom]: [f32; 2],
+        radius: f32,
+        color: Color,
+    ) {
+        let radius = radius.min((right - left) / 2.0).min((bottom - top) / 2.0);
+        let mut path = PathBuilder::new();
+        path.move_to(left, top + radius);
+        path.quad_to(left, top, left + radius, top);
+        path.line_to(right - radius, top);
+        path.quad_to(right, top, right, top + radius);
+        path.line_to(right, bottom - radius);
+        path.quad_to(right, bottom, right - radius, bottom);
+        path.line_to(left + radius, bottom);
+        path.quad_to(left, bottom, left, bottom - radius);
+        self.fill(path.finish(), color);
+    }
+
     /// Fills a circle.
     pub fn circle(&mut self, [x, y]: [f32; 2], radius: f32, color: Color) {
         self.fill(PathBuilder::from_circle(x, y, radius), color);
@@ -56,6 +93,14 @@ impl Canvas {
     /// Draws a line through the points, with round ends.
     pub fn line(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
         self.stroke(path_through(points), width, color);
+    }
+
+    /// Draws a dashed line through the points.
+    pub fn dashed_line(&mut self, points: &[[f32; 2]], width: f32, color: Color) {
+        let pattern = StrokeDash::new(vec![3.0 * width, 3.5 * width], 0.0);
+        let dashes = (path_through(points).zip(pattern))
+            .and_then(|(path, pattern)| path.dash(&pattern, 1.0));
+        self.stroke(dashes, width, color);
     }
 
     /// Draws one line of text, whose baseline passes through `at`.
@@ -148,6 +193,35 @@ mod tests {
             assert!((lit[0] as f32 - left).abs() < 3.0);
             assert!((lit[lit.len() - 1] as f32 - left - width).abs() < 3.0);
         }
+    }
+
+    #[test]
+    fn triangles_join_without_seams_or_holes_whichever_way_they_wind() {
+        let [a, b, c, d] = [[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0]];
+        let mut canvas = Canvas::new(9, 9, [0; 3]);
+        canvas.triangles([[a, b, c], [a, d, c], [c, b, a]], [255; 4]);
+        assert!((0..81).all(|i| canvas.pixel([i % 9, i / 9]).unwrap()[0] > 250));
+    }
+
+    #[test]
+    fn a_dashed_line_has_gaps() {
+        let mut canvas = Canvas::new(200, 40, [0; 3]);
+        canvas.dashed_line(&[[0.0, 20.0], [200.0, 20.0]], 2.0, [255; 4]);
+        assert!((100..150).contains(&lit_columns(&canvas).len()));
+    }
+
+    #[test]
+    fn text_shrinks_to_fit_but_no_further_than_it_may() {
+        let style = TextStyle::new(40.0, [255; 4]).bold().spaced(0.1);
+        assert_eq!(style.shrunk_to_fit("Walk", 200.0, 10.0), style);
+        let width = style.shrunk_to_fit("Gallop", 70.0, 10.0).width("Gallop");
+        assert!((65.0..=70.0).contains(&width));
+        assert_eq!(style.shrunk_to_fit("Gallop", 5.0, 10.0).size(), 10.0);
+    }
+
+    #[test]
+    fn characters_that_cannot_be_drawn_are_replaced() {
+        assert_eq!(drawable(" Zoë\r\n\tкінь 马\u{1b}× "), "Zoë кінь ? ×");
     }
 
     #[test]

@@ -11,6 +11,14 @@ static FONT: LazyLock<FontRef> = LazyLock::new(|| {
     FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in")
 });
 
+/// The text as one line, with `?` for each character that the font lacks, and one space for each
+/// run of white space and control characters.
+pub fn drawable(text: &str) -> String {
+    let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    (words.join(" ")).replace(|letter| FONT.glyph_id(letter).0 == 0, "?")
+}
+
 /// Which point of a line of text its position names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
@@ -29,6 +37,7 @@ pub struct TextStyle {
     pub(crate) color: Color,
     align: Align,
     is_bold: bool,
+    spacing_em: f32,
 }
 
 impl TextStyle {
@@ -39,6 +48,7 @@ impl TextStyle {
             color,
             align: Align::Left,
             is_bold: false,
+            spacing_em: 0.0,
         }
     }
 
@@ -52,6 +62,35 @@ impl TextStyle {
         Self {
             is_bold: true,
             ..self
+        }
+    }
+
+    /// The same, with this many ems added after each letter.
+    pub const fn spaced(self, spacing_em: f32) -> Self {
+        Self { spacing_em, ..self }
+    }
+
+    /// The same, made smaller if `text` is wider than `width`, but no smaller than `min_size`.
+    pub fn shrunk_to_fit(self, text: &str, width: f32, min_size: f32) -> Self {
+        // A pixel is spared, so that rounding cannot leave the text too wide.
+        let fitting = self.size * (width - 1.0) / self.width(text);
+        Self {
+            size: fitting.max(min_size).min(self.size),
+            ..self
+        }
+    }
+
+    /// The em, in pixels.
+    pub const fn size(&self) -> f32 {
+        self.size
+    }
+
+    /// Where a line of text starts, if it is drawn at `x`.
+    pub fn left(&self, text: &str, x: f32) -> f32 {
+        match self.align {
+            Align::Left => x,
+            Align::Centre => x - self.width(text) / 2.0,
+            Align::Right => x - self.width(text),
         }
     }
 
@@ -83,15 +122,13 @@ impl TextStyle {
     }
 
     fn advance(&self, letter: char) -> f32 {
-        FONT.h_advance_unscaled(FONT.glyph_id(letter)) * self.scale() + self.thickening() / 2.0
+        FONT.h_advance_unscaled(FONT.glyph_id(letter)) * self.scale()
+            + self.thickening() / 2.0
+            + self.spacing_em * self.size
     }
 
     pub(crate) fn outline(&self, text: &str, [x, baseline]: [f32; 2]) -> Option<Path> {
-        let mut pen = match self.align {
-            Align::Left => x,
-            Align::Centre => x - self.width(text) / 2.0,
-            Align::Right => x - self.width(text),
-        };
+        let mut pen = self.left(text, x);
         let (mut path, scale) = (PathBuilder::new(), self.scale());
         for letter in text.chars() {
             let place = |point: Point| [pen + point.x * scale, baseline - point.y * scale];

@@ -81,4 +81,5 @@ pub use result::{
 };
 pub use same_file::check_distinct;
 pub use spreadsheet::frames_csv;
-pub use sweep::Sweep;
+pub use sweep::{Annotation, Point, Sweep};
+pub use text::{plural, with_commas};

@@ -6,7 +6,7 @@ use jiff::{Timestamp, tz::TimeZone};
 const TERMINAL_COLUMNS: usize = 80;
 
 /// `18450` as `18,450`.
-pub(crate) fn with_commas(number: u32) -> String {
+pub fn with_commas(number: u32) -> String {
     match number / 1000 {
         0 => number.to_string(),
         thousands => format!("{},{:03}", with_commas(thousands), number % 1000),
@@ -14,7 +14,7 @@ pub(crate) fn with_commas(number: u32) -> String {
 }
 
 /// `1 thread`, `2 threads`.
-pub(crate) fn plural(number: usize, noun: &str) -> String {
+pub fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 

@@ -4,19 +4,14 @@ use std::fmt;
 
 use horsepower_budget::Limit;
 
-use super::{FrameMs, Method, Outcome, RunResult, StageMs, Workload};
+use super::{FrameMs, Method, Outcome, RunResult, StageMs};
 use crate::text::{plural, printable, with_commas};
 
 impl RunResult {
     /// The number and its outcome in one line: `CPU score: 18,450 horses at 30 fps (ok)`.
     pub fn headline(&self) -> String {
         let (outcome, fps) = (self.outcome, self.setup.target_fps);
-        let title = match self.setup.workload {
-            Workload::Cpu(_) => "CPU score",
-            Workload::Scene(_) => "Scene score",
-            Workload::Live(_) => "Live count",
-            Workload::Game(_) => "Game",
-        };
+        let title = self.setup.workload.title();
         let Some(horses) = self.headline_count() else {
             return format!("{title}: none at {fps} fps ({outcome})");
         };
@@ -51,7 +46,7 @@ impl RunResult {
     }
 
     /// The interval as text: of horses or, for a fixed count, of the mean frame time.
-    pub(crate) fn interval_text(&self) -> Option<String> {
+    pub fn interval_text(&self) -> Option<String> {
         match self.method {
             Method::Fixed => self
                 .frame_interval_ms

@@ -46,6 +46,18 @@ pub enum Workload {
     Game(u32),
 }
 
+impl Workload {
+    /// What its count is called, such as `CPU score`.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Cpu(_) => "CPU score",
+            Self::Scene(_) => "Scene score",
+            Self::Live(_) => "Live count",
+            Self::Game(_) => "Game",
+        }
+    }
+}
+
 impl fmt::Display for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -116,6 +128,11 @@ impl Settings {
     pub fn work(mut self, name: &str, value: impl fmt::Display) -> Self {
         self.work.insert(name.to_owned(), value.to_string());
         self
+    }
+
+    /// The name and value of each option that [changes the work](Self::work).
+    pub fn work_options(&self) -> impl Iterator<Item = (&str, &str)> {
+        (self.work.iter()).map(|(name, value)| (name.as_str(), value.as_str()))
     }
 
     /// Adds an option that changes only how the same work is done, such as the placement.

@@ -31,21 +31,28 @@ pub struct Sweep {
 ///
 /// Only scores that the CPU limited have a speed-up, or serve as the baseline for one.
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Point<'a> {
-    threads: usize,
-    horses: Option<u32>,
-    speedup: Option<f64>,
+#[non_exhaustive]
+pub struct Point<'a> {
+    /// The thread count.
+    pub threads: usize,
+    /// Its score, if it has one.
+    pub horses: Option<u32>,
+    /// The score divided by the first one.
+    pub speedup: Option<f64>,
     /// The speed-up divided by the ratio of the thread counts.
-    efficiency: Option<f64>,
-    result: &'a RunResult,
+    pub efficiency: Option<f64>,
+    /// The whole result.
+    pub result: &'a RunResult,
 }
 
 /// A label at the thread count where a slower kind of CPU comes into use.
 #[derive(Clone, Copy, Debug, Serialize)]
-struct Annotation<'a> {
+#[non_exhaustive]
+pub struct Annotation<'a> {
     /// The first thread count that uses one.
-    threads: usize,
-    name: &'a str,
+    pub threads: usize,
+    /// Such as `SMT siblings`.
+    pub name: &'a str,
 }
 
 impl Sweep {
@@ -85,6 +92,11 @@ impl Sweep {
         self.results.insert(index, result);
     }
 
+    /// The machine that is being scored.
+    pub fn machine(&self) -> &Machine {
+        &self.machine
+    }
+
     /// The results so far, by thread count.
     pub fn results(&self) -> &[RunResult] {
         &self.results
@@ -113,7 +125,8 @@ impl Sweep {
         self.results.iter().find_map(scored)
     }
 
-    fn points(&self) -> Vec<Point<'_>> {
+    /// A point for each result, by thread count.
+    pub fn points(&self) -> Vec<Point<'_>> {
         let baseline = self.baseline();
         let point = |result| {
             let (horses, threads) = (RunResult::score(result), result.setup.threads);
@@ -136,7 +149,7 @@ impl Sweep {
     }
 
     /// The marks that the scored thread counts reach, in order.
-    fn marks(&self) -> Vec<Annotation<'_>> {
+    pub fn marks(&self) -> Vec<Annotation<'_>> {
         let max = self.results.last().map_or(0, |result| result.setup.threads);
         let stages = self.stages.iter().skip(1);
         stages
