@@ -11,6 +11,7 @@
 //! assert!(canvas.to_png().starts_with(b"\x89PNG"));
 //! ```
 
+mod font;
 mod gradient;
 mod text;
 
@@ -49,17 +50,17 @@ impl Canvas {
         self.fill(path_through(corners), color);
     }
 
-    /// Fills the area that any of the triangles covers, with no seams between them.
-    pub fn triangles(&mut self, triangles: impl IntoIterator<Item = [[f32; 2]; 3]>, color: Color) {
+    /// Fills several shapes as one, with no seams. One that winds the other way cuts a hole.
+    pub fn polygons(
+        &mut self,
+        shapes: impl IntoIterator<Item = impl IntoIterator<Item = [f32; 2]>>,
+        color: Color,
+    ) {
         let mut path = PathBuilder::new();
-        for [a, b, c] in triangles {
-            // Triangles that wind opposite ways would cancel where they overlap.
-            let is_clockwise = (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
-            let [b, c] = if is_clockwise { [b, c] } else { [c, b] };
-            path.move_to(a[0], a[1]);
-            path.line_to(b[0], b[1]);
-            path.line_to(c[0], c[1]);
-            path.close();
+        for shape in shapes {
+            if let Some(outline) = path_through(&Vec::from_iter(shape)) {
+                path.push_path(&outline);
+            }
         }
         self.fill(path.finish(), color);
     }
@@ -196,10 +197,10 @@ mod tests {
     }
 
     #[test]
-    fn triangles_join_without_seams_or_holes_whichever_way_they_wind() {
+    fn polygons_join_without_seams() {
         let [a, b, c, d] = [[0.0, 0.0], [9.0, 0.0], [9.0, 9.0], [0.0, 9.0]];
         let mut canvas = Canvas::new(9, 9, [0; 3]);
-        canvas.triangles([[a, b, c], [a, d, c], [c, b, a]], [255; 4]);
+        canvas.polygons([[a, b, c], [a, c, d]], [255; 4]);
         assert!((0..81).all(|i| canvas.pixel([i % 9, i / 9]).unwrap()[0] > 250));
     }
 
@@ -221,7 +222,11 @@ mod tests {
 
     #[test]
     fn characters_that_cannot_be_drawn_are_replaced() {
-        assert_eq!(drawable(" Zoë\r\n\tкінь 马\u{1b}× "), "Zoë кінь ? ×");
+        assert_eq!(
+            drawable(" Zoë\r\n\tкінь\u{1b}× 🐎\u{fe0f} "),
+            "Zoë кінь × 🐎"
+        );
+        assert_eq!(drawable("\u{10ffff} סוס"), "? ???");
     }
 
     #[test]

@@ -1,22 +1,22 @@
-//! Turns text into outlines, in the overlay's font.
+//! Turns text into outlines.
 
-use std::sync::LazyLock;
-
-use ab_glyph::{Font, FontRef, OutlineCurve, Point};
+use ab_glyph::{OutlineCurve, Point};
 use tiny_skia::{Path, PathBuilder};
 
-use crate::Color;
+use crate::{Color, font::Glyph};
 
-static FONT: LazyLock<FontRef> = LazyLock::new(|| {
-    FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the font is built in")
-});
+/// Characters that have no shape: joiners, marks of direction, and the selectors of an emoji's form.
+fn is_invisible(letter: char) -> bool {
+    matches!(letter, '\u{200b}'..='\u{200f}' | '\u{fe00}'..='\u{fe0f}' | '\u{feff}')
+}
 
-/// The text as one line, with `?` for each character that the font lacks, and one space for each
+/// The text as one line, with `?` for each character that cannot be drawn, and one space for each
 /// run of white space and control characters.
 pub fn drawable(text: &str) -> String {
+    let text = text.replace(is_invisible, "");
     let words = text.split(|letter: char| letter.is_whitespace() || letter.is_control());
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    (words.join(" ")).replace(|letter| FONT.glyph_id(letter).0 == 0, "?")
+    (words.join(" ")).replace(|letter| Glyph::find(letter).is_none(), "?")
 }
 
 /// Which point of a line of text its position names.
@@ -96,7 +96,9 @@ impl TextStyle {
 
     /// The width of a line of text.
     pub fn width(&self, text: &str) -> f32 {
-        text.chars().map(|letter| self.advance(letter)).sum()
+        text.chars()
+            .map(|letter| self.advance(&Glyph::of(letter)))
+            .sum()
     }
 
     /// The text, cut with an ellipsis if it is wider than `width`.
@@ -104,9 +106,9 @@ impl TextStyle {
         if self.width(text) <= width {
             return text.to_owned();
         }
-        let mut left = width - self.advance('…');
+        let mut left = width - self.advance(&Glyph::of('…'));
         let fitting = text.chars().take_while(|&letter| {
-            left -= self.advance(letter);
+            left -= self.advance(&Glyph::of(letter));
             left >= 0.0
         });
         fitting.chain(['…']).collect()
@@ -117,23 +119,21 @@ impl TextStyle {
         self.size * if self.is_bold { 0.055 } else { 0.015 }
     }
 
-    fn scale(&self) -> f32 {
-        self.size / FONT.units_per_em().unwrap_or(1000.0)
+    fn scale(&self, glyph: &Glyph) -> f32 {
+        self.size / glyph.units_per_em
     }
 
-    fn advance(&self, letter: char) -> f32 {
-        FONT.h_advance_unscaled(FONT.glyph_id(letter)) * self.scale()
-            + self.thickening() / 2.0
-            + self.spacing_em * self.size
+    fn advance(&self, glyph: &Glyph) -> f32 {
+        glyph.advance * self.scale(glyph) + self.thickening() / 2.0 + self.spacing_em * self.size
     }
 
     pub(crate) fn outline(&self, text: &str, [x, baseline]: [f32; 2]) -> Option<Path> {
         let mut pen = self.left(text, x);
-        let (mut path, scale) = (PathBuilder::new(), self.scale());
-        for letter in text.chars() {
+        let mut path = PathBuilder::new();
+        for glyph in text.chars().map(Glyph::of) {
+            let scale = self.scale(&glyph);
             let place = |point: Point| [pen + point.x * scale, baseline - point.y * scale];
-            let outline = FONT.outline(FONT.glyph_id(letter));
-            for curve in outline.iter().flat_map(|outline| &outline.curves) {
+            for curve in &glyph.curves {
                 // Each kind of curve is a cubic one, with the right control points.
                 let [from, first, second, to] = match *curve {
                     OutlineCurve::Line(a, b) => [a, a, b, b].map(place),
@@ -149,7 +149,7 @@ impl TextStyle {
                 }
                 path.cubic_to(first[0], first[1], second[0], second[1], to[0], to[1]);
             }
-            pen += self.advance(letter);
+            pen += self.advance(&glyph);
         }
         path.finish()
     }

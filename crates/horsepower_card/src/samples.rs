@@ -1,6 +1,7 @@
 //! Invented results to test with.
 
-use horsepower_records::{Machine, Pass, RunResult, Sweep};
+use horsepower_budget::Cause;
+use horsepower_records::{Machine, Outcome, Pass, RunResult, Sweep};
 use horsepower_topology::Topology;
 use serde_json::{Value, json};
 
@@ -33,6 +34,8 @@ pub fn machine(cpu: &str, cores: usize, threads: usize) -> Value {
 
 pub fn desktop() -> RunResult {
     let mut all = result(412_650, json!({"label": "PBO on, DDR5-6000 CL30"}));
+    all.setup.machine.l3_bytes = vec![Some(96 << 20), Some(32 << 20)];
+    all.set_interference(Some(0.003));
     all.set_single(
         &result(23_180, json!({})),
         Some("core with stacked cache".into()),
@@ -58,6 +61,25 @@ pub fn laptop() -> RunResult {
     laptop
 }
 
+pub fn disturbed_passes() -> RunResult {
+    let mut run = desktop();
+    let pass = |index: u32| {
+        let is_disturbed = (3..5).contains(&index);
+        let horses = if is_disturbed { 341_000 } else { 418_000 } - 700 * index;
+        let mut pass = Pass::new(f64::from(index + 1) * 10.0, horses);
+        pass.interference = Some(if is_disturbed { 0.2 } else { 0.0 });
+        pass
+    };
+    run.set_passes((0..12).map(pass).collect());
+    run
+}
+
+/// The `cpu` or `scene` result that 0.1.0 wrote.
+pub fn released(name: &str) -> RunResult {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/../horsepower_records/tests");
+    RunResult::read(format!("{folder}/format-1/0.1.0/{name}.json")).unwrap()
+}
+
 pub fn virtual_machine() -> RunResult {
     let changes = json!({
         "machine": machine("AMD EPYC", 2, 2), "threads": 2, "kernel": "avx2",
@@ -71,7 +93,7 @@ pub fn virtual_machine() -> RunResult {
 
 /// A scene score with every warning and option at once, and texts that cannot fit.
 pub fn overloaded() -> RunResult {
-    let long = "Wide \u{1b}[31m\n马 🐎 Ünïcode ".repeat(30);
+    let long = "Wide \u{1b}[31m\n\u{10ffff} 🐎 Ünïcode ".repeat(30);
     let changes = json!({
         "workload": "scene-2", "outcome": "unstable", "cause": "other-programs", "interference": 0.5,
         "limited_by": "gpu", "target_fps": 59.94, "label": long, "kernel": long, "version": long,
@@ -127,6 +149,17 @@ pub fn sweep(counts: impl IntoIterator<Item = usize>, edit: impl Fn(&mut RunResu
 
 pub fn hybrid_sweep() -> Sweep {
     sweep(Sweep::thread_counts(&hybrid()), |_| ())
+}
+
+pub fn troubled_sweep() -> Sweep {
+    sweep(Sweep::thread_counts(&hybrid()), |point| {
+        (point.outcome, point.cause) = match point.setup.threads {
+            4 => (Outcome::Unstable, Some(Cause::OtherPrograms)),
+            24 | 28 => (Outcome::Unstable, Some(Cause::FallingClock)),
+            32 => (Outcome::Capped, None),
+            _ => (Outcome::Ok, None),
+        };
+    })
 }
 
 /// Live counts that the GPU holds to 150,000.

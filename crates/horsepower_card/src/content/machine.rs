@@ -10,7 +10,9 @@ pub(super) fn cpu_name(machine: &Machine) -> String {
     let name = (["(R)", "(TM)", "(tm)"].iter())
         .fold(name.to_owned(), |name, mark| name.replace(mark, " "));
     let is_filler = |word: &str| {
-        matches!(word, "CPU" | "Processor") || word.ends_with("-Core") || word.ends_with("-Cores")
+        matches!(word, "CPU" | "Processor" | "-")
+            || word.ends_with("-Core")
+            || word.ends_with("-Cores")
     };
     let words: Vec<_> = (name.split_whitespace())
         .take_while(|&word| !matches!(word, "@" | "w/" | "with"))
@@ -31,7 +33,23 @@ pub(super) fn cores(machine: &Machine) -> String {
             (classes.map(|class| format!("{} {}", class.physical_cores, class.name))).collect();
         cores += &format!(" ({})", classes.join(" + "));
     }
-    dotted([cores, plural(machine.logical_cpus, "thread")])
+    // A hybrid CPU's line has no room left.
+    let cache = l3_cache(machine).filter(|_| machine.classes.len() <= 1);
+    dotted([
+        cores,
+        plural(machine.logical_cpus, "thread"),
+        cache.unwrap_or_default(),
+    ])
+}
+
+/// The total or, where stacked cache makes two caches differ, each of them.
+fn l3_cache(machine: &Machine) -> Option<String> {
+    let mebibytes = (machine.l3_bytes.iter()).map(|bytes| bytes.map(|bytes| bytes >> 20));
+    match mebibytes.collect::<Option<Vec<_>>>()?.as_slice() {
+        [] | [0, ..] => None,
+        [first, second] if first != second => Some(format!("{first} + {second} MiB L3")),
+        all => Some(format!("{} MiB L3", all.iter().sum::<u64>())),
+    }
 }
 
 /// The graphics adapter, if one was used, and the state of the system.
@@ -44,5 +62,11 @@ pub(super) fn conditions(result: &RunResult) -> String {
     let system =
         (conditions.os_version.is_none()).then(|| format!("{} {}", machine.os, machine.arch));
     let state = conditions.to_string().replace(", ", " · ");
-    dotted([adapter, system, Some(state)].into_iter().flatten())
+    let interference =
+        (result.interference()).map(|share| format!("{:.1}% interference", share * 100.0));
+    dotted(
+        [adapter, system, Some(state), interference]
+            .into_iter()
+            .flatten(),
+    )
 }

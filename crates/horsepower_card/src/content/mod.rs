@@ -36,11 +36,18 @@ pub(crate) struct Content {
 
 impl Content {
     pub fn of_result(result: &RunResult) -> Self {
-        Self {
+        let mut content = Self {
             warnings: warnings::of_result(result),
             panel: Panel::of_result(result),
             ..Self::of_run(result, &plural(result.setup.threads, "thread"))
+        };
+        if result.setup.threads != result.setup.machine.logical_cpus {
+            content.name_threads(result);
         }
+        if result.score().is_some() && result.passes.len() > 1 {
+            content.headline.unit += ", sustained";
+        }
+        content
     }
 
     pub fn of_sweep(sweep: &Sweep) -> Self {
@@ -64,10 +71,15 @@ impl Content {
             panel: Panel::of_sweep(sweep, best),
             ..Self::of_run(best, &threads)
         };
-        if best.score().is_some() {
-            content.headline.unit += &format!(" on {}", plural(best.setup.threads, "thread"));
-        }
+        content.name_threads(best);
         content
+    }
+
+    /// Without this, a score would be taken for that of the whole CPU.
+    fn name_threads(&mut self, result: &RunResult) {
+        if result.score().is_some() {
+            self.headline.unit += &format!(" on {}", plural(result.setup.threads, "thread"));
+        }
     }
 
     fn of_run(result: &RunResult, threads: &str) -> Self {

@@ -1,6 +1,6 @@
 //! The figures and the chart beside the score.
 
-use horsepower_budget::Limit;
+use horsepower_budget::{Limit, MAX_INTERFERENCE};
 use horsepower_records::{
     Method, Outcome, Point, RunResult, SingleThread, Sweep, plural, with_commas,
 };
@@ -14,8 +14,8 @@ const MIN_SECONDS_FOR_MINUTES: f64 = 180.0;
 pub(crate) struct Panel {
     pub figures: Vec<Figure>,
     pub chart: Chart,
-    /// A line under the chart.
-    pub note: Option<String>,
+    /// Lines under the chart.
+    pub notes: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -89,7 +89,7 @@ impl Panel {
                 .into_iter()
                 .collect(),
             chart: Chart::Bars(bars),
-            note: None,
+            notes: Vec::new(),
         })
     }
 
@@ -122,9 +122,14 @@ impl Panel {
         let dots = passes.iter().map(|pass| Dot {
             x: pass.seconds / unit_seconds,
             horses: pass.horses,
-            is_reliable: true,
+            is_reliable: pass
+                .interference
+                .is_none_or(|share| share <= MAX_INTERFERENCE),
         });
-        let note = result.single.as_ref().map(|single| {
+        let dots: Vec<_> = dots.collect();
+        let disturbed = (dots.iter().any(|dot| !dot.is_reliable))
+            .then(|| "Other programs disturbed the hollow points.".to_owned());
+        let single = result.single.as_ref().map(|single| {
             let score = format!("{}: {}", one_thread(single), with_commas(single.horses));
             let speedup = (single.speedup).map(|speedup| format!("{} speed-up", times(speedup)));
             dotted(speedup.into_iter().chain([score]))
@@ -132,7 +137,7 @@ impl Panel {
         Some(Self {
             figures: figures.collect(),
             chart: Chart::Curve(Curve {
-                dots: dots.collect(),
+                dots,
                 x_unit,
                 x_labels: Vec::new(),
                 reference: result.score().map(|horses| Reference {
@@ -142,14 +147,15 @@ impl Panel {
                 }),
                 marks: Vec::new(),
             }),
-            note,
+            notes: disturbed.into_iter().chain(single).collect(),
         })
     }
 
     /// There is none if no thread count has a score.
     pub(super) fn of_sweep(sweep: &Sweep, best: &RunResult) -> Option<Self> {
         let points = sweep.points();
-        let base = points.iter().find(|point| point.speedup.is_some())?;
+        let base = (points.iter().find(|point| point.speedup.is_some()))
+            .or_else(|| points.iter().find(|point| point.horses.is_some()))?;
         let base_horses = base.horses?;
         let speedup = (points.iter())
             .find(|point| point.result == best && point.threads > base.threads)
@@ -182,7 +188,7 @@ impl Panel {
                 x_labels: points.iter().map(|point| point.threads as f64).collect(),
                 marks: marks.collect(),
             }),
-            note,
+            notes: note.into_iter().collect(),
         })
     }
 }

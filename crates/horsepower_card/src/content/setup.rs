@@ -45,7 +45,7 @@ fn changes(setup: &Setup) -> Vec<String> {
 
 /// An option in words, unless it has its default value. An unknown one is always shown.
 fn changed_option((name, value): (&str, &str)) -> Option<String> {
-    let words = name.replace('_', " ");
+    let words = name.replace("_ik", " IK").replace('_', " ");
     match (name, value) {
         _ if PICTURE_OPTIONS.contains(&name) => None,
         ("skinning" | "far_field", "cpu") | ("full_detail", "false") => None,

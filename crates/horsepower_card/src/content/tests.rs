@@ -30,7 +30,11 @@ fn a_score_has_its_machine_interval_and_setup() {
     let card = Content::of_result(&samples::desktop());
     assert_eq!(
         [&card.title, &card.cpu, &card.cores],
-        ["CPU score", "AMD Ryzen 9 9950X3D", "16 cores · 32 threads"]
+        [
+            "CPU score",
+            "AMD Ryzen 9 9950X3D",
+            "16 cores · 32 threads · 96 + 32 MiB L3"
+        ]
     );
     assert_eq!(
         headline(&card),
@@ -50,6 +54,12 @@ fn a_score_has_its_machine_interval_and_setup() {
         ["PBO on, DDR5-6000 CL30", "Horsepower 0.1.0", "2026-12-30"]
     );
     assert_eq!((card.warnings, card.custom), (vec![], None));
+}
+
+#[test]
+fn a_score_of_part_of_the_cpu_says_so_beside_the_number() {
+    let card = content(json!({"threads": 4}));
+    assert_eq!(card.headline.unit, "horses at 30 fps on 4 threads");
 }
 
 #[test]
@@ -88,14 +98,48 @@ fn passes_have_their_figures_and_keep_the_speedup() {
         ("seconds", 30.0)
     );
     assert_eq!(
-        card.panel.unwrap().note.unwrap(),
-        "9.00× speed-up · 1 thread: 100"
+        card.panel.unwrap().notes,
+        ["9.00× speed-up · 1 thread: 100"]
     );
 
     let card = Content::of_result(&samples::laptop());
     assert_eq!(
         (curve(&card).x_unit, curve(&card).dots[59].x),
         ("minutes", 10.0)
+    );
+}
+
+#[test]
+fn disturbed_passes_are_hollow() {
+    let card = Content::of_result(&samples::disturbed_passes());
+    assert_eq!(card.headline.unit, "horses at 30 fps, sustained");
+    let hollow = curve(&card).dots.iter().filter(|dot| !dot.is_reliable);
+    assert_eq!(Vec::from_iter(hollow.map(|dot| dot.x)), [40.0, 50.0]);
+}
+
+#[test]
+fn a_released_result_has_a_whole_card() {
+    let card = Content::of_result(&samples::released("scene"));
+    assert_eq!(
+        [&card.title, &card.headline.number, &card.cores],
+        ["Scene score", "3,171", "2 cores · 2 threads · 32 MiB L3"]
+    );
+    assert_eq!(
+        card.warnings,
+        ["Unstable", "Limited by GPU, not CPU", "Software rendering"]
+    );
+    assert!(card.conditions.ends_with("bits) · linux x86_64"));
+}
+
+#[test]
+fn a_sweep_counts_each_kind_of_problem() {
+    assert_eq!(
+        Content::of_sweep(&samples::troubled_sweep()).warnings,
+        [
+            "1 of 8 points capped: the true score is higher",
+            "2 of 8 points unstable: falling clock",
+            "1 of 8 points unstable: other programs",
+        ]
     );
 }
 
@@ -164,6 +208,10 @@ fn each_reason_for_doubt_is_a_warning() {
     for (changes, warning) in [
         (json!({"outcome": "unstable"}), "Unstable"),
         (
+            json!({"outcome": "unstable", "cause": "other-programs", "interference": 0.01}),
+            "Unstable: other programs",
+        ),
+        (
             json!({"outcome": "unstable", "cause": "falling-clock"}),
             "Unstable: falling clock",
         ),
@@ -173,7 +221,7 @@ fn each_reason_for_doubt_is_a_warning() {
         ),
         (
             json!({"outcome": "debug-build"}),
-            "Unoptimised: a debug build",
+            "Not optimised: a debug build",
         ),
     ] {
         assert_eq!(content(changes).warnings, [warning]);

@@ -1,15 +1,17 @@
 //! Reasons to doubt a number.
 
-use std::slice;
+use std::{collections::BTreeMap, slice};
 
-use horsepower_budget::{Cause, Limit};
-use horsepower_records::{Conditions, Outcome, PowerSource, RunResult};
+use horsepower_budget::{Cause, Limit, MAX_INTERFERENCE};
+use horsepower_records::{Conditions, Outcome, PowerSource, RunResult, plural};
 
 pub(super) fn of_result(result: &RunResult) -> Vec<String> {
     let mut outcome = problem(result.outcome, result.cause);
     if let Some(text) = &mut outcome
         && result.cause == Some(Cause::OtherPrograms)
         && let Some(share) = result.interference()
+        // One disturbed round can be the cause, though the share of the whole run is small.
+        && share > MAX_INTERFERENCE
     {
         *text += &format!(" took {:.0}% of the CPU", share * 100.0);
     }
@@ -24,25 +26,16 @@ pub(super) fn of_result(result: &RunResult) -> Vec<String> {
 }
 
 pub(super) fn of_sweep(results: &[RunResult]) -> Vec<String> {
-    let share = |count: usize| format!("{count} of {}", results.len());
-    let flawed: Vec<_> = (results.iter())
-        .filter(|result| result.outcome != Outcome::Ok)
-        .map(|result| (result.outcome, result.cause))
-        .collect();
-    let outcomes = flawed.first().and_then(|&(outcome, cause)| {
-        let problem = if flawed.iter().all(|&other| other == (outcome, cause)) {
-            problem(outcome, cause)?
-        } else if flawed.iter().all(|&(other, _)| other == outcome) {
-            problem(outcome, None)?
-        } else {
-            "not reliable".to_owned()
-        };
-        Some(format!("{} points {problem}", share(flawed.len())))
-    });
+    let share = |count: usize| format!("{count} of {}", plural(results.len(), "point"));
+    let mut problems = BTreeMap::new();
+    for problem in (results.iter()).filter_map(|result| problem(result.outcome, result.cause)) {
+        *problems.entry(problem).or_default() += 1;
+    }
+    let outcomes =
+        (problems.into_iter()).map(|(problem, count)| format!("{} {problem}", share(count)));
     let limited = results.iter().filter_map(other_limit).count();
-    let limits = (limited > 0).then(|| format!("{} points not limited by the CPU", share(limited)));
-    let own = [outcomes, limits].into_iter().flatten();
-    own.chain(of_machine(results)).collect()
+    let limits = (limited > 0).then(|| format!("{} not limited by the CPU", share(limited)));
+    outcomes.chain(limits).chain(of_machine(results)).collect()
 }
 
 /// What held the count down, if that was not the CPU and the outcome does not already say so.
@@ -56,7 +49,7 @@ fn problem(outcome: Outcome, cause: Option<Cause>) -> Option<String> {
         (Outcome::Ok, _) => return None,
         (Outcome::Unstable, Some(cause)) => format!("unstable: {}", cause.name()),
         (Outcome::Capped, _) => "capped: the true score is higher".to_owned(),
-        (Outcome::DebugBuild, _) => "unoptimised: a debug build".to_owned(),
+        (Outcome::DebugBuild, _) => "not optimised: a debug build".to_owned(),
         (Outcome::Unreachable, _) => "too slow for the target".to_owned(),
         (Outcome::Hidden, _) => "not drawn: the window was hidden".to_owned(),
         _ => outcome.to_string().replace('-', " "),
@@ -88,7 +81,9 @@ fn of_machine(results: &[RunResult]) -> impl Iterator<Item = String> {
         (conditions().any(is_on_battery), "On battery"),
         (conditions().any(is_virtual), "Virtual machine"),
     ];
-    (warnings.into_iter()).filter_map(|(applies, text)| applies.then(|| text.to_owned()))
+    (warnings.into_iter())
+        .filter(|&(applies, _)| applies)
+        .map(|(_, text)| text.to_owned())
 }
 
 fn capitalised(mut text: String) -> String {

@@ -1,7 +1,6 @@
 //! The picture behind the words: a herd on a ridge, against the setting sun.
 
 use glam::vec2;
-use horsepower_anim::BakedModel;
 use horsepower_canvas::{Canvas, Color};
 
 use super::silhouette::Silhouette;
@@ -20,23 +19,19 @@ const SKY: [(f32, Color); 6] = [
 const SUN_TOP: f32 = 252.0;
 const SUNLIGHT: Color = [255, 170, 84, 255];
 const DISTANT: Color = [164, 72, 74, 255];
-/// The level of detail of the herd on the plain, and its size.
-const DISTANT_LOD: usize = 2;
-const DISTANT_ANIMALS: u32 = 40;
+const DISTANT_HORSES: u32 = 40;
 
-/// The height of the leading animal where nothing is above it.
+/// The height of the leading horse where nothing is above it.
 const MAX_LEADER_HEIGHT: f32 = 250.0;
 const LEADER_X: f32 = 950.0;
-/// The leader's phase shows it at full stretch.
-const LEADER_PHASE: f32 = 0.36;
 /// Each follower has this share of the height of the one ahead, until they are the least height.
 const FOLLOWER_SCALE: f32 = 0.68;
+/// The same, where the followers must pass under badges.
+const LOW_FOLLOWER_SCALE: f32 = 0.48;
 const MIN_FOLLOWER_HEIGHT: f32 = 60.0;
-/// Steps of this many strides never bring two neighbours into step.
-const GOLDEN_STEP: f32 = 0.618;
 
 /// `ceiling` is the y that the herd must stay under, if a panel is above it.
-pub(super) fn draw(canvas: &mut Canvas, animal: &BakedModel, ceiling: Option<f32>) {
+pub(super) fn draw(canvas: &mut Canvas, ceiling: Option<f32>, has_badges: bool) {
     let room = ridge(LEADER_X) - ceiling.unwrap_or(0.0);
     let leader_height = MAX_LEADER_HEIGHT.min(0.92 * room - 4.0);
     canvas.gradient(&land(|_| 0.0), &SKY);
@@ -49,8 +44,13 @@ pub(super) fn draw(canvas: &mut Canvas, animal: &BakedModel, ceiling: Option<f32
         &land(plain),
         &[(510.0, DISTANT), (545.0, [204, 98, 70, 255])],
     );
-    distant_herd(canvas, animal);
-    near_herd(canvas, animal, leader_height);
+    distant_herd(canvas);
+    let scale = if has_badges {
+        LOW_FOLLOWER_SCALE
+    } else {
+        FOLLOWER_SCALE
+    };
+    near_herd(canvas, leader_height, scale);
     canvas.polygon(&land(ridge), NIGHT);
     grass(canvas);
 }
@@ -72,36 +72,23 @@ fn sun(canvas: &mut Canvas, top: f32, radius: f32) {
     );
 }
 
-fn near_herd(canvas: &mut Canvas, animal: &BakedModel, leader_height: f32) {
-    let (mut x, mut height, mut phase) = (LEADER_X, leader_height, LEADER_PHASE);
-    while x > height / 2.0 {
+fn near_herd(canvas: &mut Canvas, leader_height: f32, follower_scale: f32) {
+    let (mut x, mut height, mut index) = (LEADER_X, leader_height, 0);
+    while x > 0.8 * height {
         let slope = (ridge(x + height / 2.0) - ridge(x - height / 2.0)) / height;
-        Silhouette::galloping(animal, 0, phase).draw(
-            canvas,
-            vec2(x, ridge(x) + 1.0),
-            slope,
-            height,
-            NIGHT,
-        );
-        let follower_height = MIN_FOLLOWER_HEIGHT.max(height * FOLLOWER_SCALE);
-        phase = (phase + GOLDEN_STEP).fract();
-        x -= (height + follower_height) * (0.78 + 0.2 * phase);
-        height = follower_height;
+        let at = vec2(x, ridge(x) + 1.0);
+        Silhouette::in_row(index).draw(canvas, at, slope, height, NIGHT);
+        let follower_height = MIN_FOLLOWER_HEIGHT.max(height * follower_scale);
+        x -= (height + follower_height) * (0.78 + 0.2 * noise(index));
+        (height, index) = (follower_height, index + 1);
     }
 }
 
-fn distant_herd(canvas: &mut Canvas, animal: &BakedModel) {
-    let poses =
-        [0.1, 0.5, 0.9, 0.3, 0.7].map(|phase| Silhouette::galloping(animal, DISTANT_LOD, phase));
-    for (index, pose) in (0..DISTANT_ANIMALS).zip(poses.iter().cycle()) {
-        let x = (index as f32 + 1.3 * noise(index)) * WIDTH / DISTANT_ANIMALS as f32;
-        pose.draw(
-            canvas,
-            vec2(x, plain(x) + 1.0),
-            0.0,
-            11.0 + 4.0 * noise(index + 99),
-            DISTANT,
-        );
+fn distant_herd(canvas: &mut Canvas) {
+    for index in 0..DISTANT_HORSES {
+        let x = (index as f32 + 1.3 * noise(index)) * WIDTH / DISTANT_HORSES as f32;
+        let (at, height) = (vec2(x, plain(x) + 1.0), 11.0 + 4.0 * noise(index + 99));
+        Silhouette::in_row(index).draw(canvas, at, 0.0, height, DISTANT);
     }
 }
 
@@ -115,7 +102,7 @@ fn grass(canvas: &mut Canvas) {
             [x + 5.0 * noise(index + 600) - 3.0, y - height],
         ]
     });
-    canvas.triangles(blades, NIGHT);
+    canvas.polygons(blades, NIGHT);
 }
 
 /// The shape of everything below a skyline, which gives the y at each x.

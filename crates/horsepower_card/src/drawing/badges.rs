@@ -3,12 +3,13 @@
 use horsepower_canvas::{Color, TextStyle, drawable};
 
 use super::page::Page;
-use super::style::{NIGHT, WHITE, with_alpha};
+use super::style::{NIGHT, WHITE};
 use crate::content::Content;
 
 const WARNING: Color = [255, 214, 74, 255];
-/// Text sizes, each with the most rows of it that stay clear of the herd. The first that fits is used.
-const SIZES: [(f32, usize); 3] = [(21.0, 2), (18.0, 2), (15.0, 4)];
+/// Text sizes. The first that keeps the badges above the herd is used, or else the last.
+const SIZES: [f32; 3] = [21.0, 18.0, 15.0];
+const HERD_TOP: f32 = 480.0;
 
 /// Lengths in ems.
 const HEIGHT: f32 = 1.6;
@@ -25,24 +26,18 @@ struct Badge<'a> {
 }
 
 pub(super) fn draw(page: &mut Page, content: &Content, [left, top]: [f32; 2], width: f32) {
-    let fits = |&(em, rows): &(f32, usize)| {
-        flow(content, em, width)
-            .iter()
-            .all(|badge| badge.row < rows)
+    let row_top = |row: usize, em: f32| top + row as f32 * (HEIGHT + GAP) * em;
+    let fits = |&em: &f32| {
+        (flow(content, em, width).iter())
+            .all(|badge| row_top(badge.row, em) + HEIGHT * em <= HERD_TOP)
     };
-    let (em, _) = SIZES
-        .into_iter()
-        .find(fits)
-        .unwrap_or(SIZES[SIZES.len() - 1]);
+    let em = SIZES.into_iter().find(fits).unwrap_or(SIZES[2]);
     for badge in flow(content, em, width) {
-        let [x, y] = [
-            left + badge.left,
-            top + badge.row as f32 * (HEIGHT + GAP) * em,
-        ];
+        let [x, y] = [left + badge.left, row_top(badge.row, em)];
         let (fill, ink) = if badge.is_warning {
             (WARNING, NIGHT)
         } else {
-            (with_alpha(NIGHT, 190), WHITE)
+            (WHITE, NIGHT)
         };
         (page.canvas).rounded_rectangle(
             [x, y],

@@ -91,8 +91,8 @@ impl Plot<'_> {
                 free_until = x - page.text(&text, [x, y], Y_LABEL_WIDTH, style) / 2.0 - 8.0;
             }
         }
-        let at = [self.area.left, y + ROW_HEIGHT];
-        page.text(self.curve.x_unit, at, self.area.width() / 2.0, TICK);
+        let at = [self.area.left.midpoint(self.area.right), y + ROW_HEIGHT];
+        page.text(self.curve.x_unit, at, self.area.width() / 2.0, style);
     }
 
     /// Each name has its own row, at the foot of the plot, which a rising curve leaves empty.

@@ -5,7 +5,7 @@ use horsepower_canvas::{Canvas, TextStyle, drawable};
 use super::style::{HEIGHT, WIDTH};
 
 /// Text that is too wide shrinks to this share of its size, and is then cut.
-const MIN_SHRINK: f32 = 0.7;
+const MIN_SHRINK: f32 = 0.6;
 /// Smaller text cannot be read in a preview of half the size.
 const MIN_SIZE: f32 = 15.0;
 
@@ -48,8 +48,7 @@ impl Page {
     /// Adds a line of any text, in at most `max_width`. Returns the width that it takes.
     pub fn text(&mut self, text: &str, at: [f32; 2], max_width: f32, style: TextStyle) -> f32 {
         let text = drawable(text);
-        let min_size = MIN_SIZE.max(style.size() * MIN_SHRINK);
-        let style = style.shrunk_to_fit(&text, max_width, min_size);
+        let style = shrunk(&text, max_width, style);
         let words = style.fit(&text, max_width);
         let width = style.width(&words);
         if !words.is_empty() {
@@ -58,10 +57,19 @@ impl Page {
         width
     }
 
+    /// Whether a line would be shown whole.
+    pub fn fits(text: &str, max_width: f32, style: TextStyle) -> bool {
+        shrunk(text, max_width, style).width(text) <= max_width
+    }
+
     pub fn finish(mut self) -> Canvas {
         for text in &self.texts {
             self.canvas.text(&text.words, text.at, text.style);
         }
         self.canvas
     }
+}
+
+fn shrunk(text: &str, max_width: f32, style: TextStyle) -> TextStyle {
+    style.shrunk_to_fit(text, max_width, MIN_SIZE.max(style.size() * MIN_SHRINK))
 }

@@ -46,7 +46,7 @@ pub(super) fn draw(page: &mut Page, panel: &Panel) {
         bottom: outer.bottom - PADDING / 2.0,
     };
     rest.top += figures(page, panel, rest);
-    if let Some(note) = &panel.note {
+    for note in panel.notes.iter().rev() {
         page.text(note, [rest.left, rest.bottom - 6.0], rest.width(), NOTE);
         rest.bottom -= NOTE_HEIGHT;
     }

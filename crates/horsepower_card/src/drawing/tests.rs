@@ -1,4 +1,3 @@
-use horsepower_anim::{Model, Overrides};
 use horsepower_records::Pass;
 use serde_json::json;
 
@@ -38,6 +37,9 @@ fn plausible_cards() -> Vec<Content> {
     let mut results = vec![
         samples::desktop(),
         samples::laptop(),
+        samples::disturbed_passes(),
+        samples::released("cpu"),
+        samples::released("scene"),
         samples::virtual_machine(),
         result(
             1,
@@ -49,6 +51,10 @@ fn plausible_cards() -> Vec<Content> {
             json!({"machine": samples::machine("AMD Ryzen Threadripper PRO 7995WX", 96, 192), "single": samples::desktop().single}),
         ),
     ];
+    let mut long_name = samples::desktop();
+    long_name.setup.machine.cpu =
+        Some("Snapdragon(R) X Elite - X1E78100 - Qualcomm(R) Oryon(TM) CPU".into());
+    results.push(long_name);
     for horses in [0, 7, 16_000_000] {
         let mut run = result(horses, json!({}));
         run.set_passes(vec![Pass::new(10.0, horses)]);
@@ -58,6 +64,7 @@ fn plausible_cards() -> Vec<Content> {
     let sweeps = [
         samples::hybrid_sweep(),
         samples::gpu_bound_sweep(),
+        samples::troubled_sweep(),
         samples::sweep([], |_| ()),
         samples::sweep([1], |_| ()),
         samples::sweep([1, 2], |point| point.horses = Some(7)),
@@ -107,21 +114,15 @@ fn only_overlong_texts_are_cut_and_never_the_score_or_a_warning() {
     assert!(
         shown
             .iter()
-            .any(|text| text.starts_with("Wide [31m ? ? Ünïcode") && text.ends_with('…'))
+            .any(|text| text.starts_with("Wide [31m ? 🐎 Ünïcode") && text.ends_with('…'))
     );
 }
 
 #[test]
 fn a_card_is_a_png_of_1200_by_630_with_a_horse_against_the_sun() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../assets/horse.glb");
-    let horse = BakedModel::new(&Model::open(path).unwrap(), &Overrides::default()).unwrap();
     for (png, sun_y, horse_y) in [
-        (
-            crate::of_result(&samples::virtual_machine(), &horse),
-            300,
-            420,
-        ),
-        (crate::of_sweep(&samples::hybrid_sweep(), &horse), 435, 480),
+        (crate::of_result(&samples::virtual_machine()), 300, 420),
+        (crate::of_sweep(&samples::hybrid_sweep()), 435, 480),
     ] {
         let picture = image::load_from_memory(&png).unwrap().into_rgba8();
         assert_eq!(picture.dimensions(), (1200, 630));
