@@ -6,13 +6,14 @@ use anyhow::anyhow;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
 use bevy_horsepower::{Crowd, CrowdStats, CrowdSystems, Headcount, state_hash};
+use horsepower_conditions::KeepAwake;
 use horsepower_records::{RunResult, Workload};
 
-use super::plan::{Measurement, Plan};
-use super::progress::Progress;
+use super::measurement::Measurement;
+use super::plan::Plan;
+use super::progress::{Progress, Step};
 use crate::graphics::Pipelines;
-use crate::run::{RenderInfo, ResultBuilder, RunEnd, SimulatedFrame};
-use crate::terminal::is_interrupted;
+use crate::run::{RenderInfo, ResultBuilder, RunEnd, RunMetadata, SimulatedFrame};
 
 /// A new window may take this long to be shown.
 const OPENING_TIME: Duration = Duration::from_secs(3);
@@ -29,74 +30,98 @@ enum Phase {
     },
     /// The untimed frame whose state is hashed.
     HashFrame,
+    /// A long run was cut short, and reports the passes that it has.
+    Stopped,
     Hidden,
 }
 
 #[derive(Resource)]
-struct BenchRunner {
+struct BenchRunner<P> {
     workload: Workload,
     plan: Plan,
     phase: Phase,
     measurement: Measurement,
-    progress: Progress,
+    progress: P,
+    _awake: KeepAwake,
 }
 
-pub fn add_to(app: &mut App, workload: Workload, plan: Plan) {
+pub fn add_to<P: Progress>(app: &mut App, workload: Workload, plan: Plan, progress: &P) {
+    let cpus = app.world().resource::<RunMetadata>().cpus.clone();
+    // A display that sleeps would hide the window.
+    let keeps_display_on = app.world().contains_resource::<RenderInfo>();
+    progress.show(Step::default());
     app.insert_resource(BenchRunner {
         workload,
         plan,
         phase: Phase::Waiting {
             since: Instant::now(),
         },
-        measurement: Measurement::new(plan),
-        progress: Progress::new(),
+        measurement: Measurement::new(plan, cpus),
+        progress: progress.clone(),
+        _awake: KeepAwake::new(keeps_display_on),
     })
     .insert_resource(Headcount::Fixed(0))
     .add_message::<WindowCloseRequested>()
     .add_systems(
         Last,
-        (stop_if_asked, finish.run_if(BenchRunner::is_done), advance)
+        (
+            stop_if_asked::<P>,
+            finish::<P>.run_if(BenchRunner::<P>::is_done),
+            advance::<P>,
+        )
             .chain()
             .distributive_run_if(RunEnd::is_running)
             .after(CrowdSystems::Measure),
     );
 }
 
-impl BenchRunner {
+impl<P: Progress> BenchRunner<P> {
     fn is_done(runner: Res<Self>) -> bool {
-        matches!(runner.phase, Phase::HashFrame | Phase::Hidden)
+        matches!(
+            runner.phase,
+            Phase::HashFrame | Phase::Stopped | Phase::Hidden
+        )
     }
 }
 
-fn stop_if_asked(
+fn stop_if_asked<P: Progress>(
     mut end: ResMut<RunEnd>,
     mut closings: MessageReader<WindowCloseRequested>,
-    runner: Res<BenchRunner>,
+    mut runner: ResMut<BenchRunner<P>>,
 ) {
-    if is_interrupted() || closings.read().count() > 0 {
+    if !runner.progress.is_cancelled() && closings.read().count() == 0 {
+        return;
+    }
+    if runner.measurement.passes().is_empty() {
         runner.progress.clear();
         end.fail(anyhow!("interrupted"));
+    } else {
+        runner.phase = Phase::Stopped;
     }
 }
 
-fn advance(
-    mut runner: ResMut<BenchRunner>,
+fn advance<P: Progress>(
+    mut runner: ResMut<BenchRunner<P>>,
     mut headcount: ResMut<Headcount>,
     mut crowd: ResMut<Crowd>,
     stats: Res<CrowdStats>,
     simulated: Res<SimulatedFrame>,
+    metadata: Res<RunMetadata>,
     pipelines: Option<Res<Pipelines>>,
     render: Option<Res<RenderInfo>>,
 ) {
     let size_now = render.map(|render| render.size);
     let is_ready = pipelines.is_none_or(|pipelines| pipelines.are_ready());
+    let passes_before = runner.measurement.passes().len();
+    let has_passes = passes_before > 0;
     runner.phase = match runner.phase {
         Phase::Waiting { since } if stats.frame.hidden && since.elapsed() > OPENING_TIME => {
             Phase::Hidden
         }
         Phase::Waiting { .. } if stats.frame.hidden || !is_ready => {
-            return runner.progress.show(0.0, None);
+            return runner.progress.show(Step::default());
         }
+        Phase::Measuring { .. } if stats.frame.hidden && has_passes => Phase::Stopped,
         Phase::Measuring { .. } if stats.frame.hidden => Phase::Hidden,
         Phase::Measuring { size } if size == size_now => {
             runner.measurement.observe(&stats, *simulated);
@@ -110,37 +135,44 @@ fn advance(
         Phase::Waiting { .. } | Phase::Measuring { .. } => {
             // A fresh herd, whose state does not depend on how long the wait was.
             crowd.set_changed();
-            runner.measurement = Measurement::new(runner.plan);
+            runner.measurement = Measurement::new(runner.plan, metadata.cpus.clone());
             Phase::Measuring { size: size_now }
         }
-        Phase::HashFrame | Phase::Hidden => return,
+        Phase::HashFrame | Phase::Stopped | Phase::Hidden => return,
     };
-    let (share, count) = (runner.measurement.progress(), runner.measurement.count());
-    runner.progress.show(share, Some(count));
-    headcount.set_if_neq(Headcount::Fixed(count));
+    if let Some(pass) = runner.measurement.passes().get(passes_before) {
+        runner.progress.show_pass(passes_before + 1, pass);
+    }
+    runner.progress.show(runner.measurement.step());
+    headcount.set_if_neq(Headcount::Fixed(runner.measurement.count()));
 }
 
-fn finish(world: &mut World) -> Result {
-    let is_fixed = matches!(world.resource::<BenchRunner>().plan, Plan::Fixed { .. });
+fn finish<P: Progress>(world: &mut World) -> Result {
+    let is_fixed = matches!(world.resource::<BenchRunner<P>>().plan, Plan::Fixed { .. });
     let hash = is_fixed.then(|| state_hash(world)).flatten();
-    Ok(world.run_system_cached_with(report, hash)?)
+    Ok(world.run_system_cached_with(report::<P>, hash)?)
 }
 
-fn report(
+fn report<P: Progress>(
     In(hash): In<Option<u64>>,
-    mut runner: ResMut<BenchRunner>,
+    mut runner: ResMut<BenchRunner<P>>,
     mut end: ResMut<RunEnd>,
     builder: ResultBuilder,
 ) {
     runner.progress.clear();
     let measurement = &runner.measurement;
-    let mut result = builder.build(runner.workload, measurement.drawn, |setup| {
-        if runner.phase == Phase::Hidden {
-            RunResult::hidden(setup)
-        } else {
-            measurement.result(setup)
-        }
-    });
+    let mut result = builder.build(
+        runner.workload,
+        measurement.drawn,
+        measurement.cpus(),
+        |setup| {
+            if runner.phase == Phase::Hidden {
+                RunResult::hidden(setup)
+            } else {
+                measurement.result(setup)
+            }
+        },
+    );
     result.state_hash = hash.map(|hash| format!("{hash:016x}"));
     end.finish(result, std::mem::take(&mut runner.measurement.frames));
 }

@@ -8,6 +8,7 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_horsepower::{CrowdSettings, Territory};
 
 use super::plan::Plan;
+use super::progress::Progress;
 use super::runner;
 use crate::config::RunConfig;
 use crate::graphics::{self, Purpose};
@@ -20,25 +21,25 @@ use crate::scene::{self, Landscape, ScoreHour};
 const STEP: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
 /// Every horse in full, on flat open land, with nothing drawn.
-pub fn cpu_app(config: &RunConfig, plan: Plan) -> Result<App> {
+pub fn cpu_app(config: &RunConfig, plan: Plan, progress: &impl Progress) -> Result<App> {
     let mut app = App::new();
     app.add_plugins(MinimalPlugins.set(task_pool_plugin()));
     add_crowd(&mut app, config)?;
     app.world_mut().resource_mut::<CrowdSettings>().full_detail = true;
     add_herd(&mut app, config, Territory::disc(Vec2::ZERO));
-    runner::add_to(&mut app, CPU, plan);
+    runner::add_to(&mut app, CPU, plan, progress);
     Ok(app)
 }
 
 /// The valley from a fixed camera, in a window if there is a display.
-pub fn scene_app(config: &RunConfig, plan: Plan) -> Result<App> {
+pub fn scene_app(config: &RunConfig, plan: Plan, progress: &impl Progress) -> Result<App> {
     let mut app = graphics::build_app(config, Purpose::Score)?;
     app.add_plugins(scene::plugin)
         .insert_resource(CameraMode::Fixed)
         .insert_resource(ScoreHour);
     let territory = app.world().resource::<Landscape>().territory();
     add_herd(&mut app, config, territory);
-    runner::add_to(&mut app, SCENE, plan);
+    runner::add_to(&mut app, SCENE, plan, progress);
     Ok(app)
 }
 
@@ -54,6 +55,7 @@ mod tests {
     use bevy::prelude::{AssetServer, Assets, Handle, Shader, Update, World};
 
     use super::*;
+    use crate::bench::TerminalProgress;
     use crate::run::run_app;
 
     #[test]
@@ -64,7 +66,7 @@ mod tests {
             horses: 10,
             frames: 2,
         };
-        let mut app = scene_app(&config, plan).unwrap();
+        let mut app = scene_app(&config, plan, &TerminalProgress::default()).unwrap();
         let path = "embedded://bevy_horsepower/render/shaders/body.wgsl";
         let body: Handle<Shader> = app.world().resource::<AssetServer>().load(path);
         app.add_systems(Update, move |world: &mut World| {

@@ -62,9 +62,21 @@ pub struct BenchArgs {
     /// Measure the scene score, with the valley drawn, in place of the CPU score
     #[arg(long)]
     pub scene: bool,
-    /// Take at most 15 s, not about 30
+    /// Take at most 15 s, not 30 to 60
     #[arg(long)]
     pub quick: bool,
+    /// Also score one thread on the fastest core, and give the speed-up
+    #[arg(long, conflicts_with = "scene")]
+    pub single: bool,
+    /// Score again and again for this long, in passes of about 10 s, to show any throttling
+    #[arg(long, value_name = "M", value_parser = within(0.001, 1440.0))]
+    pub minutes: Option<f64>,
+    /// Draw the result as a 1200x630 PNG to share
+    #[arg(long, value_name = "FILE")]
+    pub card: Option<PathBuf>,
+    /// Write a self-contained report
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
     /// Time this many frames of --horses, with no search [default: 150]
     #[arg(long, value_name = "F", requires = "horses", value_parser = within(1_u32, 10_000_000))]
     pub frames: Option<u32>,
@@ -74,12 +86,15 @@ pub struct BenchArgs {
 
 #[derive(Args)]
 pub struct SweepArgs {
-    /// Take at most 15 s for each thread count, not about 30
+    /// Take at most 15 s for each thread count, not 30 to 60
     #[arg(long)]
     pub quick: bool,
     /// The thread counts, such as 1,2,8 [default: a selection that suits this machine]
     #[arg(long, value_name = "N,...", value_delimiter = ',', value_parser = within(1, MAX_THREADS))]
     pub threads: Vec<usize>,
+    /// Draw the curve as a 1200x630 PNG to share
+    #[arg(long, value_name = "FILE")]
+    pub card: Option<PathBuf>,
     /// Write a self-contained report with plots
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,

@@ -29,6 +29,10 @@ pub fn run(mut args: DemoArgs) -> Result<Status> {
     bench::run(BenchArgs {
         scene: false,
         quick: args.seconds.is_some(),
+        single: false,
+        minutes: None,
+        card: None,
+        html: None,
         frames: None,
         run: args.run,
     })
@@ -49,7 +53,7 @@ pub fn play(args: PlayArgs) -> Result<Status> {
 }
 
 fn show(args: &DemoArgs, game: Option<GameStart>) -> Result<Status> {
-    let report = RunReport::prepare(&args.run)?;
+    let report = RunReport::prepare(&args.run, &None, &None)?;
     let saved = load_settings(args.reset);
     let config = RunConfig::from_flags(&args.run, saved.clone())?;
     let options = DemoOptions {

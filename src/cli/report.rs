@@ -1,11 +1,14 @@
 //! The files and the history that a run's result goes to.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use bevy::prelude::App;
 use horsepower_records::{DataDir, Output, RunResult, frames_csv};
 
 use super::files::{CommandOutput, Inputs};
 use super::status::{self, SUCCESS, Status};
+use crate::bench::SingleScore;
 use crate::config::RunFlags;
 use crate::graphics::encode_png;
 use crate::run::{RunOutput, run_app};
@@ -17,17 +20,27 @@ pub struct RunReport {
     frames_csv: Option<Output>,
     trace: Option<Output>,
     screenshot: Option<Output>,
+    card: Option<Output>,
+    html: Option<Output>,
     pub records_score: bool,
+    /// It is added to the run's result.
+    pub single: Option<SingleScore>,
 }
 
 impl RunReport {
-    pub fn prepare(flags: &RunFlags) -> Result<Self> {
+    pub fn prepare(
+        flags: &RunFlags,
+        card: &Option<PathBuf>,
+        html: &Option<PathBuf>,
+    ) -> Result<Self> {
         let outputs = [
             ("--frames-csv", &flags.frames_csv),
             ("--trace", &flags.trace),
             ("--screenshot", &flags.view.screenshot),
+            ("--card", card),
+            ("--html", html),
         ];
-        let (answer, [frames_csv, trace, screenshot]) = Inputs::new()
+        let (answer, [frames_csv, trace, screenshot, card, html]) = Inputs::new()
             .with_model(flags.herd.model.as_deref(), &flags.herd.overrides)
             .prepare_outputs(&flags.json, outputs)?;
         Ok(Self {
@@ -35,7 +48,10 @@ impl RunReport {
             frames_csv,
             trace,
             screenshot,
+            card,
+            html,
             records_score: false,
+            single: None,
         })
     }
 
@@ -52,13 +68,18 @@ impl RunReport {
     }
 
     /// Tries every output, so that one that fails loses no other.
-    fn write(self, output: RunOutput) -> Result<Status> {
+    fn write(self, mut output: RunOutput) -> Result<Status> {
+        if let Some(single) = self.single {
+            single.add_to(&mut output.result);
+        }
         let result = &output.result;
         if self.records_score {
             record(result);
         }
         let written = [
             self.answer.write(result),
+            write_to(self.card, || Ok(horsepower_card::of_result(result))),
+            write_to(self.html, || Ok(result.to_html().into())),
             write_to(self.frames_csv, || Ok(frames_csv(&output.frames).into())),
             write_to(self.trace, || {
                 let mut json = Vec::new();
@@ -76,7 +97,7 @@ impl RunReport {
     }
 }
 
-fn write_to(output: Option<Output>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
+pub fn write_to(output: Option<Output>, contents: impl FnOnce() -> Result<Vec<u8>>) -> Result<()> {
     output.map_or(Ok(()), |output| Ok(output.write(contents()?)?))
 }
 

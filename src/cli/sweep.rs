@@ -6,17 +6,17 @@ use horsepower_settings::Tuning;
 
 use super::args::SweepArgs;
 use super::files::Inputs;
-use super::report::record;
+use super::report::{record, write_to};
 use super::status::Status;
-use crate::bench::{Plan, cpu_app};
+use crate::bench::{Plan, TerminalProgress, cpu_app};
 use crate::config::RunConfig;
 use crate::run::run_app;
 use crate::terminal::say;
 
 pub fn run(args: SweepArgs) -> Result<Status> {
-    let (answer, [html]) = Inputs::new()
+    let (answer, [html, card]) = Inputs::new()
         .with_model(args.herd.model.as_deref(), &args.herd.overrides)
-        .prepare_outputs(&args.json, [("--html", &args.html)])?;
+        .prepare_outputs(&args.json, [("--html", &args.html), ("--card", &args.card)])?;
     let tuning = args.settings.apply(Tuning::default());
     let mut config = RunConfig::new(tuning, &args.herd, args.record.label)?;
 
@@ -35,15 +35,22 @@ pub fn run(args: SweepArgs) -> Result<Status> {
         ));
         config.tuning.threads = Some(threads);
         let plan = Plan::search(config.tuning.target_fps, args.quick);
-        let result = run_app(cpu_app(&config, plan)?, |output| output)?.result;
+        let result = run_app(
+            cpu_app(&config, plan, &TerminalProgress::default())?,
+            |output| output,
+        )?
+        .result;
         if !args.record.no_record {
             record(&result);
         }
         sweep.push(result);
     }
-    answer.write(&sweep)?;
-    if let Some(html) = html {
-        html.write(sweep.to_html())?;
-    }
+    // Every output is tried, so that one that fails loses no other.
+    let written = [
+        answer.write(&sweep),
+        write_to(html, || Ok(sweep.to_html().into())),
+        write_to(card, || Ok(horsepower_card::of_sweep(&sweep))),
+    ];
+    written.into_iter().collect::<Result<()>>()?;
     Ok(sweep.exit_status())
 }

@@ -4,15 +4,16 @@ use std::{error, fmt};
 
 use anyhow::Result;
 use horsepower_settings::Tuning;
-use horsepower_topology::Topology;
+use horsepower_topology::{CpuSet, Topology};
 use rand::RngExt;
 use rand::rngs::SmallRng;
 
 use super::flags::{HerdFlags, RunFlags, ViewFlags};
 use super::model::HerdModel;
-use super::values::Seed;
+use super::values::{DEFAULT_SEED, Seed};
 use crate::terminal::say;
 
+#[derive(Clone)]
 pub struct RunConfig {
     pub tuning: Tuning,
     pub topology: Topology,
@@ -23,21 +24,50 @@ pub struct RunConfig {
     pub captures_trace: bool,
     /// The count from `--horses`. A run that cannot have that many fails.
     pub required_horses: Option<u32>,
+    /// The CPUs that the main thread is kept to, in place of those that the settings give it.
+    pub main_thread_cpus: Option<CpuSet>,
 }
 
 impl RunConfig {
     /// A run that draws nothing and keeps no trace.
     pub fn new(tuning: Tuning, herd: &HerdFlags, label: Option<String>) -> Result<Self> {
+        let model = HerdModel::load(herd.model.as_deref(), herd.overrides.overrides())?;
         Ok(Self {
             tuning,
-            topology: Topology::detect(),
-            model: HerdModel::load(herd.model.as_deref(), herd.overrides.overrides())?,
-            view: ViewFlags::default(),
             seed: choose_seed(herd.seed),
             label,
+            ..Self::with_model(model)
+        })
+    }
+
+    /// What `bench` runs when it is given no flags.
+    pub fn standard() -> Result<Self> {
+        Ok(Self::with_model(HerdModel::load(None, Default::default())?))
+    }
+
+    fn with_model(model: HerdModel) -> Self {
+        Self {
+            tuning: Tuning::default(),
+            topology: Topology::detect(),
+            model,
+            view: ViewFlags::default(),
+            seed: DEFAULT_SEED,
+            label: None,
             captures_trace: false,
             required_horses: None,
-        })
+            main_thread_cpus: None,
+        }
+    }
+
+    /// The CPUs that its job threads may run on.
+    pub fn cpus(&self) -> CpuSet {
+        let (topology, placement) = (&self.topology, self.tuning.placement);
+        let threads = 0..self.tuning.thread_count(topology);
+        let sets: Vec<_> = threads
+            .map(|thread| topology.job_cpus(placement, thread))
+            .collect();
+        let of_jobs = || sets.iter().flat_map(CpuSet::iter).collect();
+        self.main_thread_cpus.clone().unwrap_or_else(of_jobs)
     }
 
     /// A flag wins over its setting in `saved`, and over any setting that would defeat it.
@@ -120,6 +150,16 @@ mod tests {
         let mut saved = Tuning::default();
         (saved.fixed_count, saved.full_detail, saved.fullscreen) = (Some(7), true, true);
         RunConfig::from_args(args, saved)
+    }
+
+    #[test]
+    fn the_standard_run_is_that_of_no_flags() {
+        let runs = [
+            RunConfig::standard().unwrap(),
+            RunConfig::from_args("", Tuning::default()),
+        ];
+        let [standard, no_flags] = runs.map(|run| (run.tuning, run.seed, run.model.summary));
+        assert_eq!(standard, no_flags);
     }
 
     #[test]

@@ -7,6 +7,8 @@ use horsepower_settings::parse::within;
 /// Every adapter that wgpu supports renders at least this large.
 const LONGEST_SIDE: u32 = 8192;
 
+pub const DEFAULT_SEED: u64 = 1;
+
 #[derive(Clone, Copy)]
 pub enum Seed {
     Given(u64),

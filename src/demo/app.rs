@@ -7,9 +7,12 @@ use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPostUpdateSet};
 use bevy_horsepower::{CrowdOverlay, CrowdOverlayPlugin, CrowdSettings};
+use horsepower_records::DataDir;
 use horsepower_settings::Tuning;
 
-use super::{dropped_model, film, live_result, model_panel, record, saved_settings, wide_view};
+use super::{
+    dropped_model, film, live_result, model_panel, pause, saved_settings, scores, wide_view,
+};
 use crate::config::{HerdModel, RunConfig};
 use crate::graphics::{self, Purpose};
 use crate::play::{self, GameStart};
@@ -18,6 +21,9 @@ use crate::scene::{self, Landscape};
 
 /// Without a window, nobody is there to close it.
 const OFFSCREEN_LENGTH: Duration = Duration::from_secs(10);
+
+const INTRO: &str =
+    "A faster CPU holds more horses. Drag this slider to use more or fewer threads.";
 
 const KEYS: [(&str, &str); 8] = [
     ("Drag", "Orbit"),
@@ -48,6 +54,9 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
         app.add_plugins(CrowdOverlayPlugin);
         let mut overlay = app.world_mut().resource_mut::<CrowdOverlay>();
         overlay.add_panel(model_panel::ModelPanel::default());
+        if options.saved.threads.is_none() {
+            overlay.set_intro(INTRO);
+        }
         for (keys, effect) in KEYS {
             overlay.add_key(keys, effect);
         }
@@ -61,8 +70,9 @@ pub fn build_app(config: &RunConfig, options: DemoOptions) -> anyhow::Result<App
     );
     let default_length = config.view.offscreen.then_some(OFFSCREEN_LENGTH);
     saved_settings::add_to(&mut app, options.saved);
-    live_result::add_to(&mut app, options.length.or(default_length));
-    app.add_plugins((wide_view::plugin, record::plugin));
+    live_result::add_to(&mut app, options.length.or(default_length))?;
+    app.add_plugins((wide_view::plugin, pause::plugin));
+    scores::add_to(&mut app, DataDir::locate().ok());
     app.world_mut()
         .resource_mut::<CrowdSettings>()
         .gallops_in_and_off = true;

@@ -1,13 +1,16 @@
 //! The demo's result, from its latest frames.
 
+use std::io;
 use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
-use bevy_horsepower::{CrowdStats, CrowdSystems, Headcount};
+use bevy_horsepower::{CrowdPool, CrowdStats, CrowdSystems, Headcount};
 use horsepower_records::{FrameSample, RunResult};
 
+use super::pause::Paused;
+use super::recent_cpus::RecentCpus;
 use super::recent_frames::{RecentFrame, RecentFrames};
 use crate::graphics::Pipelines;
 use crate::play::Session;
@@ -26,16 +29,24 @@ const REFRESH_INTERVAL: Duration = Duration::from_millis(250);
 #[derive(Resource)]
 struct Length(Option<Duration>);
 
-pub fn add_to(app: &mut App, length: Option<Duration>) {
+pub fn add_to(app: &mut App, length: Option<Duration>) -> io::Result<()> {
+    // Those of every thread count that the user may choose, and of the renderer.
+    let cpus = app.world().resource::<CrowdPool>().topology().all_cpus();
     app.init_resource::<RecentFrames>()
+        .insert_resource(RecentCpus::watch(cpus)?)
         .insert_resource(Length(length))
         .add_systems(
             Last,
-            (push_frame, update_result)
+            (
+                push_frame.run_if(not(resource_exists::<Paused>)),
+                RecentCpus::receive,
+                update_result,
+            )
                 .chain()
                 .run_if(RunEnd::is_running)
                 .after(CrowdSystems::Measure),
         );
+    Ok(())
 }
 
 fn push_frame(
@@ -58,6 +69,7 @@ fn push_frame(
 #[derive(SystemParam)]
 pub struct LiveResult<'w> {
     recent: Res<'w, RecentFrames>,
+    cpus: Res<'w, RecentCpus>,
     stats: Res<'w, CrowdStats>,
     headcount: Res<'w, Headcount>,
     builder: ResultBuilder<'w>,
@@ -80,13 +92,15 @@ impl LiveResult<'_> {
         };
         let mut result = self
             .builder
-            .build(workload, drawn, |setup| match *self.headcount {
-                _ if any(|frame| frame.is_hidden) => RunResult::hidden(setup),
-                Headcount::Fixed(horses) => {
-                    let horses = horses.min(stats.memory_cap.unwrap_or(horses));
-                    RunResult::fixed(setup, horses, &frames)
+            .build(workload, drawn, self.cpus.mean(), |setup| {
+                match *self.headcount {
+                    _ if any(|frame| frame.is_hidden) => RunResult::hidden(setup),
+                    Headcount::Fixed(horses) => {
+                        let horses = horses.min(stats.memory_cap.unwrap_or(horses));
+                        RunResult::fixed(setup, horses, &frames)
+                    }
+                    _ => RunResult::live(setup, &frames, stats.limit, stats.shortfall),
                 }
-                _ => RunResult::live(setup, &frames, stats.limit, stats.shortfall),
             });
         result.limited_by = stats.limit;
         if any(|frame| frame.drawn.dropped > 0) {

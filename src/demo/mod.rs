@@ -7,9 +7,11 @@ mod live_result;
 mod model_edit;
 mod model_panel;
 mod notice;
+mod pause;
+mod recent_cpus;
 mod recent_frames;
-mod record;
 mod saved_settings;
+mod scores;
 mod wide_view;
 
 pub use self::app::{DemoOptions, build_app};

@@ -9,6 +9,7 @@ use horsepower_records::DataDir;
 use horsepower_settings::Tuning;
 
 use super::notice::notify;
+use super::scores::LiveMeasurement;
 use crate::run::RunEnd;
 use crate::terminal::{describe, say};
 
@@ -76,7 +77,11 @@ pub fn add_to(app: &mut App, saved: Tuning) {
         changed_at: None,
         file: Arc::clone(&file),
     })
-    .add_systems(Last, save_changes);
+    // The thread counts of a sweep are not the user's choice.
+    .add_systems(
+        Last,
+        save_changes.run_if(not(resource_exists::<LiveMeasurement>)),
+    );
     let mut end = app.world_mut().resource_mut::<RunEnd>();
     end.at_exit(move || file.save().unwrap_or_else(say));
 }

@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_horsepower::{CountLimits, CrowdStats, CrowdSystems, CrowdTuning};
 use horsepower_settings::Tuning;
 
+use super::pause::Paused;
 use crate::scene::camera::{CameraMode, Director, MoveCamera};
 
 pub fn plugin(app: &mut App) {
@@ -50,11 +51,12 @@ fn limit_count(
     mode: Res<CameraMode>,
     director: Res<Director>,
     stats: Res<CrowdStats>,
+    paused: Option<Res<Paused>>,
 ) {
     let is_cinematic = *mode == CameraMode::Cinematic;
     let is_free = *mode == CameraMode::Game || (is_cinematic && director.is_wide());
     // The user may stay in a view that is too slow, so there the count can still fall.
-    limits.is_paused = is_cinematic && !is_free && !director.is_hurrying();
+    limits.is_paused = paused.is_some() || (is_cinematic && !is_free && !director.is_hurrying());
     limits.ceiling =
         (!is_free && !limits.is_paused).then(|| limits.ceiling.unwrap_or(stats.frame.count));
 }

@@ -183,7 +183,12 @@ mod tests {
         add_crowd(app.add_plugins(MinimalPlugins), &config).unwrap();
         app.add_systems(Update, |mut end: ResMut<RunEnd>, builder: ResultBuilder| {
             let fixed = |setup| RunResult::fixed(setup, 7, &[]);
-            let result = builder.build(Workload::Live(1), Default::default(), fixed);
+            let result = builder.build(
+                Workload::Live(1),
+                Default::default(),
+                Default::default(),
+                fixed,
+            );
             end.set_result_so_far(result, Vec::new());
         });
 

@@ -5,10 +5,12 @@ use std::time::Duration;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_horsepower::{CrowdPool, CrowdSettings, CrowdStats, CrowdTuning, Drawn, Overrides};
+use horsepower_budget::CpuReading;
 use horsepower_records::{
-    Adapter, FrameSample, Machine, Rendered, RunResult, Settings, Setup, Workload,
+    Adapter, Conditions, FrameSample, Machine, Rendered, RunResult, Settings, Setup, Workload,
 };
 use horsepower_settings::Tuning;
+use horsepower_topology::CpuSet;
 
 use crate::config::{HerdModel, SimulatedGpu};
 
@@ -17,6 +19,9 @@ use crate::config::{HerdModel, SimulatedGpu};
 pub struct RunMetadata {
     pub seed: u64,
     pub label: Option<String>,
+    /// The CPUs that the run's jobs may use.
+    pub cpus: CpuSet,
+    pub conditions: Conditions,
 }
 
 /// It exists in a run that draws.
@@ -87,6 +92,7 @@ impl ResultBuilder<'_> {
         &self,
         workload: Workload,
         drawn: DrawnSum,
+        cpus: CpuReading,
         measure: impl FnOnce(Setup) -> RunResult,
     ) -> RunResult {
         let mut result = measure(Setup {
@@ -101,6 +107,9 @@ impl ResultBuilder<'_> {
             adapter: self.render.as_ref().map(|render| render.adapter.clone()),
         });
         result.label.clone_from(&self.metadata.label);
+        result.set_interference(cpus.interference);
+        let conditions = result.conditions.insert(self.metadata.conditions.clone());
+        conditions.clock_mhz = cpus.clock_mhz.map(|mhz| mhz.round() as u32);
         if let Some(render) = &self.render {
             result.rendered = Some(Rendered {
                 horses_drawn: drawn.mean(drawn.animals),

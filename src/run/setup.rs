@@ -1,10 +1,11 @@
 //! Adds the crowd's plugin to an app, as a [`RunConfig`] describes it.
 
 use anyhow::{Result, anyhow};
-use bevy::prelude::{App, First, IntoScheduleConfigs, Last, Res, ResMut, World};
+use bevy::prelude::{App, First, IntoScheduleConfigs, Last, Res, ResMut, World, run_once};
 use bevy_horsepower::{
     CrowdPlugin, CrowdPool, CrowdSettings, CrowdStats, CrowdSystems, CrowdTuning, Pool,
 };
+use horsepower_topology::{Urgency, place_current_thread};
 
 use super::end::{self, RunEnd};
 use super::result::{RunMetadata, SimulatedFrame};
@@ -25,10 +26,17 @@ pub fn add_crowd(app: &mut App, config: &RunConfig) -> Result<()> {
         .insert_resource(RunMetadata {
             seed: config.seed,
             label: config.label.clone(),
+            conditions: horsepower_conditions::detect(&config.cpus()),
+            cpus: config.cpus(),
         })
         .init_resource::<SimulatedFrame>()
         .add_plugins(CrowdPlugin)
         .add_systems(First, place_main_thread);
+    if let Some(cpus) = config.main_thread_cpus.clone() {
+        // The pool places the thread once. If the OS refuses this, the thread stays there.
+        let narrow = move |_: &mut World| _ = place_current_thread(&cpus, Urgency::Frame);
+        app.add_systems(First, narrow.run_if(run_once).after(place_main_thread));
+    }
     end::add_to(app, config.captures_trace);
     if let Some(horses) = config.required_horses {
         let check = move |end: ResMut<RunEnd>, stats: Res<CrowdStats>| {

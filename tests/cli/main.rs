@@ -11,6 +11,7 @@ mod outputs;
 mod released;
 mod repository;
 mod sandbox;
+mod score_options;
 mod simulated;
 #[cfg(target_os = "linux")]
 mod window;

@@ -96,7 +96,7 @@ pub use crate::core::{
     SyncFromTransform, SyncToTransform, Terrain, Tint,
 };
 #[cfg(feature = "egui")]
-pub use crate::overlay::{CrowdOverlay, CrowdOverlayPlugin, OverlayAction};
+pub use crate::overlay::{CrowdOverlay, CrowdOverlayPlugin, OverlayAction, TraceFolder};
 pub use crate::plugin::CrowdPlugin;
 pub use crate::population::HerdSnapshot;
 pub use crate::queries::{AnimalHit, Animals};

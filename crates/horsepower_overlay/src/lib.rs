@@ -64,3 +64,4 @@ pub use overlay::Overlay;
 pub use panel::{Panel, View};
 pub use readings::{Hop, Readings, ThreadTotals};
 pub use summary::THREAD_SLIDER;
+pub use theme::style;

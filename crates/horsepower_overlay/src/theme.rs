@@ -60,7 +60,8 @@ pub(crate) fn callout_frame() -> Frame {
         .inner_margin(vec2(PADDING, 7.0))
 }
 
-pub(crate) fn style() -> Arc<Style> {
+/// The overlay's look, for a host's own windows.
+pub fn style() -> Arc<Style> {
     static STYLE: LazyLock<Arc<Style>> = LazyLock::new(|| Arc::new(build_style()));
     Arc::clone(&STYLE)
 }

@@ -9,6 +9,7 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
 pub use self::panels::{CrowdOverlay, OverlayAction};
+pub use self::trace::TraceFolder;
 use crate::core::{CrowdProfiler, CrowdTuning};
 
 /// Shows the crowd's count, each thread's time and live tuning. Add it after
@@ -24,6 +25,8 @@ impl Plugin for CrowdOverlayPlugin {
         app.init_resource::<CrowdOverlay>()
             .init_resource::<CrowdProfiler>()
             .init_resource::<readings::OverlayReadings>()
+            .init_resource::<TraceFolder>()
+            .register_type::<TraceFolder>()
             .register_type::<CrowdOverlay>()
             .add_message::<OverlayAction>()
             .add_systems(PostStartup, |world: &mut World| {

@@ -7,6 +7,7 @@ use horsepower_profile::CountingAllocator;
 
 use crate::budget::CrowdStats;
 use crate::core::{CrowdPool, CrowdSettings, CrowdTuning, HopLog};
+use crate::population::MemoryCap;
 
 #[derive(Resource, Deref)]
 pub(super) struct OverlayReadings(Readings);
@@ -26,6 +27,7 @@ pub(super) fn update_readings(
     tuning: Res<CrowdTuning>,
     pool: Res<CrowdPool>,
     hops: Res<HopLog>,
+    memory: Res<MemoryCap>,
 ) {
     let readings = &mut resource.0;
     readings.frame = stats.frame;
@@ -36,7 +38,7 @@ pub(super) fn update_readings(
     readings.triangles = stats.drawn.triangles;
     readings.draw_calls = stats.drawn.draw_calls;
     readings.upload_bytes = stats.drawn.upload_bytes;
-    readings.bytes_per_horse = stats.bytes as u64 / u64::from(stats.animals.max(1));
+    readings.bytes_per_horse = memory.bytes_per_animal();
     readings.allocations_so_far = CountingAllocator::total();
     readings.kernel = settings.kernel.name();
     readings.quality = tuning.quality_in_force;

@@ -28,6 +28,13 @@ impl MemoryCap {
         self.animals = more.map(|more| more.saturating_add(existing));
     }
 
+    /// What one more animal takes. Dividing the bytes in use by the count would also share out
+    /// the fixed costs, and what a larger herd left allocated.
+    #[cfg(feature = "egui")]
+    pub fn bytes_per_animal(&self) -> u64 {
+        ANIMAL_BYTES + self.render_bytes
+    }
+
     fn room_in(&self, physical: Option<u64>, address_space: Option<u64>) -> Option<u32> {
         let room = |bytes: Option<u64>, animal_bytes| {
             let usable = bytes.map(|bytes| bytes - RESERVED_BYTES.min(bytes / 2))?;

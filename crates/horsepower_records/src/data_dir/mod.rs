@@ -11,7 +11,7 @@ use std::{
     time::Duration,
 };
 
-use directories::ProjectDirs;
+use directories::{ProjectDirs, UserDirs};
 use serde::{
     Deserialize, Serialize,
     de::{DeserializeOwned, IgnoredAny},
@@ -42,6 +42,7 @@ const DAMAGED_SETTINGS: &str = "settings.damaged.json";
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataDir {
     folder: PathBuf,
+    user_folder: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,22 +56,37 @@ impl DataDir {
     pub fn locate() -> Result<Self, Error> {
         match env::var_os("HORSEPOWER_HOME").filter(|folder| !folder.is_empty()) {
             Some(folder) => Ok(Self::at(folder)),
-            None => ProjectDirs::from("", "", "horsepower")
-                .map(|folders| Self::at(folders.data_local_dir()))
-                .ok_or(Error::NoHome),
+            None => Self::of_this_user().ok_or(Error::NoHome),
         }
+    }
+
+    fn of_this_user() -> Option<Self> {
+        let (project, user) = (ProjectDirs::from("", "", "horsepower")?, UserDirs::new()?);
+        let documents = user.document_dir().unwrap_or(user.home_dir());
+        Some(Self {
+            folder: project.data_local_dir().into(),
+            user_folder: documents.join("Horsepower"),
+        })
     }
 
     /// Uses `folder`, which does not have to exist yet.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
         Self {
-            folder: folder.into(),
+            user_folder: folder.join("saved"),
+            folder,
         }
     }
 
     /// The folder's path.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Where to save what the user will open, such as cards: `Horsepower` in their documents or, if
+    /// the data folder was chosen, `saved` in that. It may not exist yet.
+    pub fn user_folder(&self) -> &Path {
+        &self.user_folder
     }
 
     /// Every file that it keeps. All but the ghosts are listed even before they exist.

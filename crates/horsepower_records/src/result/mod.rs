@@ -286,6 +286,11 @@ impl RunResult {
         self.score().filter(|_| self.limited_by == Limit::Cpu)
     }
 
+    /// The [`date`](Self::date) in this machine's time zone, to the minute.
+    pub fn local_date(&self) -> Option<String> {
+        self.date.map(crate::text::local_time)
+    }
+
     /// Whether the count and frame time say how fast the machine is.
     pub(crate) fn is_measurement(&self) -> bool {
         self.outcome.is_measurement() && !matches!(self.setup.workload, Workload::Game(_))

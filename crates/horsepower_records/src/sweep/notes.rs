@@ -10,7 +10,7 @@ const OVER_100_PERCENT: f64 = 1.005;
 impl Sweep {
     /// A sentence or two on each kind of point that needs it: those that are not `ok`, those that
     /// the CPU did not limit, and those whose efficiency is above 100%.
-    pub(super) fn notes(&self) -> Vec<String> {
+    pub fn notes(&self) -> Vec<String> {
         let points = self.points();
         let remarks: [fn(&Point) -> Option<String>; _] = [caveat, other_limit, superlinear];
         let mut notes: Vec<(String, Vec<String>)> = Vec::new();
