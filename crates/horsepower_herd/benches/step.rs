@@ -117,15 +117,16 @@ fn main() -> ExitCode {
     for _ in 0..ROUNDS {
         cases.iter_mut().for_each(Case::round);
     }
-    let mut million = Case::new("calm", fan, 1_000_000);
-    million.round();
+    // Nothing of this one fits in a cache.
+    let mut huge = Case::new("calm", fan, 4_000_000);
+    huge.round();
 
     println!(
         "{:<28}{:>9}{:>9}{:>9}{:>7}",
         "for each horse", "count", "step ns", "grid ns", "bytes"
     );
     let [small, large, _, calm, running, crushed] = cases.each_mut().map(Case::report);
-    million.report();
+    huge.report();
     let ratios = [
         ("stampede against calm", running / calm, 1.5),
         ("crush against calm", crushed / calm, 1.5),

@@ -38,6 +38,7 @@ mod land;
 mod math;
 mod meander;
 mod neighbour;
+mod neighbour_sums;
 mod obstacle_cache;
 mod pasture;
 mod perception;

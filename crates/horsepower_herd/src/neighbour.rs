@@ -2,7 +2,7 @@
 //! reads few cache lines.
 
 use bytemuck::{Pod, Zeroable};
-use fearless_simd::{f32x8, i32x8, prelude::*, u32x8};
+use fearless_simd::prelude::*;
 use glam::Vec2;
 
 use crate::{
@@ -107,39 +107,44 @@ fn unpack_axis(bits: u32) -> Vec2 {
     Vec2::new((bits as i8).into(), ((bits >> 8) as i8).into()) * (1.0 / STEPS_PER_AXIS)
 }
 
-/// Eight unpacked neighbours, one in each SIMD lane.
+/// Unpacked neighbours, one in each SIMD lane.
 pub(crate) struct NeighbourLanes<S: Simd> {
-    pub(crate) position: [f32x8<S>; 2],
-    pub(crate) heading: [f32x8<S>; 2],
-    pub(crate) speed_mps: f32x8<S>,
-    pub(crate) fear: f32x8<S>,
-    pub(crate) length_m: f32x8<S>,
+    pub(crate) position: [S::f32s; 2],
+    pub(crate) heading: [S::f32s; 2],
+    pub(crate) speed_mps: S::f32s,
+    pub(crate) fear: S::f32s,
+    pub(crate) length_m: S::f32s,
 }
 
 impl<S: Simd> NeighbourLanes<S> {
+    /// Takes as many of `entries` as there are lanes.
     #[inline(always)]
-    pub(crate) fn unpack(simd: S, window: &[Neighbour; 8], longest_m: f32) -> Self {
-        let [a, b, c, d]: &[[i32; 8]; 4] = bytemuck::cast_ref(window);
-        let (even_ab, odd_ab) = i32x8::from_slice(simd, a).deinterleave(i32x8::from_slice(simd, b));
-        let (even_cd, odd_cd) = i32x8::from_slice(simd, c).deinterleave(i32x8::from_slice(simd, d));
+    pub(crate) fn unpack(simd: S, entries: &[Neighbour], longest_m: f32) -> Self {
+        let mut registers = [S::i32s::splat(simd, 0); 4];
+        let words = bytemuck::cast_slice(entries).chunks_exact(S::i32s::LEN);
+        for (register, words) in registers.iter_mut().zip(words) {
+            *register = S::i32s::from_slice(simd, words);
+        }
+        let [a, b, c, d] = registers;
+        let ((even_ab, odd_ab), (even_cd, odd_cd)) = (a.deinterleave(b), c.deinterleave(d));
         let ((x, axes), (y, packed)) = (even_ab.deinterleave(even_cd), odd_ab.deinterleave(odd_cd));
-        let length: u32x8<S> = packed.cast_unsigned() >> 24;
+        let length: S::u32s = packed.cast_unsigned() >> 24;
         Self {
             position: [x.bitcast(), y.bitcast()],
             heading: [
-                scale(axes << 24 >> 24, 1.0 / STEPS_PER_AXIS),
-                scale(axes << 16 >> 24, 1.0 / STEPS_PER_AXIS),
+                scale::<S>(axes << 24 >> 24, 1.0 / STEPS_PER_AXIS),
+                scale::<S>(axes << 16 >> 24, 1.0 / STEPS_PER_AXIS),
             ],
-            speed_mps: scale(packed & 0xfffe, 0.5 / STEPS_PER_MPS),
-            fear: scale((packed >> 16) & 0xff, 1.0 / STEPS_PER_FEAR),
-            length_m: scale(length.cast_signed(), longest_m * (1.0 / STEPS_PER_LENGTH)),
+            speed_mps: scale::<S>(packed & 0xfffe, 0.5 / STEPS_PER_MPS),
+            fear: scale::<S>((packed >> 16) & 0xff, 1.0 / STEPS_PER_FEAR),
+            length_m: scale::<S>(length.cast_signed(), longest_m * (1.0 / STEPS_PER_LENGTH)),
         }
     }
 }
 
 #[inline(always)]
-fn scale<S: Simd>(steps: i32x8<S>, step: f32) -> f32x8<S> {
-    steps.to_float::<f32x8<S>>() * step
+fn scale<S: Simd>(steps: S::i32s, step: f32) -> S::f32s {
+    steps.to_float::<S::f32s>() * step
 }
 
 /// The animals that a follower tracks.

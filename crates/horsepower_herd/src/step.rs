@@ -16,11 +16,11 @@ use crate::{
     breed::breed_of,
     environment::Environment,
     fear::{self, Dangers},
-    grid::{self, Grid},
+    grid::Grid,
     math::at_most,
     neighbour::FollowTargets,
     obstacle_cache::ObstacleCache,
-    perception::Perception,
+    perception::{Observer, Perception},
     routine::Routine,
     steering,
 };
@@ -85,19 +85,15 @@ impl Step<'_> {
 
     /// Moves one animal whose wanted velocity comes from the caller.
     pub(crate) fn steer(&self, agent: &mut Agent, motion: &mut Motion, wanted_mps: Vec2) {
-        let mut perception = [Perception::ALONE];
         self.refresh_obstacles(agent, motion);
-        self.perceive(
-            &[*agent],
-            &[*motion],
-            &[PendingUpdate::default()],
-            &mut perception,
-        );
+        let observer = self.observer(agent, motion);
+        let perception =
+            dispatch!(self.simd, simd => Perception::of_one(simd, &observer, self.grid.longest_m));
         steering::steer(
             agent,
             motion,
             breed_of(self.breeds, agent),
-            &perception[0],
+            &perception,
             wanted_mps,
             self.dt_s,
         );
@@ -153,38 +149,34 @@ impl Step<'_> {
         agent.obstacles = ObstacleCache::new(&self.environment, motion.position);
     }
 
-    fn perceive<const N: usize>(
+    #[inline(always)]
+    fn observer<'a>(&'a self, agent: &Agent, motion: &'a Motion) -> Observer<'a> {
+        let length_m = breed_of(self.breeds, agent).length_m() * motion.size;
+        let windows = self.grid.windows(Perception::focus(motion, length_m));
+        Observer {
+            motion,
+            length_m,
+            windows,
+        }
+    }
+
+    fn perceive(
         &self,
         agents: &[Agent],
         motions: &[Motion],
         updates: &[PendingUpdate],
-        perception: &mut [Perception; N],
+        perception: &mut [Perception],
     ) {
-        let length_m =
-            |row: usize| breed_of(self.breeds, &agents[row]).length_m() * motions[row].size;
-        let mut neighbourhoods = [[&grid::EMPTY; 3]; N];
-        for (&PendingUpdate { row, .. }, windows) in updates.iter().zip(&mut neighbourhoods) {
-            *windows = self
-                .grid
-                .windows(Perception::focus(&motions[row], length_m(row)));
+        let mut observers = [self.observer(&agents[0], &motions[0]); BLOCK];
+        let observers = &mut observers[..updates.len()];
+        for (&PendingUpdate { row, .. }, observer) in updates.iter().zip(&mut *observers) {
+            *observer = self.observer(&agents[row], &motions[row]);
         }
         // Touching them all first lets their cache misses overlap.
-        for window in neighbourhoods[..updates.len()].as_flattened() {
+        for window in observers.iter().flat_map(|observer| observer.windows) {
             black_box(window[0].position.x + window[4].position.x + window[7].position.x);
         }
-        dispatch!(self.simd, simd => {
-            let inputs = updates.iter().zip(&neighbourhoods);
-            for ((&PendingUpdate { row, .. }, windows), perception) in inputs.zip(perception) {
-                *perception = Perception::measure(
-                    simd,
-                    &motions[row],
-                    length_m(row),
-                    windows,
-                    self.grid.longest_m,
-                    fear::CONTAGION_RADIUS,
-                );
-            }
-        });
+        dispatch!(self.simd, simd => Perception::of_each(simd, observers, self.grid.longest_m, perception));
     }
 
     /// The velocity that an animal wants. Fear comes before routine.

@@ -23,6 +23,10 @@ impl Executor for PoolExecutor<'_> {
     fn for_each(&self, count: usize, job: &(dyn Fn(Range<usize>) + Sync)) {
         self.0.for_each(&GRID, count, job);
     }
+
+    fn threads(&self) -> usize {
+        self.0.threads()
+    }
 }
 
 /// An animal on the ground that no band leads, and its length.

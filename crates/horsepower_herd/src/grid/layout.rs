@@ -13,7 +13,9 @@ const CELLS_PER_ANIMAL: usize = 2;
 /// Blocks and buckets are large enough to be worth a job, and few enough that each block can count
 /// every bucket.
 const MIN_BLOCK_LEN: usize = 1024;
+/// There are at most this many blocks or, if that is more, this many for each thread.
 const MAX_BLOCKS: usize = 256;
+const BLOCKS_PER_THREAD: usize = 8;
 const MIN_BUCKET_CELLS: usize = 1024;
 pub(super) const MAX_BUCKETS: usize = 1024;
 
@@ -21,7 +23,6 @@ pub(super) const MAX_BUCKETS: usize = 1024;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Layout {
     pub(super) count: usize,
-    pub(super) block_len: usize,
     pub(super) cells: usize,
     pub(super) bucket_shift: u32,
     pub(super) cells_per_row: u32,
@@ -35,7 +36,6 @@ impl Layout {
             .next_power_of_two();
         Self {
             count,
-            block_len: count.div_ceil(MAX_BLOCKS).max(MIN_BLOCK_LEN),
             cells,
             bucket_shift: (cells / MAX_BUCKETS).max(MIN_BUCKET_CELLS).ilog2(),
             cells_per_row: (cells * COLUMNS_PER_ROW_HEIGHT as usize).isqrt() as u32 | 1,
@@ -43,17 +43,13 @@ impl Layout {
         }
     }
 
-    pub(super) fn blocks(&self) -> usize {
-        self.count.div_ceil(self.block_len)
-    }
-
-    /// An upper bound on `blocks` for this count and every smaller one.
-    pub(super) fn max_blocks(&self) -> usize {
-        self.count.div_ceil(MIN_BLOCK_LEN).min(MAX_BLOCKS)
-    }
-
-    pub(super) fn block(&self, index: usize) -> Range<usize> {
-        index * self.block_len..self.count.min((index + 1) * self.block_len)
+    pub(super) fn blocks(&self, threads: usize) -> Blocks {
+        let most = (BLOCKS_PER_THREAD * threads).max(MAX_BLOCKS);
+        Blocks {
+            ids: self.count,
+            len: self.count.div_ceil(most).max(MIN_BLOCK_LEN),
+            max_count: self.count.div_ceil(MIN_BLOCK_LEN).min(most),
+        }
     }
 
     pub(super) fn buckets(&self) -> usize {
@@ -76,5 +72,39 @@ impl Layout {
 
     pub(super) fn wrap(&self, cell: u32) -> usize {
         cell as usize & (self.cells - 1)
+    }
+}
+
+/// The ranges of ids that are the items of a batch.
+#[derive(Clone, Copy)]
+pub(super) struct Blocks {
+    ids: usize,
+    len: usize,
+    /// An upper bound on `count`, for this many ids and for fewer.
+    pub(super) max_count: usize,
+}
+
+impl Blocks {
+    pub(super) fn count(self) -> usize {
+        self.ids.div_ceil(self.len)
+    }
+
+    pub(super) fn get(self, index: usize) -> Range<usize> {
+        index * self.len..self.ids.min((index + 1) * self.len)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_large_herd_has_several_blocks_for_each_thread() {
+        let blocks = |ids, threads| Layout::new(ids, 1.0).blocks(threads).count();
+        assert_eq!(
+            [2, 32, 64, 192].map(|threads| blocks(3_072_000, threads)),
+            [256, 256, 512, 1536]
+        );
+        assert_eq!(blocks(2048, 192), 2);
     }
 }

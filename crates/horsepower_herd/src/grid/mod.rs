@@ -28,7 +28,7 @@ use bytemuck::Pod;
 use glam::Vec2;
 
 use self::{
-    layout::{Layout, MAX_BUCKETS},
+    layout::{Blocks, Layout, MAX_BUCKETS},
     parallel::{as_atomic, for_each_item, replace},
 };
 use crate::{Executor, neighbour::Neighbour};
@@ -37,7 +37,7 @@ use crate::{Executor, neighbour::Neighbour};
 const ROW_HEIGHT: f32 = 1.6;
 
 /// How many neighbour candidates an animal checks in each of three rows.
-const WINDOW: usize = 8;
+pub(crate) const WINDOW: usize = 8;
 /// Each end of the sorted table is padded with copies from the other, so that a window never wraps.
 const PADDING: usize = WINDOW / 2;
 /// One cache line of counts.
@@ -46,7 +46,7 @@ const BUCKETS_PER_ITEM: usize = 16;
 const WORDS: usize = size_of::<Neighbour>() / 4;
 
 pub(crate) type Window = [Neighbour; WINDOW];
-pub(crate) static EMPTY: Window = [Neighbour::ABSENT; WINDOW];
+static EMPTY: Window = [Neighbour::ABSENT; WINDOW];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Grid {
@@ -162,38 +162,32 @@ impl Grid {
         if self.layout.count == 0 {
             return;
         }
-        self.count(executor);
-        let bucket_starts = self.offset(executor);
-        self.scatter(executor, &bucket_starts);
+        let blocks = self.layout.blocks(executor.threads());
+        let counts = blocks.max_count * self.layout.buckets();
+        grow(&mut self.block_counts, counts, counts / 4);
+        self.count(executor, blocks);
+        let bucket_starts = self.offset(executor, blocks);
+        self.scatter(executor, blocks, &bucket_starts);
         self.sort_buckets(executor, &bucket_starts);
         self.pad();
     }
 
     fn reserve(&mut self) {
-        /// Discards the old contents, so nothing is copied and the jobs are first to touch new
-        /// pages.
-        fn grow<T: Pod>(buffer: &mut Vec<T>, len: usize, spare: usize) {
-            if buffer.len() < len {
-                *buffer = vec![T::zeroed(); len + spare];
-            }
-        }
         let Layout { count, cells, .. } = self.layout;
         let spare = count / 4;
         grow(&mut self.neighbours, count, spare);
         grow(&mut self.cell_by_id, count, spare);
         grow(&mut self.bucketed, count, spare);
         grow(&mut self.cell_ends, cells, 0);
-        let counts = self.layout.max_blocks() * self.layout.buckets();
-        grow(&mut self.block_counts, counts, counts / 4);
         grow(&mut self.sorted, count + 2 * PADDING, spare);
     }
 
-    fn count(&mut self, executor: &dyn Executor) {
+    fn count(&mut self, executor: &dyn Executor, blocks: Blocks) {
         let layout = self.layout;
         let block_counts = as_atomic(&mut self.block_counts);
-        for_each_item(executor, layout.blocks(), |block| {
+        for_each_item(executor, blocks.count(), |block| {
             let mut counts = [0; MAX_BUCKETS];
-            for &cell in &self.cell_by_id[layout.block(block)] {
+            for &cell in &self.cell_by_id[blocks.get(block)] {
                 counts[layout.wrap(cell) >> layout.bucket_shift] += 1;
             }
             let row = &block_counts[block * layout.buckets()..][..layout.buckets()];
@@ -204,12 +198,12 @@ impl Grid {
     }
 
     /// Returns where each bucket starts, and where the last ends.
-    fn offset(&mut self, executor: &dyn Executor) -> [u32; MAX_BUCKETS + 1] {
+    fn offset(&mut self, executor: &dyn Executor, blocks: Blocks) -> [u32; MAX_BUCKETS + 1] {
         let layout = self.layout;
         let buckets = layout.buckets();
         let mut starts = [0_u32; MAX_BUCKETS + 1];
         let totals = as_atomic(&mut starts[1..]);
-        let block_counts = as_atomic(&mut self.block_counts[..layout.blocks() * buckets]);
+        let block_counts = as_atomic(&mut self.block_counts[..blocks.count() * buckets]);
         for_each_item(executor, buckets.div_ceil(BUCKETS_PER_ITEM), |item| {
             let own = item * BUCKETS_PER_ITEM..buckets.min((item + 1) * BUCKETS_PER_ITEM);
             let mut sums = [0; BUCKETS_PER_ITEM];
@@ -229,16 +223,16 @@ impl Grid {
         starts
     }
 
-    fn scatter(&mut self, executor: &dyn Executor, bucket_starts: &[u32]) {
+    fn scatter(&mut self, executor: &dyn Executor, blocks: Blocks, bucket_starts: &[u32]) {
         let layout = self.layout;
         let bucketed = as_atomic(&mut self.bucketed).as_chunks::<2>().0;
-        for_each_item(executor, layout.blocks(), |block| {
+        for_each_item(executor, blocks.count(), |block| {
             let offsets = &self.block_counts[block * layout.buckets()..][..layout.buckets()];
             let mut cursors = [0; MAX_BUCKETS];
             for ((cursor, start), offset) in cursors.iter_mut().zip(bucket_starts).zip(offsets) {
                 *cursor = start + offset;
             }
-            for id in layout.block(block) {
+            for id in blocks.get(block) {
                 let cell = layout.wrap(self.cell_by_id[id]);
                 let cursor = &mut cursors[cell >> layout.bucket_shift];
                 let [id_entry, cell_entry] = &bucketed[*cursor as usize];
@@ -291,6 +285,13 @@ impl Grid {
     }
 }
 
+/// Discards the old contents, so nothing is copied and the jobs are first to touch new pages.
+fn grow<T: Pod>(buffer: &mut Vec<T>, len: usize, spare: usize) {
+    if buffer.len() < len {
+        *buffer = vec![T::zeroed(); len + spare];
+    }
+}
+
 /// Stores each animal's entry at its id, from any thread.
 pub(crate) struct GridWriter<'a> {
     layout: Layout,
@@ -305,9 +306,8 @@ impl GridWriter<'_> {
         executor: &dyn Executor,
         job: impl Fn(Range<usize>) + Sync,
     ) {
-        for_each_item(executor, self.layout.blocks(), |block| {
-            job(self.layout.block(block))
-        });
+        let blocks = self.layout.blocks(executor.threads());
+        for_each_item(executor, blocks.count(), |block| job(blocks.get(block)));
     }
 
     /// An id that is not below the count is ignored.
