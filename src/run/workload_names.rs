@@ -5,7 +5,7 @@
 
 use horsepower_records::Workload;
 
-pub const CPU: Workload = Workload::Cpu(1);
+pub const CPU: Workload = Workload::Cpu(2);
 pub const SCENE: Workload = Workload::Scene(2);
 pub const LIVE: Workload = Workload::Live(2);
 /// In the game most of the herd is out of view, so its count is not the demo's.

@@ -16,7 +16,7 @@ fn a_result_has_the_promised_fields() {
     let result = Sandbox::new().json(&format!("{SMALL} --threads 2"));
     for (pointer, value) in [
         ("/format", json!(1)),
-        ("/workload", json!("cpu-1")),
+        ("/workload", json!("cpu-2")),
         ("/horses", json!(300)),
         ("/threads", json!(2)),
         ("/limited_by", json!("cpu")),
@@ -202,7 +202,7 @@ fn with_no_display_the_demo_says_so_and_runs_the_benchmark() {
         said.contains("DISPLAY") || said.contains("adapter"),
         "{said}"
     );
-    assert_eq!(crate::sandbox::json_of(output)["workload"], "cpu-1");
+    assert_eq!(crate::sandbox::json_of(output)["workload"], "cpu-2");
 }
 
 #[test]

@@ -8,7 +8,9 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use fearless_simd::prelude::*;
-use horsepower_anim::{Animator, BakedModel, Kernel, Model, Overrides, Playback, Role, Scratch};
+use horsepower_anim::{
+    Animator, BakedModel, Kernel, Model, Overrides, Playback, Role, Scratch, Vertex,
+};
 use rand::rngs::SmallRng;
 use rand::{RngExt, SeedableRng};
 
@@ -120,12 +122,14 @@ fn main() -> Result<(), Box<dyn Error>> {
     // Blending takes 12 for each influence after the first, and a position and a normal 9 each.
     let multiply_adds = (vertices * ANIMALS) as f32 * (18.0 + 12.0 * (influences - 1.0));
 
+    let operations = packed_operations(bench.baked.lods()[0].vertices());
+
     let kernels: Vec<_> = Kernel::available().collect();
     let best = Kernel::best();
     let mut memory = Scratch::default();
     let memory = memory.words(MAIN_MEMORY_WORDS.max(bench.baked.lods()[0].block_words(best)));
     let mut times = vec![[const { Vec::new() }; COLUMNS.len()]; kernels.len()];
-    let mut limits = [const { Vec::new() }; 4];
+    let mut limits = [const { Vec::new() }; 5];
     for _ in 0..ROUNDS {
         for (&kernel, times) in kernels.iter().zip(&mut times) {
             for ((work, _), times) in COLUMNS.into_iter().zip(times) {
@@ -135,11 +139,13 @@ fn main() -> Result<(), Box<dyn Error>> {
             }
         }
         let arithmetic = time_multiply_adds(multiply_adds as usize);
+        let fixed_arithmetic = time_16_bit_operations(operations * ANIMALS);
         let stores = bench.time_stores(best);
         let [far_skin, far_stores] = bench.time_main_memory(best, memory);
-        for (times, time) in limits
-            .iter_mut()
-            .zip([arithmetic, stores, far_skin, far_stores])
+        for (times, time) in
+            limits
+                .iter_mut()
+                .zip([arithmetic, fixed_arithmetic, stores, far_skin, far_stores])
         {
             times.push(time);
         }
@@ -166,7 +172,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     }
 
     let [_, packed, float, ..] = medians[0];
-    let [arithmetic, stores, far_skin, far_stores] = limits.map(median_ns);
+    let [arithmetic, fixed_arithmetic, stores, far_skin, far_stores] = limits.map(median_ns);
     println!("\nNanoseconds a vertex with {best}, and the share of each limit that is reached");
     for (title, actual, limit) in [
         (
@@ -175,9 +181,9 @@ fn main() -> Result<(), Box<dyn Error>> {
             arithmetic,
         ),
         (
-            "packed (16-bit) skinning, against the same",
+            "packed skinning, against its arithmetic alone",
             packed,
-            arithmetic,
+            fixed_arithmetic,
         ),
         ("packed skinning, against its stores alone", packed, stores),
         ("the same, into main memory", far_skin, far_stores),
@@ -222,6 +228,33 @@ fn time_multiply_adds(count: usize) -> Duration {
         for _ in 0..count / (chains.len() * S::f32s::LEN) {
             for chain in &mut chains {
                 *chain = chain.mul_add(factor, factor);
+            }
+        }
+        black_box(chains);
+    }
+    timed(|| fearless_simd::dispatch!(fearless_simd::Level::new(), simd => run(simd, count)))
+}
+
+/// The operations on pairs of 16-bit numbers that skin one animal: 17 for a vertex, and 16 for each
+/// influence after the first. Two vertices with the same weights share the latter.
+fn packed_operations(vertices: &[Vertex]) -> usize {
+    let alike = vertices.chunk_by(|a, b| (a.joints, a.weights) == (b.joints, b.weights));
+    let extra_influences = |alike: &[Vertex]| {
+        let influences = alike[0].weights.iter().filter(|&&weight| weight > 0.0);
+        alike.len().div_ceil(2) * (influences.count() - 1)
+    };
+    17 * vertices.len() + 16 * alike.map(extra_influences).sum::<usize>()
+}
+
+/// Half are multiplications, and half additions.
+fn time_16_bit_operations(count: usize) -> Duration {
+    #[inline(always)]
+    fn run<S: Simd>(simd: S, count: usize) {
+        let mut chains = black_box([S::i16s::splat(simd, 1); 12]);
+        let factor = black_box(S::i16s::splat(simd, 3));
+        for _ in 0..count / (2 * chains.len() * S::u32s::LEN) {
+            for chain in &mut chains {
+                *chain = *chain * *chain + factor;
             }
         }
         black_box(chains);

@@ -140,11 +140,13 @@ pub(crate) fn align_sign(quaternion: Vec4, other: Vec4) -> Vec4 {
     }
 }
 
-/// `glam`'s `slerp` approximates its sines, which would show up as resampling error.
+/// `glam`'s `slerp` approximates its sines, which would show up as resampling error. The
+/// standard library's differ between systems.
 fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
     let to = align_sign(to, from);
-    let angle = 2.0 * (from.distance(to) / 2.0).asin();
-    (from * (angle * (1.0 - fraction)).sin() + to * (angle * fraction).sin()).normalize_or(from)
+    let angle = 2.0 * libm::asinf(from.distance(to) / 2.0);
+    (from * libm::sinf(angle * (1.0 - fraction)) + to * libm::sinf(angle * fraction))
+        .normalize_or(from)
 }
 
 /// The default is a clip of no length that holds the rest pose.

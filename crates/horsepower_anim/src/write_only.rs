@@ -69,27 +69,33 @@ pub(crate) struct Items<'a, const N: usize, const M: usize> {
 }
 
 impl<const N: usize, const M: usize> Items<'_, N, M> {
-    /// The items in `range`. It is checked here, once, so that the caller's loop has no check.
+    /// The items in `range`, `G` at a time, less any remainder. The range is checked here, once, so
+    /// that the caller's loop has no check.
     #[inline(always)]
-    pub fn range(&mut self, range: Range<usize>) -> impl ExactSizeIterator<Item = Item<'_, N, M>> {
+    pub fn groups<const G: usize>(
+        &mut self,
+        range: Range<usize>,
+    ) -> impl ExactSizeIterator<Item = [Item<'_, N, M>; G]> {
         let Range { start, end } = range;
         assert!(start <= end && end <= self.count);
         // SAFETY: `start` is at most `count`.
         let first = unsafe { self.first.add(start) };
-        (0..end - start).map(
+        (0..(end - start) / G).map(
             #[inline(always)]
-            move |index| Item {
-                // SAFETY: `start + index` is less than `count`. No index comes twice, and `self`
-                // stays borrowed, so each item is exclusive.
-                registers: unsafe { first.add(index) },
-                borrow: PhantomData,
+            move |group| {
+                std::array::from_fn(|index| Item {
+                    // SAFETY: The item comes before `end`. No index comes twice, and `self` stays
+                    // borrowed, so each item is exclusive.
+                    registers: unsafe { first.add(group * G + index) },
+                    borrow: PhantomData,
+                })
             },
         )
     }
 
     #[inline(always)]
     pub fn all(&mut self) -> impl Iterator<Item = Item<'_, N, M>> {
-        self.range(0..self.count)
+        self.groups(0..self.count).map(|[item]| item)
     }
 }
 

@@ -1,10 +1,18 @@
 //! Everything that differs between instruction sets. The kernels themselves are generic.
 
 #[cfg(target_arch = "aarch64")]
+use std::arch::aarch64 as arch;
+#[cfg(target_arch = "x86_64")]
+use std::arch::x86_64 as arch;
+
+#[cfg(target_arch = "aarch64")]
 use fearless_simd::aarch64::Neon;
 use fearless_simd::prelude::*;
 #[cfg(target_arch = "x86_64")]
 use fearless_simd::x86::{Avx2, Avx512, Sse4_2};
+use fearless_simd::{f32x4, i16x8};
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{f32x8, f32x16, i16x16, i16x32};
 
 /// An instruction set, with the token that proves that this CPU has it.
 #[derive(Clone, Copy)]
@@ -90,44 +98,62 @@ macro_rules! dispatch {
 }
 pub(super) use dispatch;
 
-/// An instruction set whose registers hold `N` lanes of 32 bits.
+/// An instruction set whose registers hold `N` lanes of 32 bits, and the operations that the portable
+/// library lacks.
 pub(super) trait Lanes<const N: usize>: Simd {
-    /// `a * b / 32768`, rounded, in each 16-bit half. The portable library has no such operation.
+    /// `a * b / 32768`, rounded, in each 16-bit half.
     fn mul_q15(self, a: Self::i16s, b: Self::i16s) -> Self::i16s;
+    /// Interleaves the first two floats of `a` and of `b`, in each block of 128 bits.
+    fn zip_low_in_blocks(self, a: Self::f32s, b: Self::f32s) -> Self::f32s;
+    /// The same for the last two.
+    fn zip_high_in_blocks(self, a: Self::f32s, b: Self::f32s) -> Self::f32s;
 }
 
 macro_rules! lanes {
-    ($token:ident, $lanes:literal, $halves:ident, $intrinsic:ident) => {
-        impl Lanes<$lanes> for $token {
+    ($token:ident, $lanes:literal, { $($method:ident: $vector:ident = $intrinsic:ident,)* }) => {
+        impl Lanes<$lanes> for $token {$(
             #[inline(always)]
-            fn mul_q15(self, a: Self::i16s, b: Self::i16s) -> Self::i16s {
-                use fearless_simd::$halves;
+            fn $method(self, a: $vector<Self>, b: $vector<Self>) -> $vector<Self> {
                 fearless_simd::kernel!(
                     #[inline(always)]
-                    fn multiply(
+                    fn call(
                         simd: $token,
-                        a: $halves<$token>,
-                        b: $halves<$token>,
-                    ) -> $halves<$token> {
-                        $intrinsic(a.into(), b.into()).simd_into(simd)
+                        a: $vector<$token>,
+                        b: $vector<$token>,
+                    ) -> $vector<$token> {
+                        arch::$intrinsic(a.into(), b.into()).simd_into(simd)
                     }
                 );
-                multiply(self, a, b)
+                call(self, a, b)
             }
-        }
+        )*}
     };
 }
 
-#[cfg(target_arch = "aarch64")]
-use std::arch::aarch64::vqrdmulhq_s16;
 #[cfg(target_arch = "x86_64")]
-use std::arch::x86_64::{_mm_mulhrs_epi16, _mm256_mulhrs_epi16, _mm512_mulhrs_epi16};
+lanes!(Avx512, 16, {
+    mul_q15: i16x32 = _mm512_mulhrs_epi16,
+    zip_low_in_blocks: f32x16 = _mm512_unpacklo_ps,
+    zip_high_in_blocks: f32x16 = _mm512_unpackhi_ps,
+});
 
 #[cfg(target_arch = "x86_64")]
-lanes!(Avx512, 16, i16x32, _mm512_mulhrs_epi16);
+lanes!(Avx2, 8, {
+    mul_q15: i16x16 = _mm256_mulhrs_epi16,
+    zip_low_in_blocks: f32x8 = _mm256_unpacklo_ps,
+    zip_high_in_blocks: f32x8 = _mm256_unpackhi_ps,
+});
+
 #[cfg(target_arch = "x86_64")]
-lanes!(Avx2, 8, i16x16, _mm256_mulhrs_epi16);
-#[cfg(target_arch = "x86_64")]
-lanes!(Sse4_2, 4, i16x8, _mm_mulhrs_epi16);
+lanes!(Sse4_2, 4, {
+    mul_q15: i16x8 = _mm_mulhrs_epi16,
+    zip_low_in_blocks: f32x4 = _mm_unpacklo_ps,
+    zip_high_in_blocks: f32x4 = _mm_unpackhi_ps,
+});
+
 #[cfg(target_arch = "aarch64")]
-lanes!(Neon, 4, i16x8, vqrdmulhq_s16);
+lanes!(Neon, 4, {
+    mul_q15: i16x8 = vqrdmulhq_s16,
+    zip_low_in_blocks: f32x4 = vzip1q_f32,
+    zip_high_in_blocks: f32x4 = vzip2q_f32,
+});

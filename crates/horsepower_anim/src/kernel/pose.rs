@@ -27,11 +27,10 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
     let column_floats = stride(rig.columns) * N;
     let slot_floats = (rig.bones.len() + 1) * 12 * N;
     let fixed_words = rig.bindings.len() * MATRIX_WORDS * N;
-    let rest = scratch.floats(2 * column_floats + slot_floats + fixed_words);
-    let (first, rest) = rest.split_at_mut(column_floats);
-    let (second, rest) = rest.split_at_mut(column_floats);
-    let (slots, fixed) = rest.split_at_mut(slot_floats);
-    let fixed: &mut [u32] = bytemuck::cast_slice_mut(fixed);
+    // The matrices reuse the sampled clips' memory, which is still in the first-level cache.
+    let floats = scratch.floats(slot_floats + fixed_words.max(2 * column_floats));
+    let (slots, shared) = floats.split_at_mut(slot_floats);
+    let (first, second) = shared[..2 * column_floats].split_at_mut(column_floats);
 
     sample_clip(simd, rig, &samples, 0, groups_mut(first));
     sample_clip(simd, rig, &samples, 1, groups_mut(second));
@@ -57,6 +56,7 @@ pub(super) fn pose<'a, S: Lanes<N>, const N: usize>(
             .store(&mut slots[index + 1]);
     }
 
+    let fixed: &mut [u32] = bytemuck::cast_slice_mut(&mut shared[..fixed_words]);
     let steps_per_metre = lod.unpack_scale.recip();
     for (binding, fixed) in rig.bindings.iter().zip(groups_mut(fixed)) {
         let matrix = joint_matrix(simd, binding, slots);
@@ -120,6 +120,10 @@ fn transpose<S: Lanes<N>, const N: usize>(simd: S, tile: &mut [[f32; N]; N]) {
     for row in 0..N {
         rows[row] = S::f32s::from_slice(simd, &tile[row]);
     }
+    // AVX2 interleaves whole registers slowly, so its 4x4 blocks are transposed where they are.
+    if N == 8 {
+        return transpose_by_blocks(simd, rows, tile);
+    }
     for _ in 0..N.ilog2() {
         let before = rows;
         for row in 0..N / 2 {
@@ -128,6 +132,29 @@ fn transpose<S: Lanes<N>, const N: usize>(simd: S, tile: &mut [[f32; N]; N]) {
     }
     for row in 0..N {
         rows[row].store_slice(&mut tile[row]);
+    }
+}
+
+#[inline(always)]
+fn transpose_by_blocks<S: Lanes<N>, const N: usize>(
+    simd: S,
+    rows: [S::f32s; N],
+    tile: &mut [[f32; N]; N],
+) {
+    for (group, &[a, b, c, d]) in rows.as_chunks().0.iter().enumerate() {
+        let (ac_low, ac_high) = (simd.zip_low_in_blocks(a, c), simd.zip_high_in_blocks(a, c));
+        let (bd_low, bd_high) = (simd.zip_low_in_blocks(b, d), simd.zip_high_in_blocks(b, d));
+        let columns = [
+            simd.zip_low_in_blocks(ac_low, bd_low),
+            simd.zip_high_in_blocks(ac_low, bd_low),
+            simd.zip_low_in_blocks(ac_high, bd_high),
+            simd.zip_high_in_blocks(ac_high, bd_high),
+        ];
+        for (column, blocks) in columns.iter().enumerate() {
+            for (block, values) in blocks.as_slice().chunks_exact(4).enumerate() {
+                tile[4 * block + column][4 * group..][..4].copy_from_slice(values);
+            }
+        }
     }
 }
 

@@ -13,6 +13,8 @@
 //! Matrices count steps of the model's `unpack_scale`. Positions, normals and weights are
 //! fractions of 32768. Sums may wrap on the way, since only the total has to fit.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::isa::Lanes;
@@ -99,17 +101,40 @@ fn skin_runs<S: Lanes<N>, const N: usize, const EXTRA: usize>(
                 difference[word] = other[word] - first[word];
             }
         }
-        let out = out.range(run.vertices());
-        let vertices;
-        (vertices, *operands) = operands.split_at(out.len() * (GEOMETRY_WORDS + EXTRA));
-        for (vertex, mut out) in vertices.chunks_exact(GEOMETRY_WORDS + EXTRA).zip(out) {
-            let mut matrix = first;
-            for (difference, &weight) in differences.iter().zip(&vertex[GEOMETRY_WORDS..]) {
-                let weight = splat(simd, weight);
-                for word in 0..MATRIX_WORDS {
-                    matrix[word] += simd.mul_q15(difference[word], weight);
-                }
+        let (shared, unshared) = run.split_shared();
+        if EXTRA > 0 {
+            skin_groups::<S, N, EXTRA, 2>(simd, &first, &differences, operands, out, shared);
+        }
+        skin_groups::<S, N, EXTRA, 1>(simd, &first, &differences, operands, out, unshared);
+    }
+}
+
+/// Blends a matrix for each `GROUP` vertices, which have the same weights.
+#[inline(always)]
+fn skin_groups<S: Lanes<N>, const N: usize, const EXTRA: usize, const GROUP: usize>(
+    simd: S,
+    first: &Matrix<S>,
+    differences: &[Matrix<S>; EXTRA],
+    operands: &mut &[u32],
+    out: &mut Items<N, VERTEX_WORDS>,
+    vertices: Range<usize>,
+) {
+    let (out, words) = (
+        out.groups::<GROUP>(vertices),
+        EXTRA + GROUP * GEOMETRY_WORDS,
+    );
+    let groups;
+    (groups, *operands) = operands.split_at(out.len() * words);
+    for (group, out) in groups.chunks_exact(words).zip(out) {
+        let (weights, geometry) = group.split_at(EXTRA);
+        let mut matrix = *first;
+        for (difference, &weight) in differences.iter().zip(weights) {
+            let weight = splat(simd, weight);
+            for word in 0..MATRIX_WORDS {
+                matrix[word] += simd.mul_q15(difference[word], weight);
             }
+        }
+        for (vertex, mut out) in geometry.chunks_exact(GEOMETRY_WORDS).zip(out) {
             let xy = dot(simd, &matrix[..3], &vertex[..3]) + matrix[3];
             out.write(0, to_array::<S, N>(xy.bitcast()));
             let normal_xy = dot(simd, &matrix[..3], &vertex[3..6]);

@@ -38,6 +38,8 @@ pub(crate) struct VertexRun {
     pub joints: [u16; 4],
     start: u32,
     len: u32,
+    /// This many of its first vertices come in pairs with the same weights, such as mirror images.
+    shared: u32,
 }
 
 impl VertexRun {
@@ -45,17 +47,34 @@ impl VertexRun {
     pub fn vertices(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len as usize
     }
+
+    /// The vertices that are in pairs, and the rest.
+    #[inline(always)]
+    pub fn split_shared(&self) -> (Range<usize>, Range<usize>) {
+        let Range { start, end } = self.vertices();
+        let middle = start + self.shared as usize;
+        (start..middle, middle..end)
+    }
 }
 
-/// A mesh whose vertices are in order of influence count, and then of joints. Its triangles are in
-/// the order that suits a GPU's vertex cache.
+/// A mesh whose vertices are in order of influence count, and then of joints, with those that
+/// share their weights first. Its triangles are in the order that suits a GPU's vertex cache.
 pub(crate) struct SortedMesh(Mesh);
 
 impl SortedMesh {
     /// Also returns the index that each vertex had in `mesh`.
     pub fn new(mesh: &Mesh) -> (Self, Vec<u32>) {
         let mut sources: Vec<u32> = (0..mesh.vertices.len() as u32).collect();
-        sources.sort_by_cached_key(|&source| run_key(&mesh.vertices[source as usize]));
+        let vertex = |&source: &u32| &mesh.vertices[source as usize];
+        sources
+            .sort_by_cached_key(|it| (run_key(vertex(it)), vertex(it).weights.map(f32::to_bits)));
+        for run in sources.chunk_by_mut(|a, b| run_key(vertex(a)) == run_key(vertex(b))) {
+            let alike = run.chunk_by(|a, b| share_a_blend(vertex(a), vertex(b)));
+            let mut groups = Vec::from_iter(alike.flat_map(|alike| alike.chunks(2)));
+            groups.sort_by_key(|group| group.len() == 1);
+            let pairs_first = groups.concat();
+            run.copy_from_slice(&pairs_first);
+        }
         let mut new_indices = vec![0; sources.len()];
         for (new_index, &source) in (0..).zip(&sources) {
             new_indices[source as usize] = new_index;
@@ -87,6 +106,11 @@ fn run_key(vertex: &Vertex) -> (usize, [u16; 4]) {
     (vertex.influences().count(), vertex.joints)
 }
 
+/// For two vertices of one run. Those with one joint have no blend to share.
+fn share_a_blend(a: &Vertex, b: &Vertex) -> bool {
+    a.weights == b.weights && a.influences().count() > 1
+}
+
 /// One level of detail of a [`BakedModel`](crate::BakedModel).
 #[derive(Clone, Debug)]
 pub struct Lod {
@@ -110,10 +134,20 @@ impl Lod {
     ) -> Result<Self, ImportError> {
         let joints = keep_used_joints(&mut mesh.vertices, skeleton.joints.len());
         let mut runs: [Vec<VertexRun>; 4] = Default::default();
-        let mut start = 0;
+        let (mut start, mut operands) = (0, Vec::new());
         for run in mesh.vertices.chunk_by(|a, b| run_key(a) == run_key(b)) {
             let ((influences, joints), len) = (run_key(&run[0]), run.len() as u32);
-            runs[influences - 1].push(VertexRun { joints, start, len });
+            let pairs = run.as_chunks().0.iter();
+            let shared = 2 * pairs.take_while(|[a, b]| share_a_blend(a, b)).count();
+            let groups = run[..shared].chunks(2).chain(run[shared..].chunks(1));
+            operands.extend(groups.flat_map(fixed_operands));
+            let shared = shared as u32;
+            runs[influences - 1].push(VertexRun {
+                joints,
+                start,
+                len,
+                shared,
+            });
             start += len;
         }
         let skin_vertices = mesh.vertices.iter().map(
@@ -135,7 +169,7 @@ impl Lod {
         Ok(Self {
             rig: Rig::new(skeleton, &joints, clips)?,
             skin_vertices: skin_vertices.collect(),
-            fixed_operands: fixed_operands(&mesh.vertices),
+            fixed_operands: operands,
             runs,
             mesh,
             error_m,
