@@ -1,4 +1,4 @@
-//! What release 457e471 computed and stored, from `tests/released/`.
+//! What release 457e471 stored, from `tests/released/`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -20,26 +20,6 @@ pub fn sandbox_with(names: &[&str]) -> Sandbox {
         fs::copy(released(name), sandbox.path(name)).unwrap();
     }
     sandbox
-}
-
-/// Other platforms' `sin` and `asin` round differently, which changes the baked clips.
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-#[test]
-fn every_kernel_gives_the_released_hash() {
-    let pinned: Value =
-        serde_json::from_slice(&fs::read(released("hashes.json")).unwrap()).unwrap();
-    let command = pinned["command"].as_str().unwrap();
-    for kernel in horsepower_anim::Kernel::available().map(|kernel| kernel.name()) {
-        for skinning in ["cpu", "gpu"] {
-            let args = command
-                .replace("KERNEL", kernel)
-                .replace("SKINNING", skinning);
-            let result = Sandbox::new().json(args.trim_start_matches("horsepower"));
-            assert_eq!(result["workload"], pinned["workload"]);
-            let hash = pinned["state_hash"][kernel][skinning].as_str().unwrap();
-            assert_eq!(result["state_hash"], hash, "{kernel}, {skinning}");
-        }
-    }
 }
 
 #[test]

@@ -91,7 +91,11 @@ fn a_busy_machine_is_named_as_the_cause() {
     let (sandbox, is_done) = (Sandbox::new(), AtomicBool::new(false));
     let output = thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let output = sandbox
             .command("bench --quick --target-fps 10 --json -")

@@ -204,8 +204,9 @@ pub(crate) fn stage_shares(
 
 /// `animate 19.7 ms`: the time that the mean thread spends in a stage.
 pub(crate) fn stage_label(stage: usize, readings: &Readings, averages: &Averages) -> String {
-    let time = format::time(averages.stage_time(stage));
-    format!("{} {time}", readings.stages[stage])
+    // One decimal, so that two labels fit side by side.
+    let time_ms = format::milliseconds(averages.stage_time(stage));
+    format!("{} {time_ms:.1} ms", readings.stages[stage])
 }
 
 fn describe(index: usize, readings: &Readings, averages: &Averages) -> String {

@@ -27,12 +27,15 @@ pub fn show(ui: &mut Ui, sweep: &Sweep, live: Option<[f64; 2]>, most_threads: us
     let top = line.iter().map(|[_, horses]| *horses).fold(1.0, f64::max);
     let (accent, text) = (ui.visuals().selection.bg_fill, ui.visuals().text_color());
     let dots = |points| Points::new("", points).radius(RADIUS).color(accent);
-    plot(most_threads, HEADROOM * top).show(ui, |plot| {
-        plot.line(Line::new("", line).color(accent).width(2.0));
-        plot.points(dots(points(|limit| limit == Limit::Cpu)));
-        plot.points(dots(points(|limit| limit != Limit::Cpu)).filled(false));
-        plot.points(dots(Vec::from_iter(live)).color(text));
-    });
+    let grid = ui.visuals().widgets.noninteractive.bg_stroke.color;
+    plot(most_threads, HEADROOM * top)
+        .grid_color(grid)
+        .show(ui, |plot| {
+            plot.line(Line::new("", line).color(accent).width(2.0));
+            plot.points(dots(points(|limit| limit == Limit::Cpu)));
+            plot.points(dots(points(|limit| limit != Limit::Cpu)).filled(false));
+            plot.points(dots(Vec::from_iter(live)).color(text));
+        });
 }
 
 fn plot(most_threads: usize, top: f64) -> Plot<'static> {

@@ -40,7 +40,14 @@ impl Panel<World> for ScoresPanel {
             let measured = sweep.results().last().map_or(1, |last| last.setup.threads);
             curve::show(ui, sweep, live, threads.map_or(measured, |(_, most)| most));
         }
-        if measurement.is_some() || scoreboard.report.is_some() {
+        // The rest waits, so that the herd is in view.
+        if measurement.is_some() {
+            if is_cancelled {
+                view.host.resource_mut::<LiveMeasurement>().cancel();
+            }
+            return;
+        }
+        if scoreboard.report.is_some() {
             ui.separator();
         }
         ui.add(Label::new(RichText::new(DIFFERENCE).weak()).wrap());
@@ -54,9 +61,6 @@ impl Panel<World> for ScoresPanel {
         ui.separator();
         if let Some(result) = past_scores(ui, &scoreboard.past) {
             scoreboard::save_result_card(world, result.clone());
-        }
-        if is_cancelled {
-            view.host.resource_mut::<LiveMeasurement>().cancel();
         }
     }
 }

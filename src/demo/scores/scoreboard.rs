@@ -47,11 +47,11 @@ impl Report {
             return Self::failure(result.caveat().unwrap_or("A simulated GPU gives no score."));
         };
         let threads = plural(result.setup.threads, "thread");
-        let mut details = vec![format!(
-            "Between {} and {}, on {threads}.",
-            count(low.into()),
-            count(high.into())
-        )];
+        let range = match [low, high].map(|horses| count(horses.into())) {
+            _ if low == high => "Steady".into(),
+            [low, high] => format!("Between {low} and {high}"),
+        };
+        let mut details = vec![format!("{range}, on {threads}. It is in the list below.")];
         if let Some(single) = &result.single {
             details.push(format!("One thread: {single}."));
             details.extend(

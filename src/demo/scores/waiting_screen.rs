@@ -1,12 +1,15 @@
 //! What the window shows while the CPU score runs.
 
 use bevy::prelude::*;
-use bevy_egui::egui::{Align2, Area, Frame, Id, Key, ProgressBar, RichText, Ui, Vec2};
+use bevy_egui::egui::{
+    Align2, Area, Color32, Frame, Id, Key, LayerId, ProgressBar, RichText, Ui, Vec2,
+};
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
 use horsepower_settings::format::count;
 
 use super::cpu_score::{CpuScoreRun, SharedProgress};
 
+const BACKGROUND: Color32 = Color32::from_rgb(17, 20, 26);
 const WIDTH: f32 = 380.0;
 const TITLE_SIZE: f32 = 22.0;
 const COUNT_SIZE: f32 = 40.0;
@@ -20,7 +23,11 @@ pub fn plugin(app: &mut App) {
 
 fn show(mut contexts: EguiContexts, run: Res<CpuScoreRun>) -> Result {
     let area = Area::new(Id::new("cpu score")).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
-    area.fade_in(false).show(contexts.ctx_mut()?, |ui| {
+    let ctx = contexts.ctx_mut()?;
+    // With nothing drawn, the window would have the colour of the fog.
+    let background = ctx.layer_painter(LayerId::background());
+    background.rect_filled(ctx.viewport_rect(), 0, BACKGROUND);
+    area.fade_in(false).show(ctx, |ui| {
         ui.set_style(horsepower_overlay::style());
         Frame::window(ui.style()).inner_margin(24).show(ui, |ui| {
             ui.set_width(WIDTH);

@@ -15,7 +15,7 @@ fn it_shows_the_count_the_rate_the_limit_and_the_stages() {
     for text in [
         "12,000",
         "Limited by the CPU",
-        "steer 4.00 ms",
+        "steer 4.0 ms",
         "animate 16.0 ms",
     ] {
         assert!(harness.sees(text), "{text}");
@@ -228,7 +228,7 @@ fn the_longest_stages_are_named_and_the_buttons_hold_still() {
         harness.step();
     }
     assert!(
-        harness.sees("sort 1.00 ms") && harness.sees("long name 2.00 ms") && !harness.sees("gaits")
+        harness.sees("sort 1.0 ms") && harness.sees("long name 2.0 ms") && !harness.sees("gaits")
     );
     assert_eq!(harness.rect_of("Panels"), buttons);
 }
