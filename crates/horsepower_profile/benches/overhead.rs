@@ -30,10 +30,14 @@ fn record_a_frame_of_scopes() {
     }
 }
 
-/// The time of `end_frame` when each of `threads` threads has recorded a frame of scopes.
-fn collection_time(threads: usize) -> Duration {
+/// The main thread's time for its scopes and `end_frame`, when each of `threads` threads records a
+/// frame of scopes.
+fn main_thread_time(threads: usize, is_capturing: bool) -> Duration {
     const FRAMES: usize = 101;
     let mut recorder = Recorder::new();
+    if is_capturing {
+        recorder.start_capture();
+    }
     let barrier = Barrier::new(threads);
     std::thread::scope(|scope| {
         for _ in 1..threads {
@@ -47,11 +51,13 @@ fn collection_time(threads: usize) -> Duration {
         }
         median(FRAMES, || {
             barrier.wait();
-            record_a_frame_of_scopes();
             barrier.wait();
             // Lets the others fall asleep, so that they do not take this thread's core.
             std::thread::sleep(Duration::from_millis(2));
-            time(|| recorder.end_frame())
+            time(|| {
+                record_a_frame_of_scopes();
+                recorder.end_frame();
+            })
         })
     })
 }
@@ -75,9 +81,11 @@ fn main() {
     println!(
         "\n{SCOPES_PER_THREAD} scopes a thread; the main thread's share of a {FRAME:.1?} frame (target: under 1%)"
     );
-    for threads in [2, 16, 128] {
-        let collection = collection_time(threads);
-        let share = (scopes + collection).div_duration_f64(FRAME) * 100.0;
-        println!("{threads:4} threads: end_frame {collection:8.1?}, in all {share:.3}%");
+    for threads in [2, 16, 64, 128] {
+        let [plain, capturing] = [false, true].map(|is_capturing| {
+            let time = main_thread_time(threads, is_capturing);
+            format!("{time:8.1?}, {:.3}%", time.div_duration_f64(FRAME) * 100.0)
+        });
+        println!("{threads:4} threads: {plain}; with a capture running: {capturing}");
     }
 }

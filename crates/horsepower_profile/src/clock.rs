@@ -48,6 +48,12 @@ impl ClockPair {
 pub(crate) struct Timebase {
     /// The first reading, until calibration is over.
     calibrating_since: Option<ClockPair>,
+    scale: TickScale,
+}
+
+/// Maps ticks to nanoseconds, most exactly near the moment that it calls now.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TickScale {
     ns_per_tick: f64,
     now_ticks: u64,
     now_ns: u64,
@@ -58,9 +64,11 @@ impl Timebase {
         let first = ClockPair::now();
         Self {
             calibrating_since: Some(first),
-            ns_per_tick: 1.0,
-            now_ticks: first.ticks,
-            now_ns: 0,
+            scale: TickScale {
+                ns_per_tick: 1.0,
+                now_ticks: first.ticks,
+                now_ns: 0,
+            },
         }
     }
 
@@ -70,21 +78,30 @@ impl Timebase {
             let latest = ClockPair::now();
             let elapsed = latest.instant - first.instant;
             if latest.ticks > first.ticks {
-                self.ns_per_tick = elapsed.as_nanos() as f64 / (latest.ticks - first.ticks) as f64;
+                self.scale.ns_per_tick =
+                    elapsed.as_nanos() as f64 / (latest.ticks - first.ticks) as f64;
             }
             if elapsed >= CALIBRATION_TIME {
                 self.calibrating_since = None;
             }
         }
-        let previous_ns = self.now_ns;
+        let scale = &mut self.scale;
+        let previous_ns = scale.now_ns;
         let now_ticks = ticks();
         // The counter may restart after the machine sleeps; time must not.
-        self.now_ns = self.ns_at(now_ticks).max(previous_ns);
-        self.now_ticks = now_ticks;
-        (previous_ns, self.now_ns)
+        scale.now_ns = scale.ns_at(now_ticks).max(previous_ns);
+        scale.now_ticks = now_ticks;
+        (previous_ns, scale.now_ns)
     }
 
-    /// The time of a tick count, or zero if it came before this timebase.
+    /// The scale as of the last [`advance`](Self::advance).
+    pub(crate) fn scale(&self) -> TickScale {
+        self.scale
+    }
+}
+
+impl TickScale {
+    /// The time of a tick count, or zero if it came before the timebase.
     #[inline]
     pub(crate) fn ns_at(&self, ticks: u64) -> u64 {
         let ticks_ahead = ticks.wrapping_sub(self.now_ticks).cast_signed();

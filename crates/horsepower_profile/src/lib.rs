@@ -29,23 +29,28 @@ mod allocator;
 mod category;
 mod chrome;
 mod clock;
+mod lock;
 mod recorder;
 mod ring;
 mod scope;
+mod span;
+mod spares;
 mod stats;
 mod threads;
 mod trace;
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod tsc;
+mod with_len;
 
 pub use allocator::CountingAllocator;
 pub use category::Category;
 pub use recorder::Recorder;
 pub use ring::SPANS_PER_THREAD;
 pub use scope::{Scope, job_scope, scope};
+pub use span::Span;
 pub use stats::{ScopeStats, ScopeTable};
 pub use threads::{register_thread, register_thread_as};
-pub use trace::{Frame, Lane, Span, Trace};
+pub use trace::{Frame, Lane, Trace};
 
 /// Whether this build records anything: the `enabled` feature.
 pub const ENABLED: bool = cfg!(feature = "enabled");

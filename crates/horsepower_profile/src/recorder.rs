@@ -3,11 +3,14 @@
 use std::sync::{Arc, Mutex};
 
 use crate::clock::Timebase;
+use crate::lock::lock;
+use crate::ring::{BLOCK_SPANS, Block, SPARE_BLOCKS};
+use crate::spares::Reservation;
 use crate::threads::{self, Cursor, NewThreads};
 use crate::trace::{FrameHeader, Limits};
-use crate::{ENABLED, Frame, Span, Trace};
+use crate::{ENABLED, Frame, Trace};
 
-/// Ten seconds at 30 frames a second, in at most 12 MiB.
+/// Ten seconds at 30 frames a second.
 const RECENT: Limits = Limits {
     frames: 300,
     lanes: 1 << 16,
@@ -19,6 +22,9 @@ const WORST: Limits = Limits {
     frames: 1,
     ..RECENT
 };
+
+/// 12 MiB: the blocks of the recent frames, and half as many again for the worst frame.
+const RESERVED_BLOCKS: usize = RECENT.spans / BLOCK_SPANS * 3 / 2;
 
 /// About 100 MiB when full. That is 200 MB of JSON, which trace viewers still open.
 const CAPTURE: Limits = Limits {
@@ -39,7 +45,9 @@ pub struct Recorder {
     recent: Trace,
     /// Stored separately, because with many threads `recent` holds only a few frames.
     worst: Trace,
+    /// It copies its spans, because it holds far more than there are spare blocks for.
     capture: Option<Trace>,
+    _spare_blocks: Reservation<'static, Block>,
 }
 
 impl Recorder {
@@ -52,13 +60,17 @@ impl Recorder {
             cursors: Vec::new(),
             frames_ended: 0,
             dropped_spans: 0,
-            recent: reserve(RECENT),
-            worst: reserve(WORST),
+            recent: Trace::sharing(if_enabled(RECENT)),
+            worst: Trace::sharing(if_enabled(WORST)),
             capture: None,
+            _spare_blocks: SPARE_BLOCKS.reserve(if_enabled(RESERVED_BLOCKS)),
         }
     }
 
     /// Ends a frame and begins the next. It allocates only when new threads have appeared.
+    ///
+    /// It touches no span unless a capture is running, so its time grows with the threads, and hardly
+    /// with their spans.
     pub fn end_frame(&mut self) {
         if !ENABLED {
             return;
@@ -69,15 +81,7 @@ impl Recorder {
         self.cursors.retain_mut(|Cursor { buffer, next_span }| {
             // Checked before the read, so that the read includes an ending thread's last span.
             let has_ended = buffer.has_ended();
-            dropped_spans += buffer.ring.read(next_span, |raw| {
-                let start_ns = self.timebase.ns_at(raw.start_ticks);
-                writer.push_span(Span {
-                    name: raw.name,
-                    category: raw.category,
-                    start_ns,
-                    end_ns: self.timebase.ns_at(raw.end_ticks).max(start_ns),
-                });
-            });
+            dropped_spans += (buffer.ring).read(next_span, |spans| writer.push_shared(spans));
             writer.end_lane(&buffer.label);
             !has_ended
         });
@@ -86,6 +90,7 @@ impl Recorder {
             start_ns,
             end_ns,
             dropped_spans,
+            scale: self.timebase.scale(),
         });
         self.frames_ended += 1;
 
@@ -99,6 +104,9 @@ impl Recorder {
     }
 
     /// The last 300 frames, or fewer if they hold over 262,144 spans. Clone it for a snapshot.
+    ///
+    /// A snapshot keeps the buffers that its spans are in, so threads may allocate new ones while
+    /// it exists.
     pub fn recent(&self) -> &Trace {
         &self.recent
     }
@@ -119,7 +127,7 @@ impl Recorder {
     ///
     /// Past two million spans or 131,072 frames, a capture keeps its newest frames.
     pub fn start_capture(&mut self) {
-        self.capture = Some(reserve(CAPTURE));
+        self.capture = Some(Trace::copying(if_enabled(CAPTURE)));
     }
 
     /// Ends the capture, if one is running, and hands it over without a copy.
@@ -129,7 +137,7 @@ impl Recorder {
 
     /// Returns how many spans were lost because their threads ended long before being collected.
     fn add_new_threads(&mut self) -> u64 {
-        let mut new_threads = threads::lock(&self.new_threads);
+        let mut new_threads = lock(&self.new_threads);
         if !new_threads.cursors.is_empty() {
             self.cursors.append(&mut new_threads.cursors);
             self.cursors
@@ -156,8 +164,8 @@ impl std::fmt::Debug for Recorder {
     }
 }
 
-fn reserve(limits: Limits) -> Trace {
-    Trace::new(if ENABLED { limits } else { Limits::default() })
+fn if_enabled<Size: Default>(size: Size) -> Size {
+    if ENABLED { size } else { Size::default() }
 }
 
 fn keep_worst(worst: &mut Trace, recent: &Trace, latest: Frame<'_>) {
@@ -169,6 +177,6 @@ fn keep_worst(worst: &mut Trace, recent: &Trace, latest: Frame<'_>) {
         _ => Some(latest),
     };
     if let Some(frame) = replacement {
-        worst.push_copy(frame);
+        worst.push_shared(frame);
     }
 }

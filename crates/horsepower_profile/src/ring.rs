@@ -1,26 +1,36 @@
-//! A ring buffer of one thread's latest spans. It has one writer, which never waits, and any number
-//! of readers.
+//! A ring buffer of one thread's latest spans. It has one writer and any number of readers.
 //!
-//! Span `n` lives in slot `n % SLOTS`. The writer overwrites without regard for readers, so a
-//! reader checks *after* copying a slot that the writer has not come round to it, as in a seqlock.
+//! The ring is made of blocks, and a reader shares the blocks instead of copying their spans. When
+//! the writer comes round to a block that is still shared, it swaps that for a spare one. So a
+//! read costs little however many spans there are, and a shared span never changes.
 #![expect(
     unsafe_code,
     reason = "a name is stored as an atomic pointer and length"
 )]
 
+use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize, fence};
+use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::{Arc, Mutex};
+use std::{array, fmt};
 
 use crate::Category;
-
-/// At 32 bytes a slot, a thread's buffer is 128 KiB.
-const SLOTS: u64 = 4096;
+use crate::lock::lock;
+use crate::spares::Spares;
 
 /// How many spans a thread can record between two frames before its oldest are dropped.
-pub const SPANS_PER_THREAD: usize = SLOTS as usize - 1;
+pub const SPANS_PER_THREAD: usize = 4095;
+
+/// At 32 bytes a span, a block is 8 KiB.
+pub(crate) const BLOCK_SPANS: usize = 256;
+/// One more than the spans fill, because the newest block is partly empty.
+const BLOCKS: usize = SPANS_PER_THREAD.div_ceil(BLOCK_SPANS) + 1;
 
 /// Marks a job in a name's length, whose top bit is free: no allocation exceeds `isize::MAX`.
 const JOB_BIT: usize = 1 << (usize::BITS - 1);
+
+/// What every thread swaps its shared blocks for.
+pub(crate) static SPARE_BLOCKS: Spares<Block> = Spares::new();
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct RawSpan {
@@ -38,41 +48,90 @@ struct Slot {
     end_ticks: AtomicU64,
 }
 
+pub(crate) struct Block([Slot; BLOCK_SPANS]);
+
+impl Default for Block {
+    fn default() -> Self {
+        Self(array::from_fn(|_| Slot::default()))
+    }
+}
+
 /// Aligned so that two threads' counters never share a pair of cache lines.
 #[repr(align(128))]
 pub(crate) struct Ring {
     written: AtomicU64,
-    slots: Box<[Slot]>,
+    /// The writer locks it once a block, and a reader once a read.
+    blocks: Mutex<[Arc<Block>; BLOCKS]>,
+}
+
+/// The place in the ring of the block that holds span `index`, and the span's place in that block.
+fn position(index: u64) -> (usize, usize) {
+    let block = index / BLOCK_SPANS as u64 % BLOCKS as u64;
+    (block as usize, (index % BLOCK_SPANS as u64) as usize)
 }
 
 impl Ring {
-    pub(crate) fn new() -> Self {
-        Self {
-            written: AtomicU64::new(0),
-            slots: (0..SLOTS).map(|_| Slot::default()).collect(),
-        }
-    }
-
     /// How many spans have ever been pushed.
     pub(crate) fn written(&self) -> u64 {
         // Acquire: the slots of those spans are complete.
         self.written.load(Acquire)
     }
 
-    /// Appends a span.
-    ///
-    /// # Safety
-    /// Only one thread may ever push to a ring. Two could mix one name's address with another's length.
+    /// Visits the spans from `*next` on, oldest first, and returns how many of them were lost.
+    pub(crate) fn read(&self, next: &mut u64, mut visit: impl FnMut(SharedSpans)) -> u64 {
+        if self.written() == *next {
+            return 0;
+        }
+        // Under the lock the writer can only add to the block that holds span `end`.
+        let blocks = lock(&self.blocks);
+        let end = self.written();
+        let lost = (end - *next).saturating_sub(SPANS_PER_THREAD as u64);
+        *next += lost;
+        while *next < end {
+            let (block, first) = position(*next);
+            let count = ((end - *next) as usize).min(BLOCK_SPANS - first);
+            visit(SharedSpans {
+                block: Arc::clone(&blocks[block]),
+                slots: first..first + count,
+            });
+            *next += count as u64;
+        }
+        lost
+    }
+}
+
+/// A ring's one writer.
+pub(crate) struct RingWriter {
+    ring: Arc<Ring>,
+    /// The block that the next span goes into.
+    block: Arc<Block>,
+}
+
+impl RingWriter {
+    pub(crate) fn new() -> Self {
+        let blocks: [Arc<Block>; BLOCKS] = array::from_fn(|_| Arc::default());
+        Self {
+            block: Arc::clone(&blocks[0]),
+            ring: Arc::new(Ring {
+                written: AtomicU64::new(0),
+                blocks: Mutex::new(blocks),
+            }),
+        }
+    }
+
+    pub(crate) fn ring(&self) -> Arc<Ring> {
+        Arc::clone(&self.ring)
+    }
+
     #[inline]
-    pub(crate) unsafe fn push(&self, span: RawSpan) {
-        let index = self.written.load(Relaxed);
-        let slot = &self.slots[(index % SLOTS) as usize];
+    pub(crate) fn push(&mut self, span: RawSpan) {
+        let index = self.ring.written.load(Relaxed);
+        let (_, place) = position(index);
+        let slot = &self.block.0[place];
         let category = match span.category {
             Category::Scope => 0,
             Category::Job => JOB_BIT,
         };
-        // A reader that sees any store below also sees `written >= index`, and rejects its copy.
-        fence(Release);
         slot.name_address
             .store(span.name.as_ptr().cast_mut(), Relaxed);
         slot.name_length_and_category
@@ -80,46 +139,63 @@ impl Ring {
         slot.start_ticks.store(span.start_ticks, Relaxed);
         slot.end_ticks.store(span.end_ticks, Relaxed);
         // Release: publishes the slot.
-        self.written.store(index + 1, Release);
+        self.ring.written.store(index + 1, Release);
+        if place == BLOCK_SPANS - 1 {
+            self.start_block(index + 1);
+        }
     }
 
-    /// Visits the spans from `*next` on, oldest first, and returns how many of them were lost.
-    #[inline]
-    pub(crate) fn read(&self, next: &mut u64, mut visit: impl FnMut(RawSpan)) -> u64 {
-        let end = self.written();
-        let start = end.saturating_sub(SPANS_PER_THREAD as u64).max(*next);
-        let mut lost = start - *next;
-        for index in start..end {
-            let slot = &self.slots[(index % SLOTS) as usize];
+    #[cold]
+    fn start_block(&mut self, first_index: u64) {
+        let block = &mut lock(&self.ring.blocks)[position(first_index).0];
+        SPARE_BLOCKS.make_unique(block);
+        self.block = Arc::clone(block);
+    }
+}
+
+/// Consecutive spans of one block, which keep their values for as long as this exists.
+#[derive(Clone)]
+pub(crate) struct SharedSpans {
+    block: Arc<Block>,
+    slots: Range<usize>,
+}
+
+impl SharedSpans {
+    pub(crate) fn len(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// Keeps at most the first `len`.
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.slots.end = self.slots.start + len.min(self.len());
+    }
+
+    pub(crate) fn iter(&self) -> impl DoubleEndedIterator<Item = RawSpan> {
+        self.block.0[self.slots.clone()].iter().map(|slot| {
             let address = slot.name_address.load(Relaxed);
             let length_and_category = slot.name_length_and_category.load(Relaxed);
-            let start_ticks = slot.start_ticks.load(Relaxed);
-            let end_ticks = slot.end_ticks.load(Relaxed);
-            // Pairs with the writer's fence.
-            fence(Acquire);
-            if self.written.load(Relaxed) - index >= SLOTS {
-                lost += 1;
-                continue;
-            }
-            // SAFETY: span `index` was published and the one writer has not begun to overwrite it,
-            // so the address and the length are those of one `&'static str`.
+            // SAFETY: `Ring::read` saw the slot published, and it is written again only once no one
+            // shares its block. So the address and the length are those of one `&'static str`.
             let name = unsafe {
                 let length = length_and_category & !JOB_BIT;
                 str::from_utf8_unchecked(std::slice::from_raw_parts(address, length))
             };
-            let category = match length_and_category & JOB_BIT {
-                0 => Category::Scope,
-                _ => Category::Job,
-            };
-            visit(RawSpan {
+            RawSpan {
                 name,
-                category,
-                start_ticks,
-                end_ticks,
-            });
-        }
-        *next = end;
-        lost
+                category: match length_and_category & JOB_BIT {
+                    0 => Category::Scope,
+                    _ => Category::Job,
+                },
+                start_ticks: slot.start_ticks.load(Relaxed),
+                end_ticks: slot.end_ticks.load(Relaxed),
+            }
+        })
+    }
+}
+
+impl fmt::Debug for SharedSpans {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_list().entries(self.iter()).finish()
     }
 }
 
@@ -127,7 +203,7 @@ impl Ring {
 mod tests {
     use super::*;
 
-    /// Every field follows from the index, so a torn copy shows.
+    /// Every field follows from the index, so a torn span shows.
     fn numbered(index: u64) -> RawSpan {
         RawSpan {
             name: ["", "a", "a longer name"][index as usize % 3],
@@ -140,18 +216,21 @@ mod tests {
     #[test]
     fn a_racing_reader_gets_each_span_whole_or_counts_it_lost() {
         const SPANS: u64 = 5_000_000;
-        let ring = Ring::new();
+        let mut writer = RingWriter::new();
+        let ring = writer.ring();
         let (mut next, mut seen, mut lost) = (0, 0, 0);
         let mut previous = None;
         std::thread::scope(|threads| {
-            // SAFETY: this is the only writer.
-            threads.spawn(|| (0..SPANS).for_each(|index| unsafe { ring.push(numbered(index)) }));
+            threads.spawn(|| (0..SPANS).for_each(|index| writer.push(numbered(index))));
+            let mut shared = Vec::new();
             while next < SPANS {
-                lost += ring.read(&mut next, |span| {
+                lost += ring.read(&mut next, |spans| shared.push(spans));
+                for span in shared.iter().flat_map(SharedSpans::iter) {
                     assert_eq!(span, numbered(span.start_ticks));
                     assert!(previous.replace(span.start_ticks) < Some(span.start_ticks));
                     seen += 1;
-                });
+                }
+                shared.clear();
             }
         });
         assert_eq!(seen + lost, SPANS);
@@ -159,18 +238,16 @@ mod tests {
     }
 
     #[test]
-    fn spans_overwritten_during_a_read_are_lost() {
-        let ring = Ring::new();
-        // SAFETY: this thread is the only writer.
-        let push = |index| unsafe { ring.push(numbered(index)) };
-        (0..10).for_each(push);
-        let mut seen = Vec::new();
-        let lost = ring.read(&mut 0, |span| {
-            if seen.is_empty() {
-                (10..SLOTS + 4).for_each(push);
-            }
-            seen.push(span.start_ticks);
-        });
-        assert_eq!((seen, lost), (vec![0, 5, 6, 7, 8, 9], 4));
+    fn the_newest_spans_are_read_and_outlast_many_turns_of_the_ring() {
+        let kept = SPANS_PER_THREAD as u64;
+        for count in [1, 255, 256, 257, kept, 4096, 4351, 4352, 4353, 9000] {
+            let (mut writer, mut shared) = (RingWriter::new(), Vec::new());
+            (0..count).for_each(|index| writer.push(numbered(index)));
+            let lost = writer.ring().read(&mut 0, |spans| shared.push(spans));
+            (count..count + 3 * kept).for_each(|index| writer.push(numbered(index)));
+            assert_eq!(lost, count.saturating_sub(kept));
+            let spans = shared.iter().flat_map(SharedSpans::iter);
+            assert!(spans.eq((lost..count).map(numbered)), "{count}");
+        }
     }
 }

@@ -49,7 +49,7 @@ impl ScopeTable {
     pub fn add(&mut self, frame: Frame<'_>) {
         self.frames += 1;
         let mut row = 0;
-        for span in frame.spans() {
+        frame.spans().for_each(|span| {
             let matches =
                 |stats: &ScopeStats| stats.category == span.category && stats.name == span.name;
             // Jobs come in long runs of one name, so the last row is usually the right one.
@@ -69,7 +69,7 @@ impl ScopeTable {
             stats.calls += 1;
             stats.total += span.duration();
             stats.worst = stats.worst.max(span.duration());
-        }
+        });
     }
 
     /// One row for each scope, in the order first seen.
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn sums_each_name_over_threads_and_frames() {
-        let mut trace = Trace::new(LARGE_LIMITS);
+        let mut trace = Trace::copying(LARGE_LIMITS);
         push_frame(
             &mut trace,
             0,

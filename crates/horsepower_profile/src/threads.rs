@@ -1,11 +1,12 @@
 //! Gives each thread its span buffer, and registers the buffer with every recorder.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 
 use crate::ENABLED;
-use crate::ring::{RawSpan, Ring};
+use crate::lock::lock;
+use crate::ring::{RawSpan, Ring, RingWriter};
 
 /// A recorder that has stopped collecting holds the buffers of at most this many ended threads.
 const MAX_UNCOLLECTED_ENDED_THREADS: usize = 256;
@@ -29,7 +30,7 @@ impl ThreadLabel {
 
 pub(crate) struct ThreadBuffer {
     pub(crate) label: Arc<ThreadLabel>,
-    pub(crate) ring: Ring,
+    pub(crate) ring: Arc<Ring>,
     ended: AtomicBool,
 }
 
@@ -88,11 +89,6 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
     recorders: Vec::new(),
 });
 
-/// The lists stay valid whatever panics, so poison is ignored.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// A list that holds every running thread, and to which each new thread adds itself.
 pub(crate) fn subscribe() -> Arc<Mutex<NewThreads>> {
     let mut registry = lock(&REGISTRY);
@@ -109,11 +105,14 @@ pub(crate) fn subscribe() -> Arc<Mutex<NewThreads>> {
 
 /// A thread's reference to its buffer. The buffer is freed once every recorder has read the rest of
 /// it.
-struct Registration(Arc<ThreadBuffer>);
+struct Registration {
+    buffer: Arc<ThreadBuffer>,
+    writer: RefCell<RingWriter>,
+}
 
 impl Registration {
     fn new() -> Self {
-        let ring = Ring::new();
+        let writer = RingWriter::new();
         let mut registry = lock(&REGISTRY);
         registry.threads_seen += 1;
         let id = registry.threads_seen;
@@ -123,24 +122,25 @@ impl Registration {
             .map_or_else(|| format!("thread {id}"), str::to_owned);
         let buffer = Arc::new(ThreadBuffer {
             label: Arc::new(ThreadLabel { id, name }),
-            ring,
+            ring: writer.ring(),
             ended: AtomicBool::new(false),
         });
         for new_threads in registry.recorders.iter().filter_map(Weak::upgrade) {
             lock(&new_threads).add(&buffer);
         }
         registry.running.push(Arc::clone(&buffer));
-        Self(buffer)
+        let writer = RefCell::new(writer);
+        Self { buffer, writer }
     }
 }
 
 impl Drop for Registration {
     fn drop(&mut self) {
         // Release: publishes the thread's last span.
-        self.0.ended.store(true, Ordering::Release);
+        self.buffer.ended.store(true, Ordering::Release);
         lock(&REGISTRY)
             .running
-            .retain(|buffer| !Arc::ptr_eq(buffer, &self.0));
+            .retain(|buffer| !Arc::ptr_eq(buffer, &self.buffer));
     }
 }
 
@@ -167,9 +167,12 @@ pub fn register_thread_as(name: &'static str) {
     register_thread();
 }
 
-#[expect(unsafe_code, reason = "a ring must have one writer")]
 #[inline]
 pub(crate) fn record(span: RawSpan) {
-    // SAFETY: this is the only push outside tests, and it is to the calling thread's own ring.
-    let _ = REGISTRATION.try_with(|own| unsafe { own.0.ring.push(span) });
+    let _ = REGISTRATION.try_with(|own| {
+        // It is in use only if `push` allocates and the allocator has a scope of its own.
+        if let Ok(mut writer) = own.writer.try_borrow_mut() {
+            writer.push(span);
+        }
+    });
 }

@@ -1,47 +1,19 @@
 //! A bounded sequence of frames, and the views that read it.
 
+mod numbered_queue;
+mod span_store;
+
 use std::collections::VecDeque;
+use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::Category;
+use self::numbered_queue::{ItemRange, NumberedQueue};
+use self::span_store::{SpanRange, SpanStore};
+use crate::Span;
+use crate::clock::TickScale;
+use crate::ring::{BLOCK_SPANS, SharedSpans};
 use crate::threads::ThreadLabel;
-
-/// One timed block. Times count from the creation of the [`Recorder`](crate::Recorder).
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Span {
-    pub(crate) name: &'static str,
-    pub(crate) category: Category,
-    pub(crate) start_ns: u64,
-    pub(crate) end_ns: u64,
-}
-
-impl Span {
-    /// The name that the scope was given.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
-    /// Whether it is a job or a plain scope.
-    pub fn category(&self) -> Category {
-        self.category
-    }
-
-    /// When it began.
-    pub fn start(&self) -> Duration {
-        Duration::from_nanos(self.start_ns)
-    }
-
-    /// When it ended.
-    pub fn end(&self) -> Duration {
-        Duration::from_nanos(self.end_ns)
-    }
-
-    /// How long it took.
-    pub fn duration(&self) -> Duration {
-        Duration::from_nanos(self.end_ns - self.start_ns)
-    }
-}
 
 /// The most that a trace holds. All of it is reserved at once, so that recording never allocates.
 #[derive(Clone, Copy, Debug, Default)]
@@ -51,50 +23,6 @@ pub(crate) struct Limits {
     pub(crate) spans: usize,
 }
 
-/// A queue whose items keep their numbers as older ones leave.
-#[derive(Clone, Debug)]
-struct NumberedQueue<T> {
-    items: VecDeque<T>,
-    removed: u64,
-}
-
-/// Consecutive items of a [`NumberedQueue`].
-#[derive(Clone, Copy, Debug)]
-struct ItemRange {
-    first: u64,
-    count: usize,
-}
-
-impl<T> NumberedQueue<T> {
-    fn with_capacity(capacity: usize) -> Self {
-        Self {
-            items: VecDeque::with_capacity(capacity),
-            removed: 0,
-        }
-    }
-
-    fn next_number(&self) -> u64 {
-        self.removed + self.items.len() as u64
-    }
-
-    fn range_since(&self, first: u64) -> ItemRange {
-        ItemRange {
-            first,
-            count: (self.next_number() - first) as usize,
-        }
-    }
-
-    fn get(&self, range: ItemRange) -> std::collections::vec_deque::Iter<'_, T> {
-        let start = (range.first - self.removed) as usize;
-        self.items.range(start..start + range.count)
-    }
-
-    fn remove_oldest(&mut self, count: usize) {
-        self.items.drain(..count);
-        self.removed += count as u64;
-    }
-}
-
 /// The data of a frame that is the same in every trace that holds it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameHeader {
@@ -102,19 +30,21 @@ pub(crate) struct FrameHeader {
     pub(crate) start_ns: u64,
     pub(crate) end_ns: u64,
     pub(crate) dropped_spans: u64,
+    /// Gives the times of its shared spans.
+    pub(crate) scale: TickScale,
 }
 
 #[derive(Clone, Debug)]
 struct FrameRecord {
     header: FrameHeader,
     lanes: ItemRange,
-    spans: ItemRange,
+    spans: SpanRange,
 }
 
 #[derive(Clone, Debug)]
 struct LaneRecord {
     thread: Arc<ThreadLabel>,
-    spans: ItemRange,
+    spans: SpanRange,
 }
 
 /// Consecutive frames, each with a lane of spans for every thread that recorded any.
@@ -125,16 +55,31 @@ pub struct Trace {
     limits: Limits,
     frames: VecDeque<FrameRecord>,
     lanes: NumberedQueue<LaneRecord>,
-    spans: NumberedQueue<Span>,
+    spans: SpanStore,
 }
 
 impl Trace {
-    pub(crate) fn new(limits: Limits) -> Self {
+    /// A trace with room for copies of spans.
+    pub(crate) fn copying(limits: Limits) -> Self {
+        Self::new(limits, 0, limits.spans)
+    }
+
+    /// A trace with room for shared spans.
+    pub(crate) fn sharing(limits: Limits) -> Self {
+        // A lane may begin and end in the middle of a block.
+        Self::new(limits, limits.spans / BLOCK_SPANS + 2 * limits.lanes, 0)
+    }
+
+    fn new(limits: Limits, shared: usize, copied: usize) -> Self {
         Self {
             limits,
             frames: VecDeque::with_capacity(limits.frames),
             lanes: NumberedQueue::with_capacity(limits.lanes),
-            spans: NumberedQueue::with_capacity(limits.spans),
+            spans: SpanStore {
+                shared: NumberedQueue::with_capacity(shared),
+                copied: NumberedQueue::with_capacity(copied),
+                count: 0,
+            },
         }
     }
 
@@ -168,8 +113,8 @@ impl Trace {
         }
         FrameWriter {
             first_lane: self.lanes.next_number(),
-            first_span: self.spans.next_number(),
-            first_span_of_lane: self.spans.next_number(),
+            frame_spans: self.spans.end(),
+            lane_spans: self.spans.end(),
             dropped_spans: 0,
             trace: self,
         }
@@ -185,26 +130,37 @@ impl Trace {
         writer.finish(frame.record.header);
     }
 
+    /// Appends a frame of another trace that shares its spans, and shares them too.
+    pub(crate) fn push_shared(&mut self, frame: Frame<'_>) {
+        let mut writer = self.begin_frame();
+        for lane in frame.lanes() {
+            let shared = frame.trace.spans.shared.get(lane.record.spans.shared);
+            shared.for_each(|spans| writer.push_shared(spans.clone()));
+            writer.end_lane(&lane.record.thread);
+        }
+        writer.finish(frame.record.header);
+    }
+
     fn remove_oldest_frame(&mut self) -> bool {
         let Some(frame) = self.frames.pop_front() else {
             return false;
         };
         self.lanes.remove_oldest(frame.lanes.count);
-        self.spans.remove_oldest(frame.spans.count);
+        self.spans.remove_oldest(frame.spans);
         true
     }
 
-    /// Frees a place for one more span and its lane, unless the open frame fills the trace.
+    /// Frees places for `wanted` more spans and their lane. Returns how many spans there is room
+    /// for, which is fewer if the open frame fills the trace.
     #[inline]
-    fn make_room(&mut self) -> bool {
-        while self.spans.items.len() == self.limits.spans
-            || self.lanes.items.len() == self.limits.lanes
-        {
-            if !self.remove_oldest_frame() {
-                return false;
+    fn make_room(&mut self, wanted: usize) -> usize {
+        loop {
+            let has_lane = self.lanes.items.len() < self.limits.lanes;
+            let room = usize::from(has_lane) * wanted.min(self.limits.spans - self.spans.count);
+            if room == wanted || !self.remove_oldest_frame() {
+                return room;
             }
         }
-        true
     }
 }
 
@@ -212,31 +168,48 @@ impl Trace {
 pub(crate) struct FrameWriter<'a> {
     trace: &'a mut Trace,
     first_lane: u64,
-    first_span: u64,
-    first_span_of_lane: u64,
+    /// The spans of the lanes that have ended.
+    frame_spans: SpanRange,
+    lane_spans: SpanRange,
     dropped_spans: u64,
 }
 
 impl FrameWriter<'_> {
     #[inline]
     pub(crate) fn push_span(&mut self, span: Span) {
-        if self.trace.make_room() {
-            self.trace.spans.items.push_back(span);
-        } else {
-            self.dropped_spans += 1;
+        if self.admit(1) == 1 {
+            self.trace.spans.copied.items.push_back(span);
+            self.lane_spans.copied.count += 1;
         }
+    }
+
+    pub(crate) fn push_shared(&mut self, mut spans: SharedSpans) {
+        spans.truncate(self.admit(spans.len()));
+        if spans.len() > 0 {
+            self.trace.spans.shared.items.push_back(spans);
+            self.lane_spans.shared.count += 1;
+        }
+    }
+
+    /// Counts as many of `wanted` spans as fit, and returns that number. The rest are dropped.
+    #[inline]
+    fn admit(&mut self, wanted: usize) -> usize {
+        let admitted = self.trace.make_room(wanted);
+        self.trace.spans.count += admitted;
+        self.lane_spans.count += admitted;
+        self.dropped_spans += (wanted - admitted) as u64;
+        admitted
     }
 
     /// Assigns the spans pushed since the last call, if any, to a thread.
     pub(crate) fn end_lane(&mut self, thread: &Arc<ThreadLabel>) {
-        let spans = self.trace.spans.range_since(self.first_span_of_lane);
+        let spans = mem::replace(&mut self.lane_spans, self.trace.spans.end());
         if spans.count > 0 {
             let thread = Arc::clone(thread);
-            self.trace
-                .lanes
-                .items
-                .push_back(LaneRecord { thread, spans });
-            self.first_span_of_lane = self.trace.spans.next_number();
+            (self.trace.lanes.items).push_back(LaneRecord { thread, spans });
+            self.frame_spans.shared.count += spans.shared.count;
+            self.frame_spans.copied.count += spans.copied.count;
+            self.frame_spans.count += spans.count;
         }
     }
 
@@ -245,7 +218,7 @@ impl FrameWriter<'_> {
         self.trace.frames.push_back(FrameRecord {
             header,
             lanes: self.trace.lanes.range_since(self.first_lane),
-            spans: self.trace.spans.range_since(self.first_span),
+            spans: self.frame_spans,
         });
     }
 }
@@ -282,21 +255,21 @@ impl<'a> Frame<'a> {
 
     /// A lane for each thread that ended a span: `main` first, then by name.
     pub fn lanes(self) -> impl ExactSizeIterator<Item = Lane<'a>> {
-        let trace = self.trace;
-        trace
-            .lanes
-            .get(self.record.lanes)
-            .map(move |record| Lane { trace, record })
+        let lanes = self.trace.lanes.get(self.record.lanes);
+        lanes.map(move |record| Lane {
+            frame: self,
+            record,
+        })
     }
 
     /// The spans of all lanes.
     pub fn spans(self) -> impl ExactSizeIterator<Item = Span> {
-        self.trace.spans.get(self.record.spans).copied()
+        (self.trace.spans).get(self.record.spans, self.record.header.scale)
     }
 
     /// A trace of this frame alone, which outlives the one that holds it.
     pub fn to_trace(self) -> Trace {
-        let mut trace = Trace::new(Limits {
+        let mut trace = Trace::copying(Limits {
             frames: 1,
             lanes: self.record.lanes.count,
             spans: self.record.spans.count,
@@ -309,7 +282,7 @@ impl<'a> Frame<'a> {
 /// One thread's spans in one frame.
 #[derive(Clone, Copy)]
 pub struct Lane<'a> {
-    trace: &'a Trace,
+    frame: Frame<'a>,
     record: &'a LaneRecord,
 }
 
@@ -326,7 +299,7 @@ impl<'a> Lane<'a> {
 
     /// The spans in the order that they ended, so a nested span precedes the one around it.
     pub fn spans(self) -> impl DoubleEndedIterator<Item = Span> + ExactSizeIterator {
-        self.trace.spans.get(self.record.spans).copied()
+        (self.frame.trace.spans).get(self.record.spans, self.frame.record.header.scale)
     }
 }
 

@@ -5,8 +5,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use horsepower_profile::{
-    Category, CountingAllocator, ENABLED, Frame, Recorder, SPANS_PER_THREAD, Span, job_scope,
-    profile_scope, register_thread_as,
+    Category, CountingAllocator, ENABLED, Frame, Recorder, SPANS_PER_THREAD, Span, Trace,
+    job_scope, profile_scope, register_thread_as,
 };
 use serde_json::Value;
 
@@ -33,7 +33,7 @@ fn end_frame(recorder: &mut Recorder) -> Frame<'_> {
     recorder.recent().latest_frame().unwrap()
 }
 
-fn chrome_events(trace: &horsepower_profile::Trace) -> Vec<Value> {
+fn chrome_events(trace: &Trace) -> Vec<Value> {
     let mut json = Vec::new();
     trace.write_chrome_json(&mut json).unwrap();
     let file: Value = serde_json::from_slice(&json).unwrap();
@@ -194,6 +194,29 @@ fn steady_frames_allocate_nothing_however_their_size_varies() {
     assert_eq!(CountingAllocator::on_this_thread(), allocations);
     assert_eq!(recorder.finish_capture().unwrap().frames().len(), 1001);
     assert!(recorder.finish_capture().is_none());
+}
+
+#[test]
+#[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
+fn a_snapshot_and_a_capture_keep_their_spans_while_recording_goes_on() {
+    let _lock = lock_process();
+    let spans = |trace: &Trace| -> Vec<Span> { trace.frames().flat_map(Frame::spans).collect() };
+    let mut recorder = Recorder::new();
+    let record = |recorder: &mut Recorder, name| {
+        for _ in 0..70 {
+            (0..4000).for_each(|_| drop(job_scope(name)));
+            recorder.end_frame();
+        }
+    };
+    recorder.start_capture();
+    record(&mut recorder, "early");
+    let (snapshot, capture) = (recorder.recent().clone(), recorder.finish_capture());
+    let early = spans(&snapshot);
+    // Together they hold more than the recorder has spare buffers for.
+    record(&mut recorder, "late");
+    assert_eq!(early.len(), 65 * 4000);
+    assert!(spans(&snapshot) == early && spans(&capture.unwrap()).ends_with(&early));
+    assert!((spans(recorder.recent()).iter()).all(|span| span.name() == "late"));
 }
 
 #[test]
