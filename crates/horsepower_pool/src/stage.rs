@@ -12,6 +12,8 @@ pub struct Stage {
     name: &'static str,
     /// The bits of an `f32`; zero until a loop has run.
     item_ns: AtomicU32,
+    /// The bits of an `f32`.
+    peak_batch_ns: AtomicU32,
     wall_ns: AtomicU64,
 }
 
@@ -21,6 +23,7 @@ impl Stage {
         Self {
             name,
             item_ns: AtomicU32::new(0),
+            peak_batch_ns: AtomicU32::new(0),
             wall_ns: AtomicU64::new(0),
         }
     }
@@ -47,5 +50,14 @@ impl Stage {
 
     pub(crate) fn set_item_ns(&self, ns: f32) {
         self.item_ns.store(ns.to_bits(), Relaxed);
+    }
+
+    /// The work in its longest recent batch, summed over all threads.
+    pub(crate) fn peak_batch_ns(&self) -> f32 {
+        f32::from_bits(self.peak_batch_ns.load(Relaxed))
+    }
+
+    pub(crate) fn set_peak_batch_ns(&self, ns: f32) {
+        self.peak_batch_ns.store(ns.to_bits(), Relaxed);
     }
 }

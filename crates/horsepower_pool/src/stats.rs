@@ -1,5 +1,6 @@
 //! Statistics on how each thread spent its time.
 
+use std::mem::ManuallyDrop;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
@@ -72,7 +73,9 @@ pub(crate) struct Counters {
 impl Counters {
     pub(crate) fn add_jobs(&self, stage: &'static str, jobs: u64, steals: u64, busy_ns: u64) {
         self.jobs.fetch_add(jobs, Relaxed);
-        self.steals.fetch_add(steals, Relaxed);
+        if steals > 0 {
+            self.steals.fetch_add(steals, Relaxed);
+        }
         self.busy_ns.fetch_add(busy_ns, Relaxed);
         let mut entries = self.stages.iter();
         if let Some((_, ns)) = entries.find(|(name, _)| *name.get_or_init(|| stage) == stage) {
@@ -117,11 +120,26 @@ struct StopwatchState {
 impl Stopwatch {
     pub(crate) fn start(&self) -> StopwatchGuard<'_> {
         let mut state = unpoisoned(self.0.lock());
+        let started_ns = now_ns();
         if state.guards == 0 {
-            state.started_ns = now_ns();
+            state.started_ns = started_ns;
         }
         state.guards += 1;
-        StopwatchGuard(self)
+        StopwatchGuard {
+            stopwatch: self,
+            started_ns,
+        }
+    }
+
+    /// Counts one guard fewer, and returns the time.
+    fn release(&self) -> u64 {
+        let mut state = unpoisoned(self.0.lock());
+        let now_ns = now_ns();
+        state.guards -= 1;
+        if state.guards == 0 {
+            state.finished_ns += now_ns - state.started_ns;
+        }
+        now_ns
     }
 
     pub(crate) fn elapsed(&self) -> Duration {
@@ -134,15 +152,22 @@ impl Stopwatch {
     }
 }
 
-/// Keeps a [`Stopwatch`] running.
-pub(crate) struct StopwatchGuard<'a>(&'a Stopwatch);
+/// Keeps a [`Stopwatch`] running. It passes on its readings of the clock, which are a large part of
+/// a short batch's cost.
+pub(crate) struct StopwatchGuard<'a> {
+    stopwatch: &'a Stopwatch,
+    pub(crate) started_ns: u64,
+}
+
+impl StopwatchGuard<'_> {
+    /// Drops the guard, and returns the time.
+    pub(crate) fn stop(self) -> u64 {
+        ManuallyDrop::new(self).stopwatch.release()
+    }
+}
 
 impl Drop for StopwatchGuard<'_> {
     fn drop(&mut self) {
-        let mut state = unpoisoned(self.0.0.lock());
-        state.guards -= 1;
-        if state.guards == 0 {
-            state.finished_ns += now_ns() - state.started_ns;
-        }
+        self.stopwatch.release();
     }
 }

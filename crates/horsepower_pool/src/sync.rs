@@ -1,4 +1,5 @@
 //! The primitives that the scheduler's protocols are built on: `std`'s, or loom's in a model.
+//! In unit tests the atomics count their operations.
 //!
 //! Counters and hints that no protocol depends on use `std` directly, which keeps the models small.
 
@@ -9,9 +10,15 @@ pub(crate) use loom::{
 };
 #[cfg(not(loom))]
 pub(crate) use std::{
-    sync::{Condvar, Mutex, atomic},
+    sync::{Condvar, Mutex},
     thread, thread_local,
 };
+
+#[cfg(not(any(loom, test)))]
+pub(crate) use std::sync::atomic;
+#[cfg(all(test, not(loom)))]
+#[path = "counted_atomic.rs"]
+pub(crate) mod atomic;
 
 use std::sync::{LockResult, PoisonError};
 

@@ -1,23 +1,33 @@
-//! One thread's work on one batch: it empties its own range, then steals from the nearest others.
+//! One thread's work on one batch: it runs jobs, times them and keeps its statistics.
 
-use std::ops::Range;
 use std::{mem, ptr};
 
 use horsepower_topology::current_cpu;
 
 use super::batch::{Batch, BatchKind};
 use super::context::{self, Context};
-use super::job_size::JobSizer;
+use super::cost::Cost;
+use super::job_source::{Job, JobSource};
 use super::registry::Registry;
 use super::shared_settings::Slowness;
-use super::victim;
-use super::work_range::{End, WorkRange};
 use super::worker_state::WorkerState;
 use crate::Stage;
 use crate::clock::{now_ns, spin_until};
 
 /// Runs jobs of `batch` as `thread` until every range is empty.
-pub(super) fn drain(registry: &Registry, batch: &Batch<'_>, thread: usize) {
+pub(super) fn drain(registry: &Registry, batch: &Batch<'_>, thread: usize) -> Cost {
+    drain_for(None, now_ns(), registry, batch, thread)
+}
+
+/// As [`drain`], but it starts no job once its jobs have taken `limit_ns`. The first job is timed
+/// from `started_ns`.
+pub(super) fn drain_for(
+    limit_ns: Option<u64>,
+    started_ns: u64,
+    registry: &Registry,
+    batch: &Batch<'_>,
+    thread: usize,
+) -> Cost {
     let _context = Context {
         registry: registry.address(),
         thread,
@@ -28,26 +38,30 @@ pub(super) fn drain(registry: &Registry, batch: &Batch<'_>, thread: usize) {
     let worker = registry.worker(thread);
     // A loom model must be repeatable, wherever the OS moves it.
     let cpu = current_cpu().filter(|_| !cfg!(loom));
-    worker.set_cpu(cpu);
+    let last_cpu = worker.replace_cpu(cpu);
+    if last_cpu != cpu {
+        registry.locations.move_thread(thread, last_cpu, cpu);
+    }
 
+    let timing = batch.kind.loop_plan().map(|plan| plan.timing);
+    let mut jobs = JobSource::new(batch.split, timing, &registry.locations, thread, cpu);
     let mut run = BatchRun {
         batch,
         worker,
         slowness: registry.settings.slowness(thread),
-        last_job_end_ns: now_ns(),
-        total_ns: 0,
-        max_item_ns: 0.0,
+        last_job_end_ns: started_ns,
         pending: PendingStats::default(),
     };
-    // Threads share a range when they outnumber the CPUs or the items.
-    let own = thread % batch.ranges.len();
-    run.drain_range(&batch.ranges[own], End::Front);
-    let cpu_of = |index| registry.worker(index).cpu();
-    while let Some(victim) = victim::nearest(batch.ranges, own, &registry.topology, cpu, cpu_of) {
-        run.drain_range(&batch.ranges[victim], End::Back);
+    while limit_ns.is_none_or(|limit_ns| jobs.cost().total_ns < limit_ns) {
+        if batch.panic.has_happened() {
+            batch.split.discard();
+            break;
+        }
+        let Some(job) = jobs.claim() else { break };
+        jobs.record(&job, run.run_job(&job));
     }
     run.flush_stats();
-    batch.result.add_cost(run.total_ns, run.max_item_ns);
+    jobs.cost()
 }
 
 struct BatchRun<'a> {
@@ -56,8 +70,6 @@ struct BatchRun<'a> {
     slowness: Option<Slowness>,
     /// Also used as the start of the next job, which saves reading the clock.
     last_job_end_ns: u64,
-    total_ns: u64,
-    max_item_ns: f32,
     pending: PendingStats<'a>,
 }
 
@@ -70,44 +82,13 @@ struct PendingStats<'a> {
     busy_ns: u64,
 }
 
-impl<'a> BatchRun<'a> {
-    fn drain_range(&mut self, range: &WorkRange, end: End) {
-        match self.batch.kind {
-            BatchKind::Loop(stage, timing) => {
-                let mut sizer = JobSizer::new(timing, range.len());
-                while let Some(items) = self.claim(range, end, |len| sizer.job_items(len)) {
-                    let count = items.end - items.start;
-                    let ns = self.run_job(stage, items, end);
-                    sizer.record(count, ns);
-                    if let Some(item_ns) = timing.reliable_item_ns(count, ns) {
-                        self.max_item_ns = self.max_item_ns.max(item_ns);
-                    }
-                }
-            }
-            BatchKind::Scope(stages) => {
-                while let Some(item) = self.claim(range, end, |_| 1) {
-                    self.run_job(stages[item.start as usize], item, end);
-                }
-            }
-        }
-    }
-
-    /// Claims the next job in `range`. After a panic it discards the remaining items instead.
-    fn claim(
-        &self,
-        range: &WorkRange,
-        end: End,
-        amount: impl Fn(u32) -> u32,
-    ) -> Option<Range<u32>> {
-        if self.batch.result.has_panicked() {
-            range.claim(end, |len| len);
-            return None;
-        }
-        range.claim(end, amount)
-    }
-
+impl BatchRun<'_> {
     /// Runs a job and returns how long it took, in nanoseconds.
-    fn run_job(&mut self, stage: &'a Stage, items: Range<u32>, end: End) -> u64 {
+    fn run_job(&mut self, Job { items, is_stolen }: &Job) -> u64 {
+        let stage = match self.batch.kind {
+            BatchKind::Loop(plan) => plan.stage,
+            BatchKind::Scope(stages) => stages[items.start as usize],
+        };
         let started_ns = self.last_job_end_ns;
         let nested_before_ns = context::nested_ns();
         let _profiled = horsepower_profile::job_scope(stage.name());
@@ -130,9 +111,8 @@ impl<'a> BatchRun<'a> {
             self.pending.stage = Some(stage);
         }
         self.pending.jobs += 1;
-        self.pending.steals += u64::from(end == End::Back);
+        self.pending.steals += u64::from(*is_stolen);
         self.pending.busy_ns += own_ns(self.last_job_end_ns);
-        self.total_ns += self.last_job_end_ns - started_ns;
         self.last_job_end_ns - started_ns
     }
 

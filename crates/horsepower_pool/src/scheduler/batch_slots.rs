@@ -7,14 +7,18 @@ use std::{mem, ptr};
 use crossbeam_utils::CachePadded;
 
 use super::batch::Batch;
-use super::sleep::{Parker, WakeFence, wake_fence};
+use super::cost::{Cost, SharedCost};
+use super::sleep::{Sleepers, WakeFence, wake_fence};
 use super::slot_set::SlotSet;
-use super::work_range::WorkRange;
+use super::split::{RangeTable, Split};
 use crate::sync::atomic::Ordering::{Acquire, Relaxed, Release, SeqCst};
 use crate::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, fence};
 
 /// How many batches can be published at once: one bit each in a [`SlotSet`]. Loom needs only two.
 const SLOTS: usize = if cfg!(loom) { 2 } else { 64 };
+/// How many threads share one helper count. Their writes to it wait for each other, while the
+/// owner reads every count.
+const THREADS_PER_GROUP: usize = if cfg!(loom) { 2 } else { 64 };
 
 pub(super) struct BatchSlots {
     /// The slots that have an owner.
@@ -22,6 +26,8 @@ pub(super) struct BatchSlots {
     /// The slots whose batch may be joined. Idle threads spin on this word alone.
     open: CachePadded<AtomicU64>,
     slots: Box<[CachePadded<Slot>]>,
+    /// Where each slot's owner sleeps until the last helper has left.
+    owners: Sleepers,
 }
 
 /// A slot outlives its batch, so a thread may touch it without knowing whether the batch still
@@ -30,11 +36,16 @@ struct Slot {
     batch: AtomicPtr<()>,
     /// This slot, and those of the batches that this batch is nested in.
     enclosing_slots: AtomicU64,
-    /// How many helpers are inside the batch, or are checking whether they may enter.
-    helpers: AtomicU32,
-    /// Where the owner sleeps until the last helper has left.
-    owner: Parker,
-    ranges: Box<[CachePadded<WorkRange>]>,
+    helpers: Box<[CachePadded<HelperGroup>]>,
+    ranges: RangeTable,
+}
+
+/// Some of a batch's helpers. One cache line holds all that they write as they leave.
+#[derive(Default)]
+struct HelperGroup {
+    /// How many are inside the batch, or are checking whether they may enter.
+    inside: AtomicU32,
+    cost: SharedCost,
 }
 
 impl BatchSlots {
@@ -42,14 +53,16 @@ impl BatchSlots {
         let slot = || Slot {
             batch: AtomicPtr::new(ptr::null_mut()),
             enclosing_slots: AtomicU64::new(0),
-            helpers: AtomicU32::new(0),
-            owner: Parker::default(),
-            ranges: (0..max_ranges).map(|_| CachePadded::default()).collect(),
+            helpers: (0..max_ranges.div_ceil(THREADS_PER_GROUP))
+                .map(|_| CachePadded::default())
+                .collect(),
+            ranges: RangeTable::new(max_ranges),
         };
         Self {
             owned: CachePadded::default(),
             open: CachePadded::default(),
             slots: (0..SLOTS).map(|_| CachePadded::new(slot())).collect(),
+            owners: Sleepers::new(SLOTS),
         }
     }
 
@@ -80,12 +93,18 @@ impl BatchSlots {
         &self,
         index: usize,
         within: SlotSet,
+        thread: usize,
         may_join: impl FnOnce() -> bool,
-        drain: impl FnOnce(&Batch<'_>),
+        drain: impl FnOnce(&Batch<'_>) -> Cost,
     ) {
         let slot = &self.slots[index];
-        slot.helpers.fetch_add(1, Relaxed);
-        let _guard = HelperGuard(slot);
+        let group = &slot.helpers[thread / THREADS_PER_GROUP % slot.helpers.len()];
+        group.inside.fetch_add(1, Relaxed);
+        let _guard = HelperGuard {
+            group,
+            owners: &self.owners,
+            slot: index,
+        };
         // Pairs with the fence in `OpenBatch::close`: either the owner sees this helper, or this
         // helper sees the batch closed.
         fence(SeqCst);
@@ -94,15 +113,16 @@ impl BatchSlots {
         if is_open && slot.is_nested_in(within) && may_join() {
             // SAFETY: the batch was open after this thread was counted, so `Reservation::publish`,
             // which borrows it, does not return before `_guard` is dropped.
-            drain(unsafe { &*slot.batch.load(Relaxed).cast::<Batch<'_>>() });
+            let cost = drain(unsafe { &*slot.batch.load(Relaxed).cast::<Batch<'_>>() });
             self.close(index);
+            group.cost.add(cost);
         }
     }
 
     /// Wakes the owners that wait for the batches in `slots`.
     pub(super) fn wake_owners(&self, slots: SlotSet, fenced: WakeFence) {
         for index in slots.indices() {
-            self.slots[index].owner.wake(fenced);
+            self.owners.wake(index, fenced);
         }
     }
 
@@ -121,14 +141,18 @@ impl Slot {
     }
 }
 
-/// Decrements a slot's helper count when it is dropped.
-struct HelperGuard<'a>(&'a Slot);
+/// Decrements a helper count when it is dropped.
+struct HelperGuard<'a> {
+    group: &'a HelperGroup,
+    owners: &'a Sleepers,
+    slot: usize,
+}
 
 impl Drop for HelperGuard<'_> {
     fn drop(&mut self) {
         // Release: the owner sees all that this helper's jobs wrote.
-        if self.0.helpers.fetch_sub(1, Release) == 1 {
-            self.0.owner.wake(wake_fence());
+        if self.group.inside.fetch_sub(1, Release) == 1 {
+            self.owners.wake(self.slot, wake_fence());
         }
     }
 }
@@ -145,20 +169,19 @@ impl<'a> Reservation<'a> {
         self.enclosing_slots
     }
 
-    /// The slot's first `wanted` ranges, or all of them if it has fewer.
-    pub(super) fn ranges(&self, wanted: usize) -> &'a [CachePadded<WorkRange>] {
-        let ranges = &self.slot().ranges;
-        &ranges[..wanted.min(ranges.len())]
+    /// Splits the `items` of the batch that is to be published among `threads`.
+    pub(super) fn split(&self, items: u32, threads: usize) -> Split<'a> {
+        self.slot().ranges.split(items, threads)
     }
 
-    /// Opens `batch` to helpers while `work` runs. Then closes it, and calls `wait` until no helper
-    /// is left inside.
+    /// Opens `batch` to helpers while `work` runs, which must leave every range empty. Then closes
+    /// it, and calls `wait` until no helper is left inside. Returns the cost of all jobs.
     pub(super) fn publish(
         &mut self,
         batch: &Batch<'_>,
-        work: impl FnOnce(),
+        work: impl FnOnce() -> Cost,
         mut wait: impl FnMut(&OpenBatch<'_>),
-    ) {
+    ) -> Cost {
         let slot = self.slot();
         slot.batch
             .store(ptr::from_ref(batch).cast_mut().cast(), Relaxed);
@@ -166,12 +189,13 @@ impl<'a> Reservation<'a> {
         // Release: a helper that sees the bit sees the batch.
         self.table.open.fetch_or(SlotSet::of(self.index).0, Release);
         let open_batch = OpenBatch(self);
-        work();
+        let own_cost = work();
         open_batch.close();
         while !open_batch.has_no_helpers() {
             wait(&open_batch);
         }
         mem::forget(open_batch);
+        (slot.helpers.iter()).fold(own_cost, |cost, group| cost.and(group.cost.take()))
     }
 
     fn slot(&self) -> &'a Slot {
@@ -199,14 +223,16 @@ impl OpenBatch<'_> {
         fence(SeqCst);
     }
 
-    /// Whether no helper is inside at this moment.
+    /// Whether every helper has left. The groups can be read one after another, because no helper
+    /// enters a closed batch.
     pub(super) fn has_no_helpers(&self) -> bool {
         // Acquire: pairs with `HelperGuard`.
-        self.0.slot().helpers.load(Acquire) == 0
+        (self.0.slot().helpers.iter()).all(|group| group.inside.load(Acquire) == 0)
     }
 
-    pub(super) fn parker(&self) -> &Parker {
-        &self.0.slot().owner
+    /// Sleeps until the last helper of a group leaves or a nested batch opens, unless `ready`.
+    pub(super) fn sleep_unless(&self, ready: impl FnOnce() -> bool) {
+        self.0.table.owners.sleep_unless(self.0.index, ready);
     }
 }
 
@@ -216,7 +242,9 @@ impl Drop for OpenBatch<'_> {
     fn drop(&mut self) {
         self.close();
         while !self.has_no_helpers() {
-            self.parker().sleep_unless(|| self.has_no_helpers());
+            self.sleep_unless(|| self.has_no_helpers());
         }
+        // The next batch would take any items that are left for its own.
+        self.0.slot().ranges.reset();
     }
 }

@@ -1,36 +1,45 @@
 //! Runs batches on the pool's threads. `README.md`, beside this file, explains how.
 
+#[cfg(test)]
+mod atomic_counts;
 mod batch;
 mod batch_run;
 mod batch_slots;
+mod bit_set;
 mod context;
+mod cost;
 mod job_size;
+mod job_source;
+mod loop_plan;
 mod registry;
 mod shared_settings;
+#[cfg(test)]
+mod simulation;
 mod sleep;
 mod slot_set;
+mod split;
 mod victim;
 mod work_range;
 mod worker_state;
 
 use std::ops::Range;
-use std::slice;
 use std::sync::Arc;
 use std::time::Duration;
 
 use crossbeam_utils::CachePadded;
 use horsepower_topology::Topology;
 
-use self::batch::{Batch, BatchKind, BatchResult, Body};
+use self::batch::{Batch, BatchKind, Body, CaughtPanic};
 use self::batch_slots::{BatchSlots, OpenBatch, Reservation};
 pub(crate) use self::context::Context;
-use self::job_size::JobTiming;
+use self::cost::Cost;
+use self::loop_plan::{ALONE_LIMIT_NS, LoopPlan};
 use self::registry::Registry;
-use self::sleep::{Parker, wake_fence};
+use self::sleep::wake_fence;
 use self::slot_set::SlotSet;
-use self::worker_state::WorkerState;
+use self::split::Split;
 use crate::clock::{now_ns, spin_until};
-use crate::stats::Stopwatch;
+use crate::stats::{Stopwatch, StopwatchGuard};
 use crate::{MAX_THREADS, Settings, Stage, ThreadStats, background};
 
 /// What a pool's callers and workers share.
@@ -43,9 +52,10 @@ pub(crate) struct Scheduler {
 impl Scheduler {
     /// A scheduler whose only thread is the caller.
     pub(crate) fn new(topology: Arc<Topology>) -> Self {
+        let max_ranges = topology.logical_cpus().clamp(1, MAX_THREADS);
         Self {
-            slots: BatchSlots::new(topology.logical_cpus().clamp(1, MAX_THREADS)),
-            registry: Registry::new(topology),
+            slots: BatchSlots::new(max_ranges),
+            registry: Registry::new(topology, max_ranges),
             parallel_time: CachePadded::default(),
         }
     }
@@ -88,7 +98,6 @@ impl Scheduler {
     /// A worker's main loop. It calls `place` at the start, and again after each change of
     /// settings.
     pub(crate) fn run_worker(&self, thread: usize, place: impl Fn()) {
-        let worker = self.registry.worker(thread);
         loop {
             let revision = self.registry.revision();
             let active = self.registry.active();
@@ -102,10 +111,12 @@ impl Scheduler {
                 if let Some(slot) = work() {
                     // A batch that began after a change is never run under the old settings.
                     self.help(slot, SlotSet::default(), thread, || !settings_changed());
-                } else if self.idle(worker, &worker.parker, || {
-                    settings_changed() || work().is_some()
-                }) {
-                    self.wake_more_workers();
+                    continue;
+                }
+                let ready = || settings_changed() || work().is_some();
+                let sleep = || self.registry.sleepers.sleep_unless(thread, ready);
+                if self.idle(thread, ready, sleep) {
+                    self.wake_more_workers(thread);
                 }
             }
         }
@@ -114,11 +125,7 @@ impl Scheduler {
     /// Runs `body` on disjoint ranges that cover `0..count`. Each range is one job.
     pub(crate) fn run_loop(&self, stage: &Stage, count: usize, body: Body<'_>) {
         self.run(count, body, |_| {
-            let timing = JobTiming {
-                job_ns: self.registry.settings.job_ns(),
-                item_ns: stage.item_ns(),
-            };
-            BatchKind::Loop(stage, timing)
+            BatchKind::Loop(LoopPlan::new(stage, self.registry.settings.job_ns()))
         });
     }
 
@@ -130,58 +137,77 @@ impl Scheduler {
     }
 
     fn run<'a>(&self, count: usize, body: Body<'_>, kind: impl Fn(usize) -> BatchKind<'a>) {
-        // A work range holds 32-bit indices, so a longer loop runs as several batches.
-        for first in (0..count).step_by(u32::MAX as usize) {
+        let mut first = 0;
+        while first < count {
+            // A work range holds 32-bit indices, so a longer loop runs as several batches.
             let items = u32::try_from(count - first).unwrap_or(u32::MAX);
             let body = |range: Range<usize>| body(first + range.start..first + range.end);
-            if background::is_current_thread() {
+            let done = if background::is_current_thread() {
                 body(0..items as usize);
+                items
             } else {
-                self.run_batch(kind(first), items, &body);
-            }
+                self.run_batch(kind(first), items, &body)
+            };
+            first += done as usize;
         }
     }
 
-    fn run_batch(&self, kind: BatchKind<'_>, count: u32, body: Body<'_>) {
+    /// Runs the first items of `count`, and returns how many. That is all of them, unless a loop
+    /// that seemed too short to share turns out to be long.
+    fn run_batch(&self, kind: BatchKind<'_>, count: u32, body: Body<'_>) -> u32 {
         let caller = Some(Context::current())
             .filter(|context| context.registry == self.registry.address())
             .unwrap_or_default();
-        let outermost_loop = match kind {
-            BatchKind::Loop(stage, _) if count > 1 && !caller.in_loop => Some(stage),
-            _ => None,
-        };
-        let _parallel = outermost_loop.map(|_| self.parallel_time.start());
-        let (started_ns, nested_ns) = (now_ns(), context::nested_ns());
+        let plan = kind.loop_plan();
+        let outermost_loop = plan.filter(|_| count > 1 && !caller.in_loop);
+        let parallel = outermost_loop.map(|_| self.parallel_time.start());
+        let started_ns = (parallel.as_ref()).map_or_else(now_ns, |guard| guard.started_ns);
+        let nested_ns = context::nested_ns();
 
-        let threads = self.threads().min(count as usize);
+        let most_threads = self.threads().min(count as usize);
+        let threads = plan.map_or(most_threads, |plan| {
+            plan.useful_threads(count).min(most_threads)
+        });
         let slot = (threads > 1)
             .then(|| self.slots.reserve(caller.enclosing_slots))
             .flatten();
         let private_range = CachePadded::default();
-        let result = BatchResult::default();
-        let batch = Batch {
+        let panic = CachePadded::new(CaughtPanic::default());
+        // Helpers read it for every job, so it shares no cache line with what this thread writes.
+        let batch = CachePadded::new(Batch {
             kind,
-            ranges: (slot.as_ref())
-                .map_or(slice::from_ref(&private_range), |slot| slot.ranges(threads)),
+            split: match &slot {
+                Some(slot) => slot.split(count, threads),
+                None => Split::whole(count, &private_range),
+            },
             enclosing_slots: slot
                 .as_ref()
                 .map_or(caller.enclosing_slots, Reservation::enclosing_slots),
             in_loop: caller.in_loop || outermost_loop.is_some(),
             body,
-            result: &result,
+            panic: &panic,
+        });
+        let (done, cost) = if let Some(slot) = slot {
+            let helpers = threads - 1;
+            (count, self.run_with_helpers(slot, &batch, caller, helpers))
+        } else {
+            let seems_short = threads == 1 && most_threads > 1;
+            let limit_ns = seems_short.then_some(ALONE_LIMIT_NS);
+            let cost =
+                batch_run::drain_for(limit_ns, started_ns, &self.registry, &batch, caller.thread);
+            (count - batch.split.len(0), cost)
         };
-        batch.split_evenly(count);
-        match slot {
-            Some(slot) => self.run_with_helpers(slot, &batch, caller, threads - 1),
-            None => batch_run::drain(&self.registry, &batch, caller.thread),
-        }
 
-        let wall_ns = now_ns() - started_ns;
+        let wall_ns = parallel.map_or_else(now_ns, StopwatchGuard::stop) - started_ns;
         context::set_nested_ns(nested_ns + wall_ns);
-        if let Some(stage) = outermost_loop {
-            stage.add_wall_ns(wall_ns);
+        if let Some(plan) = outermost_loop {
+            plan.stage.add_wall_ns(wall_ns);
         }
-        result.finish(kind, count);
+        panic.into_inner().resume();
+        if let Some(plan) = plan {
+            plan.learn(done, cost);
+        }
+        done
     }
 
     /// Works through `batch` together with up to `helpers` other threads.
@@ -191,12 +217,12 @@ impl Scheduler {
         batch: &Batch<'_>,
         caller: Context,
         helpers: usize,
-    ) {
+    ) -> Cost {
         let work = || {
             let fenced = wake_fence();
-            self.registry.wake_workers(helpers, fenced);
+            self.registry.wake_workers(caller.thread, helpers, fenced);
             self.slots.wake_owners(caller.enclosing_slots, fenced);
-            batch_run::drain(&self.registry, batch, caller.thread);
+            batch_run::drain(&self.registry, batch, caller.thread)
         };
         // Only batches nested in this one may be joined: other work could delay the return without
         // bound, or need a lock that the caller holds.
@@ -205,39 +231,36 @@ impl Scheduler {
             Some(slot) => self.help(slot, batch.enclosing_slots, caller.thread, || true),
             None => {
                 let ready = || open_batch.has_no_helpers() || nested().is_some();
-                self.idle(
-                    self.registry.worker(caller.thread),
-                    open_batch.parker(),
-                    ready,
-                );
+                self.idle(caller.thread, ready, || open_batch.sleep_unless(ready));
             }
         };
-        slot.publish(batch, work, wait);
+        slot.publish(batch, work, wait)
     }
 
     fn help(&self, slot: usize, within: SlotSet, thread: usize, may_join: impl FnOnce() -> bool) {
         let drain = |batch: &Batch<'_>| batch_run::drain(&self.registry, batch, thread);
-        self.slots.join(slot, within, may_join, drain);
+        self.slots.join(slot, within, thread, may_join, drain);
     }
 
-    /// Waits until `ready` or woken: first by spinning, then by sleeping. Returns whether it slept.
-    fn idle(&self, worker: &WorkerState, parker: &Parker, ready: impl Fn() -> bool) -> bool {
+    /// Waits until `ready` or woken: first by spinning, then in `sleep`. Returns whether it slept.
+    fn idle(&self, thread: usize, ready: impl Fn() -> bool, sleep: impl FnOnce()) -> bool {
+        let worker = self.registry.worker(thread);
         let started_ns = now_ns();
-        let was_ready = spin_until(started_ns + self.registry.settings.spin_ns(), &ready);
+        let was_ready = spin_until(started_ns + self.registry.settings.spin_ns(), ready);
         worker.counters.add_spinning(now_ns() - started_ns);
         if !was_ready {
             let _parked = worker.counters.parked();
-            parker.sleep_unless(ready);
+            sleep();
         }
         !was_ready
     }
 
     /// Passes a wake-up on. It is called outside any batch, because a woken thread may take the
     /// waker's CPU.
-    fn wake_more_workers(&self) {
+    fn wake_more_workers(&self, thread: usize) {
         let fenced = wake_fence();
         if self.slots.find_open(SlotSet::default()).is_some() {
-            self.registry.wake_workers(self.threads(), fenced);
+            self.registry.wake_workers(thread, self.threads(), fenced);
         }
     }
 }

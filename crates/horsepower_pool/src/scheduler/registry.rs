@@ -4,10 +4,12 @@
 use std::sync::{Arc, OnceLock};
 use std::{iter, ptr};
 
+use crossbeam_utils::CachePadded;
 use horsepower_topology::Topology;
 
 use super::shared_settings::SharedSettings;
-use super::sleep::{WakeFence, wake_fence};
+use super::sleep::{Sleepers, WakeFence, wake_fence};
+use super::victim::ThreadLocations;
 use super::worker_state::WorkerState;
 use crate::MAX_THREADS;
 use crate::sync::atomic::AtomicUsize;
@@ -15,13 +17,18 @@ use crate::sync::atomic::Ordering::{Acquire, Release};
 
 /// How many sleeping workers one thread wakes. Each of them wakes as many again, so no single
 /// thread has to wake a large pool.
-const WAKE_FAN_OUT: usize = if cfg!(loom) { 1 } else { 4 };
+pub(super) const WAKE_FAN_OUT: usize = if cfg!(loom) { 1 } else { 4 };
+/// A loom model makes every lock anew for each schedule, and has at most four threads.
+const SLEEPERS: usize = if cfg!(loom) { 4 } else { MAX_THREADS };
 
 pub(super) struct Registry {
     pub(super) topology: Arc<Topology>,
     pub(super) settings: SharedSettings,
+    pub(super) locations: ThreadLocations,
+    /// Where idle workers sleep, by thread index.
+    pub(super) sleepers: Sleepers,
     /// Each is allocated on first use and never freed, so a reference to one survives any resize.
-    workers: Box<[OnceLock<Box<WorkerState>>]>,
+    workers: Box<[OnceLock<Box<CachePadded<WorkerState>>>]>,
     /// Threads below this index take work, and the others sleep. Zero ends them all.
     active: AtomicUsize,
     /// Increases with every change of settings, which tells workers to place themselves again.
@@ -29,8 +36,10 @@ pub(super) struct Registry {
 }
 
 impl Registry {
-    pub(super) fn new(topology: Arc<Topology>) -> Self {
+    pub(super) fn new(topology: Arc<Topology>, max_ranges: usize) -> Self {
         Self {
+            locations: ThreadLocations::new(Arc::clone(&topology), max_ranges),
+            sleepers: Sleepers::new(SLEEPERS),
             topology,
             settings: SharedSettings::default(),
             workers: iter::repeat_with(OnceLock::new).take(MAX_THREADS).collect(),
@@ -64,15 +73,12 @@ impl Registry {
         self.revision.fetch_add(1, Release);
         let fenced = wake_fence();
         for thread in 1..started {
-            self.worker(thread).parker.wake(fenced);
+            self.sleepers.wake(thread, fenced);
         }
     }
 
-    /// Wakes up to `wanted` of the active workers that sleep.
-    pub(super) fn wake_workers(&self, wanted: usize, fenced: WakeFence) {
-        (1..self.active())
-            .filter(|&thread| self.worker(thread).parker.wake(fenced))
-            .take(wanted.min(WAKE_FAN_OUT))
-            .for_each(drop);
+    /// Has the thread `waker` wake up to `wanted` of the active workers that sleep.
+    pub(super) fn wake_workers(&self, waker: usize, wanted: usize, fenced: WakeFence) {
+        (self.sleepers).wake_some(wanted.min(WAKE_FAN_OUT), self.active(), waker, fenced);
     }
 }

@@ -6,7 +6,7 @@ use crate::Settings;
 
 /// How long a thread spins before it parks. This spans the gaps between a frame's batches, and is
 /// about what parking and waking cost.
-const SPIN_NS: u64 = 100_000;
+pub(super) const SPIN_NS: u64 = 100_000;
 /// A spiked job takes at least this fraction longer.
 const SMALLEST_SPIKE: f32 = 0.25;
 /// Spikes are spread evenly over this width, from the smallest up.

@@ -2,33 +2,30 @@
 
 use std::sync::atomic::{AtomicU16, AtomicU32, Ordering::Relaxed};
 
-use crossbeam_utils::CachePadded;
 use horsepower_topology::CpuId;
 
-use super::sleep::Parker;
 use crate::stats::{Counters, ThreadStats};
 
 /// The state of one thread index. Index 0 is shared by all callers from outside the pool.
 #[derive(Default)]
 pub(super) struct WorkerState {
-    pub(super) parker: CachePadded<Parker>,
-    /// The CPU that it last ran on, plus one; zero if unknown. Thieves read it to choose a victim.
-    cpu: CachePadded<AtomicU16>,
+    /// The CPU that it last ran on, plus one; zero if unknown.
+    cpu: AtomicU16,
     pub(super) counters: Counters,
     /// Counts jobs while slowness is injected, to choose the ones that are spiked.
     jobs_started: AtomicU32,
 }
 
 impl WorkerState {
-    pub(super) fn cpu(&self) -> Option<CpuId> {
+    fn cpu(&self) -> Option<CpuId> {
         self.cpu.load(Relaxed).checked_sub(1).map(CpuId)
     }
 
-    pub(super) fn set_cpu(&self, cpu: Option<CpuId>) {
-        // Storing only on a change keeps the cache line valid in every thief's cache.
-        if self.cpu() != cpu {
-            self.cpu.store(cpu.map_or(0, |cpu| cpu.0 + 1), Relaxed);
-        }
+    /// Returns the CPU that it was on before.
+    pub(super) fn replace_cpu(&self, cpu: Option<CpuId>) -> Option<CpuId> {
+        let last_cpu = self.cpu();
+        self.cpu.store(cpu.map_or(0, |cpu| cpu.0 + 1), Relaxed);
+        last_cpu
     }
 
     pub(super) fn next_job_number(&self) -> u32 {

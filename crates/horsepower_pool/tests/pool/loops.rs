@@ -1,8 +1,10 @@
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Barrier, Mutex};
 use std::thread;
+use std::time::Duration;
 
-use horsepower_pool::{Chunked, PerThread, Stage};
+use horsepower_pool::{Chunked, PerThread, Pool, Settings, Stage};
+use horsepower_topology::Topology;
 
 use crate::{assert_loop_works, on_every_thread, pool, wait_until};
 
@@ -14,6 +16,58 @@ fn every_count_is_covered_on_every_number_of_threads() {
             assert_loop_works(&pool, count);
         }
     }
+}
+
+#[test]
+fn every_count_is_covered_on_a_machine_of_many_cpus() {
+    let pool = Pool::new(Topology::uniform(130), Settings::with_threads(130)).unwrap();
+    for count in [100_003, 2, 64, 65, 129, 131, 3, 10_000].repeat(5) {
+        assert_loop_works(&pool, count);
+    }
+}
+
+#[test]
+fn each_thread_starts_on_the_same_items_in_every_frame() {
+    const THREADS: usize = 5;
+    let pool = Pool::new(Topology::uniform(THREADS), Settings::with_threads(THREADS)).unwrap();
+    let (stage, all_started) = (Stage::new("same"), Barrier::new(THREADS));
+    for _frame in 0..10 {
+        let mut first_items = PerThread::<Option<(usize, String)>>::default();
+        pool.for_each(&stage, THREADS * 100, |items| {
+            first_items.with(|first| {
+                first.get_or_insert_with(|| {
+                    // No thread can steal another's items before that one has started on them.
+                    all_started.wait();
+                    thread::sleep(Duration::from_millis(1));
+                    (items.start, thread::current().name().unwrap().to_owned())
+                });
+            });
+        });
+        let mut starts: Vec<_> = first_items.iter_mut().filter_map(Option::take).collect();
+        starts.sort();
+        let workers = (1..THREADS).map(|index| (index * 100, format!("worker {index}")));
+        assert!(starts.into_iter().skip(1).eq(workers));
+    }
+}
+
+#[test]
+fn a_short_loop_that_turns_out_to_be_long_is_shared_after_its_first_job() {
+    let (pool, stage) = (pool(2), Stage::new("short"));
+    (0..200).for_each(|_| pool.for_each(&stage, 3, |_| {}));
+    let (runs, caller) = ([0; 3].map(AtomicUsize::new), thread::current().id());
+    let worker_came = AtomicBool::new(false);
+    pool.for_each(&stage, 3, |items| {
+        if thread::current().id() != caller {
+            worker_came.store(true, SeqCst);
+        } else if items.start == 0 {
+            thread::sleep(Duration::from_millis(1));
+        } else {
+            wait_until(|| worker_came.load(SeqCst));
+        }
+        items.for_each(|item| _ = runs[item].fetch_add(1, SeqCst));
+    });
+    assert!(worker_came.into_inner());
+    assert_eq!(runs.map(AtomicUsize::into_inner), [1; 3]);
 }
 
 #[test]
@@ -104,7 +158,7 @@ fn a_batch_does_not_wait_for_a_worker_that_is_busy_elsewhere() {
 
 #[test]
 fn loops_nest_deeper_than_the_pool_can_share() {
-    fn descend(pool: &horsepower_pool::Pool, depth: usize, leaves: &AtomicUsize) {
+    fn descend(pool: &Pool, depth: usize, leaves: &AtomicUsize) {
         pool.for_each(&Stage::new("descend"), 2, |range| {
             for item in range {
                 match item {
