@@ -1,10 +1,14 @@
-//! The pool beside rayon and bevy_tasks, in one run.
+//! The pool beside rayon, bevy_tasks and others, in one run.
 //!
 //! ```sh
 //! cargo bench -p horsepower_pool --bench peers            # every section
 //! cargo bench -p horsepower_pool --bench peers -- frames  # batches, frames, idle or jobs
+//! RUSTFLAGS="--cfg more_peers" cargo bench --ignore-rust-version -p horsepower_pool --bench peers
 //! ```
 
+mod caller;
+#[cfg(more_peers)]
+mod more_peers;
 mod runners;
 #[path = "../support/mod.rs"]
 mod support;
@@ -44,7 +48,7 @@ fn main() {
         topology.default_threads()
     );
 
-    let wanted = env::args().skip(1).find(|word| !word.starts_with('-'));
+    let wanted = arguments().next();
     let sections: [(_, fn()); _] = [
         ("batches", batches),
         ("frames", frames),
@@ -56,6 +60,11 @@ fn main() {
             section();
         }
     }
+}
+
+/// The command line's words, without the flags that Cargo adds.
+fn arguments() -> impl Iterator<Item = String> {
+    env::args().skip(1).filter(|word| !word.starts_with('-'))
 }
 
 #[derive(Clone, Copy)]
@@ -96,12 +105,12 @@ fn time_in_turns(
     for _ in 0..ROUNDS {
         for (runner, samples) in runners.iter().zip(&mut samples) {
             thread::sleep(SETTLE_TIME);
-            runner.enter(|| {
-                let run = || batches.iter().for_each(|batch| runner.run(batch));
+            runner.enter(|run_batch| {
+                let mut run = || batches.iter().for_each(&mut *run_batch);
                 (0..repeats.div_ceil(10)).for_each(|_warm_up| run());
                 for _ in 0..repeats {
                     thread::sleep(pause);
-                    samples.push(time(run));
+                    samples.push(time(&mut run));
                 }
             });
         }
@@ -110,7 +119,7 @@ fn time_in_turns(
 }
 
 fn batches() {
-    let runners = [
+    let kinds = [
         Kind::Serial,
         Kind::PoolLoop,
         Kind::PoolScope,
@@ -122,8 +131,9 @@ fn batches() {
         Kind::RayonScopeCurrent,
         Kind::BevyScope,
         Kind::BevyScopeExtraThread,
-    ]
-    .map(|kind| Runner::new(kind, 2));
+    ];
+    let kinds = kinds.into_iter().chain(Kind::more());
+    let runners: Vec<_> = kinds.map(|kind| Runner::new(kind, 2)).collect();
     let rows: [(_, fn(usize) -> f64, _, _); _] = [
         ("empty", |_| 0.0, 1_000, 0),
         ("2 µs each", |_| 2.0, 200, 0),
@@ -138,7 +148,11 @@ fn batches() {
         ),
     ];
     println!("\nOne batch of {JOBS} jobs on two threads");
+    let word = arguments().nth(1).unwrap_or_default();
     for (title, micros_of_job, repeats, pause_millis) in rows {
+        if !title.contains(&word) {
+            continue;
+        }
         let batch = [Batch::new(JOBS, micros_of_job)];
         let timings = time_in_turns(
             &runners,
@@ -242,17 +256,16 @@ fn idle() {
         "Idle on two threads, % of a core", "no work", "an empty batch a frame"
     );
     let batch = Batch::new(JOBS, |_| 0.0);
-    for kind in LIBRARIES {
-        let runner = Runner::new(kind, 2);
-        let percent_of_a_core = |batches: u32| {
-            let (cpu_time, wall_time) = (ProcessTime::now(), Instant::now());
-            for _ in 0..batches {
-                runner.run(&batch);
-                thread::sleep(FRAME_AT_30_FPS * FRAMES / batches);
-            }
-            100.0 * cpu_time.elapsed().div_duration_f64(wall_time.elapsed())
-        };
-        runner.enter(|| {
+    for kind in LIBRARIES.into_iter().chain(Kind::more()) {
+        Runner::new(kind, 2).enter(|run_batch| {
+            let percent_of_a_core = |batches: u32| {
+                let (cpu_time, wall_time) = (ProcessTime::now(), Instant::now());
+                for _ in 0..batches {
+                    run_batch(&batch);
+                    thread::sleep(FRAME_AT_30_FPS * FRAMES / batches);
+                }
+                100.0 * cpu_time.elapsed().div_duration_f64(wall_time.elapsed())
+            };
             // Keeps the start-up of new threads out of the figures.
             thread::sleep(SETTLE_TIME);
             let [no_work, empty_batches] = [1, FRAMES].map(percent_of_a_core);

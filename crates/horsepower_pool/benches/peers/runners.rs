@@ -7,6 +7,9 @@ use horsepower_pool::{Pool, Settings, SlowWorker};
 use horsepower_topology::Topology;
 use rayon::prelude::*;
 
+use crate::caller::Caller;
+#[cfg(more_peers)]
+use crate::more_peers::Peer;
 use crate::support::{Batch, SLOWDOWN, Work, run_all};
 
 /// A runner that takes separate jobs gets a batch as this many.
@@ -30,6 +33,8 @@ pub enum Kind {
     BevyScope,
     /// A full pool beside the caller: one thread more than the others have.
     BevyScopeExtraThread,
+    #[cfg(more_peers)]
+    More(Peer),
 }
 
 impl Kind {
@@ -46,7 +51,17 @@ impl Kind {
             Self::RayonScopeCurrent => "rayon scope, current",
             Self::BevyScope => "bevy_tasks scope",
             Self::BevyScopeExtraThread => "bevy_tasks, +1 thread",
+            #[cfg(more_peers)]
+            Self::More(peer) => peer.name(),
         }
+    }
+
+    /// The kinds that `--cfg more_peers` adds.
+    pub fn more() -> Vec<Self> {
+        #[cfg(more_peers)]
+        return Peer::ALL.map(Self::More).into();
+        #[cfg(not(more_peers))]
+        Vec::new()
     }
 
     pub fn is_peer(self) -> bool {
@@ -69,6 +84,8 @@ enum Threads {
         factor: f32,
     },
     Bevy(TaskPool),
+    #[cfg(more_peers)]
+    More(Peer, usize),
 }
 
 impl Runner {
@@ -100,12 +117,19 @@ impl Runner {
             }
             Kind::BevyScope => bevy(threads - 1),
             Kind::BevyScopeExtraThread => bevy(threads),
+            #[cfg(more_peers)]
+            Kind::More(peer) => Threads::More(peer, threads),
         };
         Self { kind, threads }
     }
 
     /// Runs `caller` on the thread that this kind of runner is called from.
-    pub fn enter(&self, caller: impl FnOnce() + Send) {
+    pub fn enter(&self, caller: impl Caller) {
+        #[cfg(more_peers)]
+        if let Threads::More(peer, threads) = self.threads {
+            return peer.enter(threads, caller);
+        }
+        let caller = || caller(&mut |batch| self.run(batch));
         match (&self.threads, self.kind) {
             (Threads::Rayon(pool), Kind::RayonIterInside | Kind::RayonScopeInside) => {
                 pool.install(caller);
@@ -123,8 +147,7 @@ impl Runner {
         }
     }
 
-    /// Runs one batch. Call it inside [`enter`](Self::enter).
-    pub fn run(&self, Batch { stage, items }: &Batch) {
+    fn run(&self, Batch { stage, items }: &Batch) {
         match (&self.threads, self.kind) {
             (Threads::None, _) => run_all(items),
             (Threads::Horsepower(pool), Kind::PoolLoop) => {
@@ -148,6 +171,8 @@ impl Runner {
             (Threads::Bevy(pool), _) => {
                 pool.scope(|scope| jobs(items).for_each(|job| scope.spawn(async { run_all(job) })));
             }
+            #[cfg(more_peers)]
+            (Threads::More(..), _) => unreachable!("they run their own batches"),
         }
     }
 }
