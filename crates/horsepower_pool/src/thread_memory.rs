@@ -15,7 +15,7 @@ const RESERVED_BYTES: u64 = 128 * MIB;
 /// The standard library's stack size, unless `RUST_MIN_STACK` sets another.
 const DEFAULT_STACK_BYTES: u64 = 2 * MIB;
 
-/// What a thread uses at once: its profiler buffer of 128 KiB, its signal stack, its thread-local
+/// What a thread uses at once: its profiler buffer of 136 KiB, its signal stack, its thread-local
 /// values and the first pages of its stack.
 const OVERHEAD_BYTES: u64 = MIB / 4;
 

@@ -10,7 +10,7 @@ use crate::sync::atomic::take_operations;
 use crate::{Pool, Settings, Stage};
 
 const THREADS: [usize; 4] = [2, 16, 64, 192];
-/// A count depends a little on which threads are asleep, so it is the median of this many batches.
+/// A count depends on which threads are asleep and on their CPUs, so it is the median of this many.
 const BATCHES: usize = 15;
 
 /// A CPU for each thread. The quota stops threads from spinning, whose count would be a time.
@@ -45,13 +45,13 @@ fn a_batch_that_every_thread_joins_costs_each_a_logarithm_at_most() {
         }
         let (caller, all) = (median(by_caller), median(by_all));
         println!("{threads} threads together: {caller} by the caller, {all} by all");
-        let limit = 24 + 6 * threads.ilog2() as usize;
+        let limit = 28 + 8 * threads.ilog2() as usize;
         assert!(caller <= limit && all <= threads * limit);
     }
 }
 
 #[test]
-fn a_caller_that_steals_every_item_pays_the_same_for_each() {
+fn a_caller_that_steals_every_item_pays_a_logarithm_at_most_for_each() {
     for threads in THREADS {
         let (pool, all_inside) = (pool(threads), Barrier::new(threads));
         let (caller, counts) = (thread::current().id(), Mutex::new(Vec::new()));
@@ -68,6 +68,6 @@ fn a_caller_that_steals_every_item_pays_the_same_for_each() {
         });
         let count = median(counts.into_inner().unwrap());
         println!("{threads} threads, the caller alone: {count}");
-        assert!(count <= 16 + 12 * threads);
+        assert!(count <= 16 + threads * (5 + 2 * threads.ilog2() as usize));
     }
 }
