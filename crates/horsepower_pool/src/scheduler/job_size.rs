@@ -39,6 +39,10 @@ impl JobSizer {
     pub(super) fn new(timing: JobTiming, range_len: u32) -> Self {
         let item_ns = timing.item_ns.unwrap_or(MIN_ITEM_NS);
         let (growth_limit, max_items) = match timing.item_ns {
+            // So short a range is two jobs: a third would cost more than it could save.
+            Some(_) if item_ns * range_len as f32 <= MIN_JOB_NS => {
+                (range_len.div_ceil(MAX_JOB_GROWTH), u32::MAX)
+            }
             Some(_) => {
                 let full_job = range_len.min((timing.job_ns / item_ns) as u32);
                 (full_job / FIRST_JOB_DIVISOR, u32::MAX)
@@ -200,6 +204,6 @@ mod tests {
     fn trivial_items_are_not_timed_one_by_one() {
         let mut stage = Simulation::new();
         stage.batch(64, |_| 1);
-        assert!(stage.batch(64, |_| 1).len() <= 3);
+        assert_eq!(stage.batch(64, |_| 1), [8, 56]);
     }
 }

@@ -57,6 +57,7 @@ impl<'a> JobSource<'a> {
     }
 
     /// Claims a job. `None` once every range is empty.
+    #[inline]
     pub(super) fn claim(&mut self) -> Option<Job> {
         loop {
             let Some(range) = self.range else {

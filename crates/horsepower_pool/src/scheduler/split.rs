@@ -85,6 +85,7 @@ impl<'a> Split<'a> {
 
     /// As [`WorkRange::claim`]. Once it has returned the last items or none, this thread's
     /// [`pick_unfinished`](Self::pick_unfinished) no longer finds the range.
+    #[inline]
     pub(super) fn claim(
         &self,
         range: usize,
@@ -119,11 +120,11 @@ impl<'a> Split<'a> {
     }
 
     fn share(&self, range: usize) -> Share {
-        let boundary =
-            |range: usize| (u64::from(self.items) * range as u64 / self.ranges() as u64) as u32;
         Share {
             batch: self.batch,
-            items: boundary(range)..boundary(range + 1),
+            batch_items: self.items,
+            index: range as u32,
+            parts: self.ranges() as u32,
         }
     }
 }

@@ -14,12 +14,14 @@ pub(super) enum End {
     Back,
 }
 
-/// The items that a range starts a batch with. There is at least one.
-#[derive(Clone)]
+/// The items that a range starts a batch with: part `index` of `parts` equal ones. It is not empty.
+#[derive(Clone, Copy)]
 pub(super) struct Share {
     /// Differs from the number of every earlier batch since the range was reset.
     pub(super) batch: NonZeroU32,
-    pub(super) items: Range<u32>,
+    pub(super) batch_items: u32,
+    pub(super) index: u32,
+    pub(super) parts: u32,
 }
 
 /// The items that no thread has claimed yet. It is packed into one atomic and only shrinks.
@@ -45,6 +47,7 @@ impl WorkRange {
 
     /// Takes `amount(len)` items, which must be from 1 to `len`, and also returns whether they were
     /// the last. `None` if the range is empty.
+    #[inline]
     pub(super) fn claim(
         &self,
         share: &Share,
@@ -83,9 +86,13 @@ impl Share {
     fn unpack(&self, packed: u64) -> Range<u32> {
         match (packed as u32, (packed >> 32) as u32) {
             (batch, 0) if batch == self.batch.get() => 0..0,
-            (_, 0) => self.items.clone(),
+            (_, 0) => self.boundary(self.index)..self.boundary(self.index + 1),
             (start, end) => start..end,
         }
+    }
+
+    fn boundary(&self, index: u32) -> u32 {
+        (u64::from(self.batch_items) * u64::from(index) / u64::from(self.parts)) as u32
     }
 }
 
@@ -93,31 +100,38 @@ impl Share {
 mod tests {
     use super::*;
 
-    fn share(batch: u32, items: Range<u32>) -> Share {
+    fn share(batch: u32, batch_items: u32, index: u32, parts: u32) -> Share {
         let batch = NonZeroU32::new(batch).unwrap();
-        Share { batch, items }
+        Share {
+            batch,
+            batch_items,
+            index,
+            parts,
+        }
     }
 
     #[test]
     fn a_range_is_empty_only_to_the_batch_that_emptied_it() {
         let range = WorkRange::default();
         let claim_all = |share| range.claim(&share, End::Back, |len| len);
-        assert_eq!(claim_all(share(1, 0..5)), Some((0..5, true)));
-        assert_eq!(claim_all(share(1, 0..5)), None);
-        assert_eq!(claim_all(share(7, 2..4)), Some((2..4, true)));
+        assert_eq!(claim_all(share(1, 5, 0, 1)), Some((0..5, true)));
+        assert_eq!(claim_all(share(1, 5, 0, 1)), None);
+        assert_eq!(claim_all(share(7, 4, 1, 2)), Some((2..4, true)));
     }
 
     #[test]
     fn the_two_ends_meet_without_overlap() {
-        let (range, share) = (WorkRange::default(), share(1, u32::MAX - 10..u32::MAX));
+        // The last 15 items that a batch can have.
+        let parts = u32::MAX / 15;
+        let (range, share) = (WorkRange::default(), share(1, u32::MAX, parts - 1, parts));
         let claim = |end, amount| {
             let (items, were_last) = range.claim(&share, end, |len| len.min(amount))?;
             Some((u32::MAX - items.end..u32::MAX - items.start, were_last))
         };
-        assert_eq!(claim(End::Front, 3), Some((7..10, false)));
+        assert_eq!(claim(End::Front, 3), Some((12..15, false)));
         assert_eq!(claim(End::Back, 2), Some((0..2, false)));
-        assert_eq!(range.len(&share), 5);
-        assert_eq!(claim(End::Back, 9), Some((2..7, true)));
+        assert_eq!(range.len(&share), 10);
+        assert_eq!(claim(End::Back, 99), Some((2..12, true)));
         assert_eq!(claim(End::Front, 1), None);
     }
 }
