@@ -1,6 +1,6 @@
 //! The profiler as a program uses it, with the `enabled` feature and without.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Barrier, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -194,6 +194,41 @@ fn steady_frames_allocate_nothing_however_their_size_varies() {
     assert_eq!(CountingAllocator::on_this_thread(), allocations);
     assert_eq!(recorder.finish_capture().unwrap().frames().len(), 1001);
     assert!(recorder.finish_capture().is_none());
+}
+
+#[test]
+#[cfg_attr(not(feature = "enabled"), ignore = "needs the `enabled` feature")]
+fn many_busy_threads_allocate_nothing_and_lose_no_span() {
+    const FRAMES: usize = 40;
+    let _lock = lock_process();
+    for threads in [32, 128] {
+        let (mut recorder, turn) = (Recorder::new(), Barrier::new(threads + 1));
+        let allocations_of_a_thread = || {
+            register_thread_as("busy");
+            turn.wait();
+            let before = CountingAllocator::on_this_thread();
+            for _ in 0..FRAMES {
+                (0..500).for_each(|_| drop(job_scope("job")));
+                turn.wait();
+                turn.wait();
+            }
+            CountingAllocator::on_this_thread() - before
+        };
+        thread::scope(|scope| {
+            let busy: Vec<_> = (0..threads)
+                .map(|_| scope.spawn(allocations_of_a_thread))
+                .collect();
+            turn.wait();
+            let spans = [(); FRAMES].map(|()| {
+                turn.wait();
+                let spans = end_frame(&mut recorder).spans().len();
+                turn.wait();
+                spans
+            });
+            assert_eq!(spans, [threads * 500; FRAMES]);
+            assert!(busy.into_iter().all(|busy| busy.join().unwrap() == 0));
+        });
+    }
 }
 
 #[test]
