@@ -1,6 +1,7 @@
 //! The first part of a step: each herd's neighbour grid, with the other animals that are in its way.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use bevy::ecs::system::NonSendMarker;
 use bevy::prelude::*;
@@ -14,18 +15,26 @@ use crate::core::{
 };
 use crate::population::{HerdState, Herds};
 
-static GRID: Stage = Stage::new("neighbours");
+// A stage remembers what an item costs, so each loop has its own.
+static RECORD_MEMBERS: Stage = Stage::new(NAME);
+static RECORD_VISITORS: Stage = Stage::new(NAME);
+static SORT_PASSES: [Stage; 4] = [const { Stage::new(NAME) }; 4];
+const NAME: &str = "neighbours";
 
 /// Runs the herd's loops on the pool, since the herd knows nothing of threads.
-struct PoolExecutor<'a>(&'a Pool);
+struct PoolExecutor<'a> {
+    pool: &'a Pool,
+    passes_done: AtomicUsize,
+}
 
 impl Executor for PoolExecutor<'_> {
     fn for_each(&self, count: usize, job: &(dyn Fn(Range<usize>) + Sync)) {
-        self.0.for_each(&GRID, count, job);
+        let pass = self.passes_done.fetch_add(1, Relaxed) % SORT_PASSES.len();
+        self.pool.for_each(&SORT_PASSES[pass], count, job);
     }
 
     fn threads(&self) -> usize {
-        self.0.threads()
+        self.pool.threads()
     }
 }
 
@@ -53,7 +62,7 @@ pub(super) fn rebuild_grids(
     pool: Res<CrowdPool>,
     time: Res<Time>,
 ) -> Result {
-    let _timer = timings.herd.time("neighbours");
+    let _timer = timings.herd.time(NAME);
     let outliers = herds
         .iter()
         .flat_map(|state| state.members.outliers.values());
@@ -76,7 +85,7 @@ pub(super) fn rebuild_grids(
         .collect();
     for (agents, movements, infos, is_steered, is_driven) in members.contiguous_iter()? {
         pool.for_each_mut(
-            &GRID,
+            &RECORD_MEMBERS,
             (agents, movements, infos),
             |_, (agents, movements, infos)| {
                 for ((agent, movement), info) in agents.iter().zip(movements).zip(infos) {
@@ -94,7 +103,10 @@ pub(super) fn rebuild_grids(
         .iter_mut()
         .filter(|state| state.config.uses_herd_behaviour)
     {
-        state.simulation.sort_grid(&PoolExecutor(&pool));
+        state.simulation.sort_grid(&PoolExecutor {
+            pool: &pool,
+            passes_done: AtomicUsize::new(0),
+        });
     }
     Ok(())
 }
@@ -119,7 +131,7 @@ fn begin_step<'a>(
         .simulation
         .begin_step(members.len(), visitors.len() as u32, dt_s);
     members.vacancies.keys().for_each(|&id| grid.absent(id));
-    pool.for_each_mut(&GRID, visitors, |first, visitors| {
+    pool.for_each_mut(&RECORD_VISITORS, visitors, |first, visitors| {
         for ((motion, length_m), index) in visitors.iter().zip(first as u32..) {
             grid.visitor(index, motion, *length_m);
         }
