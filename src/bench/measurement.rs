@@ -1,5 +1,7 @@
 //! Which counts a benchmark runs, and which of its frames are measured.
 
+use std::time::Duration;
+
 use bevy_horsepower::{CrowdStats, Frame, Headcount, Limit};
 use horsepower_budget::{CpuReading, Effort, Estimate, ScoreSearch};
 use horsepower_conditions::CpuMonitor;
@@ -11,7 +13,7 @@ use super::plan::Plan;
 use super::progress::Step;
 use crate::run::{DrawnSum, SimulatedFrame, frame_sample};
 
-/// The herd starts in its steady state. These frames size buffers and the pool's jobs.
+/// These frames size buffers and the pool's jobs.
 const WARM_UP_FRAMES: u32 = 5;
 
 enum Schedule {
@@ -117,6 +119,19 @@ impl Measurement {
             self.sum.render_wait += frame.render_wait;
             self.has_undrawn |= stats.drawn.animals < frame.count;
             self.has_overflowed |= frame.cap.is_some_and(|cap| cap < frame.count);
+        }
+    }
+
+    pub fn allows_untimed_frame(&self) -> bool {
+        matches!(&self.schedule, Schedule::Search { search, .. } if search.allows_untimed_frame())
+    }
+
+    pub fn observe_untimed(&mut self, frame_time: Duration) {
+        if let Schedule::Search { search, passes } = &mut self.schedule {
+            search.observe_untimed(frame_time);
+            if let Some(passes) = passes {
+                passes.observe(frame_time, search);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! The two benchmarks: the CPU score and the scene score. Both run the demo's own systems.
 
+mod fast_forward;
 mod measurement;
 mod passes;
 mod plan;

@@ -9,6 +9,7 @@ use bevy_horsepower::{Crowd, CrowdStats, CrowdSystems, Headcount, state_hash};
 use horsepower_conditions::KeepAwake;
 use horsepower_records::{RunResult, Workload};
 
+use super::fast_forward::FastForward;
 use super::measurement::Measurement;
 use super::plan::Plan;
 use super::progress::{Progress, Step};
@@ -109,6 +110,7 @@ fn advance<P: Progress>(
     metadata: Res<RunMetadata>,
     pipelines: Option<Res<Pipelines>>,
     render: Option<Res<RenderInfo>>,
+    fast_forward: Option<ResMut<FastForward>>,
 ) {
     let size_now = render.map(|render| render.size);
     let is_ready = pipelines.is_none_or(|pipelines| pipelines.are_ready());
@@ -123,6 +125,10 @@ fn advance<P: Progress>(
         }
         Phase::Measuring { .. } if stats.frame.hidden && has_passes => Phase::Stopped,
         Phase::Measuring { .. } if stats.frame.hidden => Phase::Hidden,
+        Phase::Measuring { .. } if fast_forward.as_ref().is_some_and(|it| it.is_on()) => {
+            runner.measurement.observe_untimed(stats.frame.total);
+            runner.phase
+        }
         Phase::Measuring { size } if size == size_now => {
             runner.measurement.observe(&stats, *simulated);
             if runner.measurement.is_done() {
@@ -140,6 +146,9 @@ fn advance<P: Progress>(
         }
         Phase::HashFrame | Phase::Stopped | Phase::Hidden => return,
     };
+    if let Some(mut fast_forward) = fast_forward {
+        fast_forward.choose_next(runner.measurement.allows_untimed_frame());
+    }
     if let Some(pass) = runner.measurement.passes().get(passes_before) {
         runner.progress.show_pass(passes_before + 1, pass);
     }

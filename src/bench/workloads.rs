@@ -9,7 +9,7 @@ use bevy_horsepower::{CrowdSettings, Territory};
 
 use super::plan::Plan;
 use super::progress::Progress;
-use super::runner;
+use super::{fast_forward, runner};
 use crate::config::RunConfig;
 use crate::graphics::{self, Purpose};
 use crate::run::workload_names::{CPU, SCENE};
@@ -27,6 +27,7 @@ pub fn cpu_app(config: &RunConfig, plan: Plan, progress: &impl Progress) -> Resu
     add_crowd(&mut app, config)?;
     app.world_mut().resource_mut::<CrowdSettings>().full_detail = true;
     add_herd(&mut app, config, Territory::disc(Vec2::ZERO));
+    fast_forward::add_to(&mut app, STEP);
     runner::add_to(&mut app, CPU, plan, progress);
     Ok(app)
 }
@@ -52,11 +53,31 @@ fn add_herd(app: &mut App, config: &RunConfig, territory: Territory) {
 
 #[cfg(test)]
 mod tests {
-    use bevy::prelude::{AssetServer, Assets, Handle, Shader, Update, World};
+    use bevy::prelude::{AssetServer, Assets, Handle, Res, Shader, Time, Update, World};
 
     use super::*;
     use crate::bench::TerminalProgress;
     use crate::run::run_app;
+
+    #[test]
+    fn a_search_measures_a_herd_that_has_aged_and_a_fixed_count_does_not() {
+        let config = RunConfig::from_args("--threads 1", Default::default());
+        let long_steps = |plan| {
+            let mut app = cpu_app(&config, plan, &TerminalProgress::default()).unwrap();
+            let (sender, steps) = std::sync::mpsc::channel();
+            app.add_systems(Update, move |time: Res<Time>| _ = sender.send(time.delta()));
+            run_app(app, |output| output).unwrap();
+            steps.try_iter().filter(|&step| step > STEP).count()
+        };
+        assert!((1..=160).contains(&long_steps(Plan::search(30.0, true))));
+        assert_eq!(
+            long_steps(Plan::Fixed {
+                horses: 10,
+                frames: 60
+            }),
+            0
+        );
+    }
 
     #[test]
     #[ignore = "needs an adapter"]

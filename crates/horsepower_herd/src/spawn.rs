@@ -1,4 +1,4 @@
-//! Creates an animal in the herd's steady state, so that a new herd needs no warm-up.
+//! Creates an animal in the middle of what it is doing, so that a new herd looks as if it had been there.
 
 use glam::Vec2;
 

@@ -46,6 +46,8 @@ const MAX_PROBES: u32 = 32;
 const BRACKET_SHARE: f64 = 0.3;
 /// The share of the planned time spent at full load before the rounds, for clocks to settle.
 const SOAK_SHARE: f64 = 0.07;
+/// The share that the caller may spend on frames of its own, as the soak begins.
+const UNTIMED_SHARE: f64 = 0.1;
 /// A round's outer counts aim for frame times this far from the target.
 const TIME_SPREAD: f64 = 0.08;
 /// They stay within this share of its middle count, beyond which a straight line fits badly.
@@ -115,6 +117,7 @@ pub struct ScoreSearch {
     /// When the first round began.
     rounds_start: Duration,
     stalls: u32,
+    untimed: Duration,
     estimate: Option<Estimate>,
 }
 
@@ -142,6 +145,7 @@ impl ScoreSearch {
             rounds: Rounds::new(effort.plan().rounds),
             rounds_start: Duration::ZERO,
             stalls: 0,
+            untimed: Duration::ZERO,
             estimate: None,
         }
     }
@@ -222,6 +226,23 @@ impl ScoreSearch {
                 self.last_probe = Some((self.sample(frame_time), stats));
             }
             self.conclude();
+        }
+    }
+
+    /// Whether the next frame may be one that is not measured, such as a fast-forward of the herd.
+    /// Up to a tenth of the planned time is allowed, once the count is near the score.
+    pub fn allows_untimed_frame(&self) -> bool {
+        self.phase == Phase::Soak
+            && self.estimate.is_none()
+            && self.untimed < self.plan.time.mul_f64(UNTIMED_SHARE)
+    }
+
+    /// Takes in the time of such a frame, so that the search still ends when it should.
+    pub fn observe_untimed(&mut self, frame_time: Duration) {
+        self.measuring = false;
+        self.untimed = self.untimed.saturating_add(frame_time);
+        if !self.is_stall(frame_time) {
+            self.elapsed = self.elapsed.saturating_add(frame_time);
         }
     }
 
