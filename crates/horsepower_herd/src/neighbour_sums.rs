@@ -51,6 +51,64 @@ impl<S: Simd> ObserverLanes<S> {
     }
 }
 
+/// A neighbour in the observer's own frame: x ahead, y aside.
+#[derive(Clone, Copy)]
+pub(crate) struct RelativeLanes<S: Simd> {
+    offset_m: [S::f32s; 2],
+    distance_squared: S::f32s,
+    velocity_mps: [S::f32s; 2],
+    /// From its middle to its head.
+    spine_m: [S::f32s; 2],
+    /// The sum of the two bodies' radii.
+    widths_m: S::f32s,
+    fear: S::f32s,
+}
+
+impl<S: Simd> RelativeLanes<S> {
+    #[inline(always)]
+    pub(crate) fn new(me: &ObserverLanes<S>, other: NeighbourLanes<S>) -> Self {
+        let ([x, y], [heading_x, heading_y]) = (other.position, other.heading);
+        let (ahead, aside) = in_frame::<S>(me.heading, x - me.position[0], y - me.position[1]);
+        let (facing_ahead, facing_aside) = in_frame::<S>(me.heading, heading_x, heading_y);
+        let spine = other.length_m * CAPSULE_HALF_LENGTH;
+        Self {
+            offset_m: [ahead, aside],
+            distance_squared: ahead * ahead + aside * aside,
+            velocity_mps: [
+                other.speed_mps * facing_ahead,
+                other.speed_mps * facing_aside,
+            ],
+            spine_m: [spine * facing_ahead, spine * facing_aside],
+            widths_m: (other.length_m + me.length_m) * CAPSULE_RADIUS,
+            fear: other.fear,
+        }
+    }
+
+    /// The animal finds itself in the grid too, at no distance.
+    #[inline(always)]
+    fn is_within(&self, radius_m: S::f32s) -> S::mask32s {
+        self.distance_squared.simd_gt(0.0) & self.distance_squared.simd_lt(radius_m * radius_m)
+    }
+}
+
+/// How the observer and a neighbour will pass.
+#[derive(Clone, Copy)]
+pub(crate) struct Approach<S: Simd> {
+    /// Where the neighbour will be, sideways, when the observer draws level.
+    miss_m: S::f32s,
+    is_soon: S::mask32s,
+}
+
+impl<S: Simd> Approach<S> {
+    #[inline(always)]
+    pub(crate) fn never(simd: S) -> Self {
+        Self {
+            miss_m: S::f32s::splat(simd, 0.0),
+            is_soon: S::mask32s::splat(simd, false),
+        }
+    }
+}
+
 /// Running totals, one for each lane. [`Perception`](crate::perception::Perception) describes them.
 #[derive(Clone, Copy)]
 pub(crate) struct NeighbourSums<S: Simd> {
@@ -78,73 +136,85 @@ impl<S: Simd> NeighbourSums<S> {
         }
     }
 
+    /// Alignment, cohesion and fear.
     #[inline(always)]
-    pub(crate) fn add(&mut self, simd: S, me: &ObserverLanes<S>, others: NeighbourLanes<S>) {
-        let NeighbourLanes {
-            position: [x, y],
-            heading: [heading_x, heading_y],
-            speed_mps: speed,
-            fear,
-            length_m: length,
-        } = others;
-        let my_length = me.length_m;
+    pub(crate) fn add_flocking(
+        &mut self,
+        simd: S,
+        me: &ObserverLanes<S>,
+        other: &RelativeLanes<S>,
+    ) {
         let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
-        let (ahead, aside) = in_frame::<S>(me.heading, x - me.position[0], y - me.position[1]);
-        let (facing_ahead, facing_aside) = in_frame::<S>(me.heading, heading_x, heading_y);
-        let (speed_ahead, speed_aside) = (speed * facing_ahead, speed * facing_aside);
-
-        let distance_squared = ahead * ahead + aside * aside;
-        let (radius, fear_radius) = (my_length * FLOCKING_RADIUS, my_length * CONTAGION_RADIUS);
-        let radius_squared = radius * radius;
-        // The animal finds itself in the grid too.
-        let is_other = distance_squared.simd_gt(0.0);
-        let in_range = is_other & distance_squared.simd_lt(radius_squared);
-        let in_fear_range = is_other & distance_squared.simd_lt(fear_radius * fear_radius);
-        let nearness = in_range.select(one - distance_squared * (one / radius_squared), zero);
+        let radius = me.length_m * FLOCKING_RADIUS;
+        let nearness = one - other.distance_squared * (one / (radius * radius));
+        let nearness = other.is_within(radius).select(nearness, zero);
         self.weight += nearness;
-        self.alignment_mps[0] += nearness * speed_ahead;
-        self.alignment_mps[1] += nearness * speed_aside;
-        self.cohesion_m[0] += nearness * ahead;
-        self.cohesion_m[1] += nearness * aside;
-        self.neighbour_fear = self.neighbour_fear.max(in_fear_range.select(fear, zero));
+        for axis in 0..2 {
+            self.alignment_mps[axis] += nearness * other.velocity_mps[axis];
+            self.cohesion_m[axis] += nearness * other.offset_m[axis];
+        }
+        let is_near = other.is_within(me.length_m * CONTAGION_RADIUS);
+        self.neighbour_fear = self.neighbour_fear.max(is_near.select(other.fear, zero));
+    }
 
+    /// Crowding, and the safe speed.
+    #[inline(always)]
+    pub(crate) fn add_spacing(
+        &mut self,
+        simd: S,
+        me: &ObserverLanes<S>,
+        other: &RelativeLanes<S>,
+    ) -> Approach<S> {
+        let (zero, one) = (S::f32s::splat(simd, 0.0), S::f32s::splat(simd, 1.0));
+        let ([ahead, aside], [speed_ahead, speed_aside]) = (other.offset_m, other.velocity_mps);
         // The offsets at which the two bodies would touch.
-        let widths = (length + my_length) * CAPSULE_RADIUS;
-        let spine = length * CAPSULE_HALF_LENGTH;
-        let (spine_ahead, spine_aside) = (spine * facing_ahead, spine * facing_aside);
-        let touch_ahead = widths + spine_ahead.abs() + my_length * CAPSULE_HALF_LENGTH;
-        let touch_aside = widths + spine_aside.abs();
+        let touch_ahead =
+            other.widths_m + other.spine_m[0].abs() + me.length_m * CAPSULE_HALF_LENGTH;
+        let touch_aside = other.widths_m + other.spine_m[1].abs();
 
-        let space = my_length * PERSONAL_SPACE;
+        let space = me.length_m * PERSONAL_SPACE;
         let (in_ahead, in_aside) = (ahead / (touch_ahead + space), aside / (touch_aside + space));
         let intrusion = (one - in_ahead * in_ahead - in_aside * in_aside).max(0.0) * 2.6;
         self.crowding[0] -= intrusion * in_ahead;
         self.crowding[1] -= intrusion * in_aside;
 
-        // Where the other will be, sideways, when this one draws level.
         let gap_ahead = (ahead.abs() - touch_ahead).max(0.0);
-        let closing = (me.speed_mps - speed_ahead).max(0.0) + my_length * MIN_CLOSING_PER_S;
-        let miss = aside + speed_aside * (gap_ahead / closing).min(COLLISION_HORIZON_S);
-        let gap_aside = (miss.abs() - touch_aside).max(0.0);
+        let closing = (me.speed_mps - speed_ahead).max(0.0) + me.length_m * MIN_CLOSING_PER_S;
+        let miss_m = aside + speed_aside * (gap_ahead / closing).min(COLLISION_HORIZON_S);
+        let gap_aside = (miss_m.abs() - touch_aside).max(0.0);
 
         // A neighbour that is off to one side slows it less than one straight ahead.
         let spare = ahead - touch_ahead - space + gap_aside * (2.0 / PASSING_ROOM);
-        let safe = speed_ahead.max(0.0) + spare * (1.0 / HEADWAY_S);
+        let safe = speed_ahead.max(zero) + spare * (1.0 / HEADWAY_S);
+        let in_range = other.is_within(me.length_m * FLOCKING_RADIUS);
         let in_front = in_range & ahead.simd_gt(0.0);
         self.safe_speed_mps = in_front.select(self.safe_speed_mps.min(safe), self.safe_speed_mps);
 
-        // The neighbour blocks the sectors between its two ends.
-        let radius = widths + my_length * PASSING_ROOM;
+        let is_soon = in_range & (gap_ahead + gap_aside).simd_lt(closing * COLLISION_HORIZON_S);
+        Approach { miss_m, is_soon }
+    }
+
+    /// A neighbour blocks the sectors between its two ends.
+    #[inline(always)]
+    pub(crate) fn add_blocking(
+        &mut self,
+        simd: S,
+        me: &ObserverLanes<S>,
+        other: &RelativeLanes<S>,
+        approach: &Approach<S>,
+    ) {
+        let ([spine_ahead, spine_aside], ahead, miss) =
+            (other.spine_m, other.offset_m[0], approach.miss_m);
+        let radius = other.widths_m + me.length_m * PASSING_ROOM;
         let (head, head_span) = bearing(simd, ahead + spine_ahead, miss + spine_aside, radius);
         let (tail, tail_span) = bearing(simd, ahead - spine_ahead, miss - spine_aside, radius);
         let first = sector::<S>((head - head_span).min(tail - tail_span));
         let last = sector::<S>((head + head_span).max(tail + tail_span));
         let all = S::u32s::splat(simd, u32::MAX);
         let hidden = (all << first) & (all >> (last ^ 31));
-        let soon = (gap_ahead + gap_aside).simd_lt(closing * COLLISION_HORIZON_S);
         // Ends on either side of straight behind would wrongly block everything in front.
         let astern = (head - tail).abs().simd_gt(2.0);
-        self.blocked = (in_range & soon & !astern).select(self.blocked | hidden, self.blocked);
+        self.blocked = (approach.is_soon & !astern).select(self.blocked | hidden, self.blocked);
     }
 
     /// One lane's sums, in every lane.

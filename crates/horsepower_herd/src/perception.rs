@@ -14,7 +14,7 @@ use crate::{
     grid::{WINDOW, Window},
     math::{at_least, at_most},
     neighbour::{Neighbour, NeighbourLanes},
-    neighbour_sums::{NeighbourSums, ObserverLanes},
+    neighbour_sums::{Approach, NeighbourSums, ObserverLanes, RelativeLanes},
 };
 
 /// Those of the widest instruction set.
@@ -107,6 +107,10 @@ impl Perception {
         // A lane that no animal fills keeps what it had, and its result is dropped.
         let mut fields = [[1.0; MAX_LANES]; 6];
         let mut candidates = [[[Neighbour::ABSENT; MAX_LANES]; 3]; WINDOW];
+        let nobody = NeighbourLanes::unpack(simd, &candidates[0][0], longest_m);
+        let mut others =
+            [[RelativeLanes::new(&ObserverLanes::load(simd, &fields), nobody); 3]; WINDOW];
+        let mut approaches = [[Approach::never(simd); 3]; WINDOW];
         for (observers, out) in observers.chunks(lanes).zip(out.chunks_mut(lanes)) {
             for (lane, observer) in (0..lanes).zip(observers) {
                 for (field, value) in fields.iter_mut().zip(observer.fields()) {
@@ -120,10 +124,21 @@ impl Perception {
             }
             let me = ObserverLanes::load(simd, &fields);
             let mut slots = [NeighbourSums::new(simd); WINDOW];
-            for (sums, candidates) in slots.iter_mut().zip(&candidates) {
-                for others in candidates {
-                    sums.add(simd, &me, NeighbourLanes::unpack(simd, others, longest_m));
+            // One neighbour is a long chain of dependent operations. Short loops let several overlap.
+            for slot in 0..WINDOW {
+                for row in 0..3 {
+                    let other = NeighbourLanes::unpack(simd, &candidates[slot][row], longest_m);
+                    others[slot][row] = RelativeLanes::new(&me, other);
+                    slots[slot].add_flocking(simd, &me, &others[slot][row]);
                 }
+            }
+            for slot in 0..WINDOW {
+                for row in 0..3 {
+                    approaches[slot][row] = slots[slot].add_spacing(simd, &me, &others[slot][row]);
+                }
+            }
+            for (other, approach) in others.as_flattened().iter().zip(approaches.as_flattened()) {
+                slots[0].add_blocking(simd, &me, other, approach);
             }
             let means = NeighbourSums::total(simd, &slots);
             for (lane, out) in (0..lanes).zip(out) {
@@ -143,7 +158,11 @@ impl Perception {
             for window in observer.windows {
                 let mut others = [Neighbour::ABSENT; MAX_LANES];
                 others[..lanes].copy_from_slice(&window[first..][..lanes]);
-                sums.add(simd, &me, NeighbourLanes::unpack(simd, &others, longest_m));
+                let other =
+                    RelativeLanes::new(&me, NeighbourLanes::unpack(simd, &others, longest_m));
+                sums.add_flocking(simd, &me, &other);
+                let approach = sums.add_spacing(simd, &me, &other);
+                sums.add_blocking(simd, &me, &other, &approach);
             }
             for lane in 0..lanes {
                 slots[first + lane] = sums.splat_lane(simd, lane);
