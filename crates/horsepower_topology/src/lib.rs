@@ -25,6 +25,7 @@
 mod cpu_set;
 mod drawing;
 mod fill_order;
+mod first_touch;
 mod measure;
 mod memory;
 mod os;
@@ -38,6 +39,7 @@ mod urgency;
 
 pub use cpu_set::{CpuId, CpuSet, MAX_CPUS};
 pub use fill_order::FillStage;
+pub use first_touch::touch_first;
 pub use measure::{ClassMeasurements, Measurements, OperationTimes, WakeLatency, measure};
 pub use memory::AvailableMemory;
 pub use placement::{CriticalCpus, CriticalPlacement, Placement, UnknownPlacement};

@@ -7,6 +7,7 @@ mod herds;
 mod loading;
 mod members;
 mod memory;
+mod memory_nodes;
 mod own_animals;
 mod repair;
 mod snapshot;
@@ -41,6 +42,7 @@ pub(crate) fn plugin(app: &mut App) {
                 destination::follow,
                 repair::repair.run_if(HasBadMotion::take),
                 counts::populate,
+                memory_nodes::touch_moved_tables.run_if(memory_nodes::has_several),
             )
                 .chain()
                 .in_set(CrowdSystems::Populate),
