@@ -13,6 +13,8 @@ mod scene;
 
 mod bench;
 
+mod doctor;
+
 mod play;
 
 mod demo;

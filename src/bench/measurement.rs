@@ -187,7 +187,7 @@ impl Measurement {
         passes.as_ref().map_or(search.finish(), Passes::estimate)
     }
 
-    /// Call it once [done](Self::is_done), or once there is a [pass](Self::passes).
+    /// Until it is [done](Self::is_done) or has a [pass](Self::passes), this is no score.
     pub fn result(&self, setup: Setup) -> RunResult {
         let draws = setup.adapter.is_some();
         let mut result = match self.estimate() {

@@ -1,5 +1,7 @@
 //! The two benchmarks: the CPU score and the scene score. Both run the demo's own systems.
 
+#[cfg(test)]
+mod failure_tests;
 mod fast_forward;
 mod measurement;
 mod passes;

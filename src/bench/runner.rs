@@ -69,6 +69,7 @@ pub fn add_to<P: Progress>(app: &mut App, workload: Workload, plan: Plan, progre
             stop_if_asked::<P>,
             finish::<P>.run_if(BenchRunner::<P>::is_done),
             advance::<P>,
+            keep_result_so_far::<P>,
         )
             .chain()
             .distributive_run_if(RunEnd::is_running)
@@ -81,6 +82,19 @@ impl<P: Progress> BenchRunner<P> {
         matches!(
             runner.phase,
             Phase::HashFrame | Phase::Stopped | Phase::Hidden
+        )
+    }
+
+    fn result(&self, builder: &ResultBuilder) -> RunResult {
+        let measurement = &self.measurement;
+        builder.build(
+            self.workload,
+            measurement.drawn,
+            measurement.cpus(),
+            |setup| match self.phase {
+                Phase::Hidden => RunResult::hidden(setup),
+                _ => measurement.result(setup),
+            },
         )
     }
 }
@@ -156,6 +170,29 @@ fn advance<P: Progress>(
     headcount.set_if_neq(Headcount::Fixed(runner.measurement.count()));
 }
 
+/// A lost adapter or Cmd-Q ends a run that draws without warning. Building a result takes time from
+/// the frame, so it is done only after a pass, or when there are a quarter more frames.
+fn keep_result_so_far<P: Progress>(
+    runner: Res<BenchRunner<P>>,
+    mut end: ResMut<RunEnd>,
+    builder: ResultBuilder,
+    _draws: If<Res<RenderInfo>>,
+    mut kept: Local<(usize, usize)>,
+) {
+    let measurement = &runner.measurement;
+    let (passes, frames) = (measurement.passes().len(), measurement.frames.len());
+    let is_due = passes != kept.0 || passes == 0 && frames.abs_diff(kept.1) > kept.1 / 4;
+    if !is_due {
+        return;
+    }
+    *kept = (passes, frames);
+    let mut result = runner.result(&builder);
+    if passes == 0 {
+        result.require_enough_frames(0);
+    }
+    end.set_result_so_far(result, measurement.frames.clone());
+}
+
 fn finish<P: Progress>(world: &mut World) -> Result {
     let is_fixed = matches!(world.resource::<BenchRunner<P>>().plan, Plan::Fixed { .. });
     let hash = is_fixed.then(|| state_hash(world)).flatten();
@@ -169,19 +206,7 @@ fn report<P: Progress>(
     builder: ResultBuilder,
 ) {
     runner.progress.clear();
-    let measurement = &runner.measurement;
-    let mut result = builder.build(
-        runner.workload,
-        measurement.drawn,
-        measurement.cpus(),
-        |setup| {
-            if runner.phase == Phase::Hidden {
-                RunResult::hidden(setup)
-            } else {
-                measurement.result(setup)
-            }
-        },
-    );
+    let mut result = runner.result(&builder);
     result.state_hash = hash.map(|hash| format!("{hash:016x}"));
     end.finish(result, std::mem::take(&mut runner.measurement.frames));
 }

@@ -40,6 +40,8 @@ pub enum Command {
     Model(ModelArgs),
     /// Play the herding game
     Play(PlayArgs),
+    /// Print what a bug report needs, and test each kernel
+    Doctor(JsonFlag),
 }
 
 #[derive(Args)]

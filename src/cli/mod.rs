@@ -4,6 +4,7 @@ mod args;
 mod bench;
 mod compare;
 mod demo;
+mod doctor;
 mod files;
 mod model;
 mod report;
@@ -37,5 +38,6 @@ pub fn run() -> Status {
         Some(Command::Compare(args)) => compare::run(args),
         Some(Command::Topology(args)) => topology::run(args),
         Some(Command::Model(args)) => model::run(args),
+        Some(Command::Doctor(json)) => doctor::run(&json),
     })
 }

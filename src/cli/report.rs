@@ -73,10 +73,11 @@ impl RunReport {
             single.add_to(&mut output.result);
         }
         let result = &output.result;
-        if self.records_score {
+        if self.records_score && output.failure.is_none() {
             record(result);
         }
         let written = [
+            output.failure.map_or(Ok(()), Err),
             self.answer.write(result),
             write_to(self.card, || Ok(horsepower_card::of_result(result))),
             write_to(self.html, || Ok(result.to_html().into())),

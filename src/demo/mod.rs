@@ -12,6 +12,8 @@ mod recent_cpus;
 mod recent_frames;
 mod saved_settings;
 mod scores;
+#[cfg(test)]
+mod shader_tests;
 mod wide_view;
 
 pub use self::app::{DemoOptions, build_app};

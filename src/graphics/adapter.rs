@@ -6,7 +6,7 @@ use bevy::render::renderer::initialize_renderer;
 use bevy::render::settings::{RenderResources, WgpuSettings};
 use bevy::tasks::block_on;
 use horsepower_records::Adapter;
-use wgpu::{AdapterInfo, Backends, DeviceType, Instance, InstanceDescriptor};
+use wgpu::{AdapterInfo, DeviceType, Instance, InstanceDescriptor};
 
 use super::panic::catch_message;
 use super::unavailable::Unavailable;
@@ -25,7 +25,8 @@ pub fn start() -> Result<RenderResources, Unavailable> {
         catch_message(|| block_on(initialize_renderer(backends, None, &settings)))
     };
     start_one(None).or_else(|cause| {
-        let started = first_that_starts(list(backends), |adapter| start_one(Some(adapter)))?;
+        let adapters = list_adapters().into_iter().map(|it| it.get_info());
+        let started = first_that_starts(adapters.collect(), |adapter| start_one(Some(adapter)))?;
         say(format_args!(
             "warning: using {}, because the first choice of adapter failed: {cause}",
             name(&started.2)
@@ -34,13 +35,13 @@ pub fn start() -> Result<RenderResources, Unavailable> {
     })
 }
 
-fn list(backends: Backends) -> Vec<AdapterInfo> {
+pub fn list_adapters() -> Vec<wgpu::Adapter> {
+    let backends = WgpuSettings::default().backends.unwrap_or_default();
     let instance = Instance::new(InstanceDescriptor {
         backends,
         ..InstanceDescriptor::new_without_display_handle()
     });
-    let adapters = block_on(instance.enumerate_adapters(backends));
-    adapters.iter().map(wgpu::Adapter::get_info).collect()
+    block_on(instance.enumerate_adapters(backends))
 }
 
 /// Tries the fastest kinds first. A GPU is listed once for each back end that can drive it.
@@ -74,7 +75,7 @@ fn name(adapter: &AdapterInfo) -> String {
     format!("{} on {}", adapter.name, adapter.backend)
 }
 
-pub fn describe(adapter: &AdapterInfo) -> Adapter {
+pub fn describe_adapter(adapter: &AdapterInfo) -> Adapter {
     Adapter {
         name: adapter.name.clone(),
         backend: adapter.backend.to_string(),

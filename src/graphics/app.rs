@@ -13,6 +13,7 @@ use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use wgpu::DeviceType;
 
+use super::device_errors::DeviceErrorsPlugin;
 use super::unavailable::Unavailable;
 use super::window::{self, WindowSize};
 use super::{
@@ -98,11 +99,12 @@ pub fn build_app(config: &RunConfig, purpose: Purpose) -> Result<App> {
     }
     app.insert_resource(RenderInfo {
         size: size.pixels(),
-        adapter: adapter::describe(&info),
+        adapter: adapter::describe_adapter(&info),
         simulated: config.view.simulate_gpu,
         governor_level: None,
     })
     .add_plugins((
+        DeviceErrorsPlugin,
         pipelines::plugin,
         render_scale::plugin,
         render_thread::plugin,

@@ -2,11 +2,13 @@
 
 mod adapter;
 mod app;
+mod device_errors;
 mod direct_to_window;
 mod display;
 mod fullscreen;
 mod governor;
 mod malloc_tuning;
+mod monitors;
 mod panic;
 mod pipelines;
 mod preset;
@@ -21,8 +23,10 @@ mod window;
 #[cfg(target_os = "linux")]
 mod x11_occlusion;
 
+pub use self::adapter::{describe_adapter, list_adapters};
 pub use self::app::{Purpose, build_app};
 pub use self::governor::GpuGovernor;
+pub use self::monitors::{Monitor, list_monitors};
 pub use self::pipelines::Pipelines;
 pub use self::scene_quality::SceneQuality;
 pub use self::screenshot::encode_png;

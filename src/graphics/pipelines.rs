@@ -1,8 +1,7 @@
-//! Tells the main world when the shaders have compiled, and ends the run if drawing fails.
+//! Tells the main world when the shaders have compiled, and ends the run if one fails.
 
 use anyhow::anyhow;
 use bevy::prelude::*;
-use bevy::render::error_handler::{RenderError, RenderErrorHandler, RenderErrorPolicy};
 use bevy::render::render_resource::{
     CachedPipeline, CachedPipelineState, PipelineCache, PipelineDescriptor,
 };
@@ -27,8 +26,7 @@ impl Pipelines {
 }
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Pipelines>()
-        .insert_resource(RenderErrorHandler(end_run));
+    app.init_resource::<Pipelines>();
     app.sub_app_mut(RenderApp)
         .add_systems(ExtractSchedule, check_pipelines);
 }
@@ -59,10 +57,4 @@ fn failure(pipeline: &CachedPipeline) -> Option<anyhow::Error> {
     };
     let label = label.as_deref().unwrap_or("a pipeline");
     Some(anyhow!("a shader of {label} failed to compile: {cause}"))
-}
-
-fn end_run(error: &RenderError, main_world: &mut World, _: &mut World) -> RenderErrorPolicy {
-    let error = anyhow!("drawing failed ({:?}): {}", error.ty, error.description);
-    main_world.resource_mut::<RunEnd>().fail(error);
-    RenderErrorPolicy::StopRendering
 }

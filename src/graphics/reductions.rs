@@ -80,6 +80,19 @@ pub fn at_level(preset: Preset, adapter: DeviceType, level: usize) -> (SceneQual
 }
 
 #[cfg(test)]
+impl SceneQuality {
+    /// Each preset, and each level below it.
+    pub fn all() -> impl Iterator<Item = Self> {
+        [Preset::Low, Preset::Medium, Preset::High]
+            .into_iter()
+            .flat_map(|preset| {
+                let lower = levels(preset, DeviceType::DiscreteGpu).map(|(_, quality)| quality);
+                std::iter::once(preset.scene_quality()).chain(lower)
+            })
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 

@@ -1,11 +1,12 @@
 //! How a run ends, and how its output leaves the app.
 //!
 //! After Cmd-Q on macOS the event loop never returns, and no further frame runs. Bevy does drop
-//! every resource first, as it does at any other exit. So [`RunEnd`] always holds the run's
+//! every resource first, as it does at any other exit or a panic. So [`RunEnd`] always holds the run's
 //! output so far, and reports it when it is dropped.
 
-use std::mem;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::mpsc;
+use std::{mem, thread};
 
 use anyhow::{Error, Result, anyhow};
 use bevy::prelude::{
@@ -16,6 +17,7 @@ use bevy_horsepower::{CrowdPool, CrowdProfiler, CrowdSystems};
 use horsepower_profile::Trace;
 use horsepower_records::{FrameSample, Outcome, RunResult};
 
+use super::failure::Failure;
 use super::threads::use_single_threaded_executors;
 
 /// A run's result, and the data for its other files.
@@ -24,6 +26,8 @@ pub struct RunOutput {
     pub frames: Vec<FrameSample>,
     pub trace: Option<Trace>,
     pub screenshot: Option<Image>,
+    /// What cut the run short. The rest is then what it had measured before that.
+    pub failure: Option<Error>,
 }
 
 type Callback<T> = Box<dyn FnOnce(T) + Send + Sync>;
@@ -33,6 +37,7 @@ pub struct RunEnd {
     /// What would be reported if the app were dropped now.
     output: Result<RunOutput>,
     has_ended: bool,
+    failure: Failure,
     wants_screenshot: bool,
     /// With `--trace`, the profiler is kept here between frames.
     profiler: Option<CrowdProfiler>,
@@ -43,7 +48,12 @@ pub struct RunEnd {
 
 impl RunEnd {
     pub fn is_running(end: Res<Self>) -> bool {
-        !end.has_ended
+        !end.has_ended && end.failure.cause().is_none()
+    }
+
+    /// Setting it ends the run with its result so far.
+    pub fn failure(&self) -> Failure {
+        self.failure.clone()
     }
 
     /// Sets what to report if the run is cut short.
@@ -54,6 +64,7 @@ impl RunEnd {
                 frames,
                 trace: None,
                 screenshot: None,
+                failure: None,
             });
         }
     }
@@ -103,6 +114,14 @@ impl Drop for RunEnd {
         if let (Ok(output), Some(profiler)) = (&mut output, &mut self.profiler) {
             output.trace = profiler.finish_capture();
         }
+        let crash = thread::panicking().then_some("Horsepower crashed");
+        if let Some(cause) = self.failure.cause().or(crash) {
+            let failure = anyhow!("{cause}");
+            match &mut output {
+                Ok(output) => output.failure = Some(failure),
+                Err(error) => *error = failure,
+            }
+        }
         if let Some(report) = self.report.take() {
             report(output);
         }
@@ -123,7 +142,12 @@ pub fn run_app<T: Send + 'static>(
     let report = move |output| _ = sender.send(report(output));
     app.world_mut().resource_mut::<RunEnd>().report = Some(Box::new(report));
     use_single_threaded_executors(app.world_mut());
-    app.run();
+    let failure = app.world().resource::<RunEnd>().failure();
+    if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(move || app.run()))
+        && failure.cause().is_none()
+    {
+        panic::resume_unwind(panic);
+    }
     receiver.try_recv().expect("the runner drops the app")
 }
 
@@ -136,6 +160,7 @@ pub(super) fn add_to(app: &mut App, captures_trace: bool) {
     app.insert_resource(RunEnd {
         output: Err(no_result()),
         has_ended: false,
+        failure: Failure::default(),
         wants_screenshot: false,
         profiler,
         pool: app.world().resource::<CrowdPool>().clone(),
@@ -151,7 +176,7 @@ pub(super) fn add_to(app: &mut App, captures_trace: bool) {
 }
 
 fn exit_when_ended(end: Res<RunEnd>, mut exit: MessageWriter<AppExit>) {
-    if end.has_ended && !end.wants_screenshot {
+    if end.failure.cause().is_some() || end.has_ended && !end.wants_screenshot {
         exit.write(AppExit::Success);
     }
 }

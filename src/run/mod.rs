@@ -1,12 +1,14 @@
 //! What every run of the herd shares, drawn or not: its set-up, its result and its end.
 
 mod end;
+mod failure;
 mod result;
 mod setup;
 mod threads;
 pub mod workload_names;
 
 pub use self::end::{RunEnd, RunOutput, run_app};
+pub use self::failure::Failure;
 pub use self::result::{
     DrawnSum, RenderInfo, ResultBuilder, RunMetadata, SimulatedFrame, frame_sample,
 };

@@ -78,7 +78,7 @@ fn each_folder_imports_only_from_those_before_it() {
     for (source, order) in [
         (
             "src",
-            "terminal config run graphics scene bench play demo cli",
+            "terminal config run graphics scene bench doctor play demo cli",
         ),
         (
             "crates/bevy_horsepower/src",
