@@ -92,4 +92,6 @@ jobs:
       - name: Unpack it
         run: for checksum in ./*.sha256; do ${{ matrix.unpack }} "${checksum%.sha256}"; done
       - name: Pipe a short benchmark's result
-        run: ./horsepower-*/${{ matrix.program }} bench --horses 100 --frames 3 --json - | jq --exit-status .
+        run: |
+          cd horsepower-*/
+          ./${{ matrix.program }} bench --horses 100 --frames 3 --json - | jq --exit-status .
