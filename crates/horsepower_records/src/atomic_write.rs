@@ -1,6 +1,7 @@
 //! Replaces a file atomically, by writing a temporary file and renaming it.
 //!
-//! If the program is killed, the file holds either its old contents or its new ones.
+//! If the program is killed, the file holds either its old contents or its new ones. The one
+//! exception is described at [`file_system::replace`].
 
 use std::{
     fs::{self, File, Permissions},
@@ -9,6 +10,8 @@ use std::{
 };
 
 use tempfile::NamedTempFile;
+
+use crate::file_system;
 
 /// A regular file, which need not exist yet, that is known to be replaceable.
 #[derive(Debug)]
@@ -29,6 +32,9 @@ pub(crate) enum Destination {
 impl Destination {
     /// Checks that the path can be written, and leaves the folder as it was.
     pub fn open(path: &Path) -> io::Result<Self> {
+        if file_system::is_windows_device(path) {
+            return File::options().write(true).open(path).map(Self::Stream);
+        }
         let existed = path.try_exists()?;
         let file = File::options()
             .write(true)
@@ -41,7 +47,7 @@ impl Destination {
         }
         drop(file);
         let target = RegularFile {
-            path: fs::canonicalize(path)?,
+            path: file_system::real_path(path)?,
             permissions: metadata.permissions(),
         };
         if !existed {
@@ -67,13 +73,10 @@ impl Destination {
                 buffered(&mut *file, write)?;
                 // FAT and some network shares refuse this, and have no permissions to keep.
                 let _ = file.set_permissions(target.permissions);
-                file.sync_all()?;
+                file_system::sync(file)?;
                 // Not `persist`, which fails on Windows while another program has the target open.
-                // `fs::rename` uses POSIX semantics there.
                 let (_, temp_path) = temp_file.keep()?;
-                fs::rename(&temp_path, &target.path).inspect_err(|_| {
-                    let _ = fs::remove_file(&temp_path);
-                })
+                file_system::replace(&temp_path, &target.path)
             }
         }
     }

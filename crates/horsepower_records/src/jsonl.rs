@@ -14,7 +14,7 @@ use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::Serialize;
 
-use crate::{Error, format::ParseError, read::MAX_DOCUMENT_MIB, text::plural};
+use crate::{Error, file_system, format::ParseError, read::MAX_DOCUMENT_MIB, text::plural};
 
 /// A message lists this many line numbers at most.
 const MAX_LISTED_LINES: usize = 5;
@@ -122,7 +122,7 @@ impl Snapshot {
     /// A missing file has no lines.
     pub fn of(path: &Path) -> Result<Self, Error> {
         let length = File::open(path).and_then(|file| {
-            file.lock_shared()?;
+            file_system::lock_shared(&file)?;
             Ok(file.metadata()?.len())
         });
         let bytes = match length {
@@ -173,9 +173,9 @@ struct LockEachRead(File);
 
 impl Read for LockEachRead {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.0.lock_shared()?;
+        file_system::lock_shared(&self.0)?;
         let read = self.0.read(buffer);
-        self.0.unlock()?;
+        file_system::unlock(&self.0)?;
         read
     }
 }
@@ -209,7 +209,7 @@ impl Appender {
             .create(true)
             .truncate(false)
             .open(path)?;
-        file.lock()?;
+        file_system::lock(&file)?;
         if is_utf16(&file)? {
             return Err(io::Error::other("it was saved as UTF-16; save it as UTF-8"));
         }
@@ -236,7 +236,7 @@ impl Appender {
             out.write_all(line_break)?;
             write(&mut out)?;
             out.flush()?;
-            self.0.sync_data()
+            file_system::sync(&self.0)
         };
         write_all().inspect_err(|_| {
             // If this fails too, readers skip the half line.

@@ -52,6 +52,7 @@ mod compare;
 mod compat;
 mod data_dir;
 mod error;
+mod file_system;
 mod format;
 mod history;
 mod html;

@@ -44,6 +44,8 @@ impl Output {
     }
 
     /// Replaces the file with `contents` in one step. If that fails, the old file stays.
+    ///
+    /// If Windows refuses because another program has the file open, it is overwritten in place.
     pub fn write(self, contents: impl AsRef<[u8]>) -> Result<(), Error> {
         self.write_with(|out| out.write_all(contents.as_ref()))
     }

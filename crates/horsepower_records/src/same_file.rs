@@ -8,7 +8,7 @@ use std::{
 
 use same_file::Handle;
 
-use crate::{Error, output::is_stdout};
+use crate::{Error, file_system::is_windows_device, output::is_stdout};
 
 /// Refuses an output that is the same file as an input or as another output.
 ///
@@ -19,13 +19,15 @@ use crate::{Error, output::is_stdout};
 /// The only error is [`Error::SameFile`]. Whether an output can be written is for
 /// [`Output::prepare`](crate::Output::prepare) to say. The disk is left as it was.
 pub fn check_distinct(inputs: &[(&str, &Path)], outputs: &[(&str, &Path)]) -> Result<(), Error> {
-    let outputs = || outputs.iter().filter(|(_, path)| !is_stdout(path));
+    let inputs = inputs.iter().filter(|(_, path)| !is_windows_device(path));
+    let is_exempt = |path| is_stdout(path) || is_windows_device(path);
+    let outputs = || outputs.iter().filter(|(_, path)| !is_exempt(path));
     // Declared first so that it is dropped last: the handles below must close before it deletes.
     let _placeholders: Vec<_> = outputs()
         .filter_map(|(_, path)| Placeholder::create(path))
         .collect();
 
-    let mut seen: Vec<_> = inputs.iter().filter_map(Identity::of).collect();
+    let mut seen: Vec<_> = inputs.filter_map(Identity::of).collect();
     for output in outputs().filter_map(Identity::of) {
         if let Some(other) = seen.iter().find(|other| other.is_same_file(&output)) {
             return Err(Error::SameFile {

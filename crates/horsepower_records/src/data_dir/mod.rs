@@ -22,6 +22,7 @@ pub use self::{ghosts::Ghost, times::BestTimes};
 use crate::{
     Error, History, Imported, Listing, RunResult,
     atomic_write::Destination,
+    file_system,
     format::{self, FORMAT},
     history::{self, Incoming},
     jsonl::{self, Snapshot},
@@ -173,7 +174,7 @@ impl DataDir {
             Err(error) if error.kind() == io::ErrorKind::NotFound => None,
             opened => Some(
                 opened
-                    .and_then(|lock| lock.lock_shared().map(|()| lock))
+                    .and_then(|lock| file_system::lock_shared(&lock).map(|()| lock))
                     .map_err(Error::reading(&lock_path))?,
             ),
         };
@@ -249,7 +250,7 @@ impl DataDir {
             .create(true)
             .truncate(false)
             .open(&lock_path)
-            .and_then(|lock| lock.lock().map(|()| lock))
+            .and_then(|lock| file_system::lock(&lock).map(|()| lock))
             .map_err(Error::writing(&lock_path))?;
         match self.read_settings::<T>() {
             Ok(_) => {}

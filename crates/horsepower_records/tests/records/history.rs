@@ -206,7 +206,7 @@ fn a_data_directory_that_cannot_be_made_is_an_error() {
             .record(&score(100))
             .unwrap_err()
             .to_string()
-            .contains("new folder")
+            .contains("new 馬 folder")
     );
 }
 

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use horsepower_records::Output;
+use horsepower_records::{Output, check_distinct};
 
 fn files_in(folder: &Path) -> usize {
     fs::read_dir(folder).unwrap().count()
@@ -62,7 +62,34 @@ fn a_file_that_another_program_has_open_is_replaced() {
     let reader = fs::File::open(&path).unwrap();
     Output::prepare(&path).unwrap().write("new").unwrap();
     assert_eq!(fs::read_to_string(&path).unwrap(), "new");
-    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+    assert_eq!(files_in(folder.path()), 1);
+    // Wine, and some of Windows's file systems, can only overwrite it.
+    if !cfg!(windows) {
+        assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+    }
+}
+
+#[test]
+#[cfg(windows)]
+fn a_file_that_may_not_be_renamed_is_overwritten_unless_that_is_forbidden_too() {
+    use std::os::windows::fs::OpenOptionsExt;
+    const SHARE_READ: u32 = 1;
+    const SHARE_WRITE: u32 = 2;
+
+    for (sharing, expected) in [(SHARE_READ | SHARE_WRITE, "new"), (SHARE_READ, "the old")] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        fs::write(&path, "the old").unwrap();
+        let output = Output::prepare(&path).unwrap();
+        let _reader = fs::File::options()
+            .read(true)
+            .share_mode(sharing)
+            .open(&path)
+            .unwrap();
+        assert_eq!(output.write("new").is_ok(), expected == "new");
+        assert_eq!(fs::read_to_string(&path).unwrap(), expected);
+        assert_eq!(files_in(folder.path()), 1);
+    }
 }
 
 #[test]
@@ -74,6 +101,30 @@ fn a_failed_rename_leaves_no_temporary_file() {
     fs::write(path.join("file"), "").unwrap();
     assert!(output.write("new").is_err());
     assert_eq!(files_in(folder.path()), 1);
+}
+
+#[test]
+fn a_long_path_with_spaces_and_any_letters_is_written_and_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    // Longer than Windows's `MAX_PATH` of 260.
+    let inner = (0..20).fold(folder.path().to_owned(), |path, _| {
+        path.join("Мои лошади é 馬")
+    });
+    fs::create_dir_all(&inner).unwrap();
+    let path = inner.join("résumé 1.json");
+    for text in ["first", "second"] {
+        Output::prepare(&path).unwrap().write(text).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+    assert_eq!(files_in(&inner), 1);
+    assert!(check_distinct(&[("A", &path)], &[("B", &path)]).is_err());
+}
+
+#[test]
+fn the_null_device_takes_any_number_of_outputs() {
+    let null = Path::new(if cfg!(windows) { "NUL" } else { "/dev/null" });
+    check_distinct(&[], &[("A", null), ("B", null)]).unwrap();
+    Output::prepare(null).unwrap().write("hay").unwrap();
 }
 
 #[cfg(unix)]

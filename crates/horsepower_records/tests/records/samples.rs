@@ -78,7 +78,10 @@ pub fn json(value: &impl serde::Serialize) -> Value {
 /// A data directory that does not exist yet, and the folder that it will be in.
 pub fn new_data_dir() -> (DataDir, TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (DataDir::at(folder.path().join("new folder")), folder)
+    (
+        DataDir::at(folder.path().join("Zoë's new 馬 folder")),
+        folder,
+    )
 }
 
 /// As Windows PowerShell's `>` saves text.
