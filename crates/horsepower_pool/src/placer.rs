@@ -22,6 +22,17 @@ pub(crate) enum Role {
     Background,
 }
 
+impl Role {
+    fn urgency(self) -> Urgency {
+        match self {
+            // The job threads have a CPU each, so this is the one thread that has none.
+            Self::Render => Urgency::Critical,
+            Self::Main | Self::Worker(_) => Urgency::Frame,
+            Self::Background => Urgency::Background,
+        }
+    }
+}
+
 thread_local! {
     /// The version of the policy that this thread last applied, and its role at the time.
     static PLACED: Cell<Option<(u64, Role)>> = const { Cell::new(None) };
@@ -83,11 +94,8 @@ impl ThreadPlacer {
         let (policy, version) = (state.policy, self.version.load(Relaxed));
         drop(state);
         PLACED.set(Some((version, role)));
-        let urgency = match role {
-            Role::Background => Urgency::Background,
-            _ => Urgency::Frame,
-        };
-        if let Err(refusal) = place_current_thread(&policy.cpus(&self.topology, role), urgency) {
+        let cpus = policy.cpus(&self.topology, role);
+        if let Err(refusal) = place_current_thread(&cpus, role.urgency()) {
             let mut state = unpoisoned(self.state.lock());
             if self.version.load(Relaxed) == version {
                 state.refusals.insert(refusal.to_string());

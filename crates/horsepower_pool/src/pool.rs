@@ -102,6 +102,9 @@ impl Pool {
 
     /// As [`place_main_thread`](Self::place_main_thread), for the render thread, which follows the
     /// critical placement alone. A thread that calls both is placed as the main thread.
+    ///
+    /// No CPU is set aside for it. On Windows it gets a higher priority than the job threads, so
+    /// that it does not wait for one.
     pub fn place_render_thread(&self) {
         self.placer.place(Role::Render);
     }

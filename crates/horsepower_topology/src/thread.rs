@@ -12,8 +12,10 @@ use crate::urgency::Urgency;
 /// | | `cpus` | [`Urgency::Frame`] | [`Urgency::Background`] |
 /// |---|---|---|---|
 /// | Linux | affinity mask | its normal priority | nice 19 |
-/// | Windows | CPU sets | power throttling off | EcoQoS, lowest priority |
+/// | Windows | CPU sets, or else an affinity mask | power throttling off | EcoQoS, lowest priority |
 /// | macOS | only whole classes, through QoS | user-interactive QoS | utility QoS |
+///
+/// [`Urgency::Critical`] is `Frame` with, on Windows, a priority above normal.
 ///
 /// # Errors
 ///

@@ -7,6 +7,8 @@ mod memory_limit;
 mod panics;
 #[cfg(target_os = "linux")]
 mod placement;
+#[cfg(windows)]
+mod priorities;
 mod scopes;
 mod settings;
 mod stats;

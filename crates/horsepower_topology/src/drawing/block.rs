@@ -56,11 +56,11 @@ impl TextBlock {
     /// Pads the block to `width` and draws a frame round it, which adds [`FRAME_WIDTH`].
     pub fn framed(self, title: &str, width: usize) -> Self {
         let mut framed = Self::default();
-        framed.push(format!("╭{:─<1$}╮", format!("─ {title} "), width + 2));
+        framed.push(format!("┌{:─<1$}┐", format!("─ {title} "), width + 2));
         framed
             .lines
             .extend(self.lines.iter().map(|line| format!("│ {line:width$} │")));
-        framed.push(format!("╰{}╯", "─".repeat(width + 2)));
+        framed.push(format!("└{}┘", "─".repeat(width + 2)));
         framed
     }
 }

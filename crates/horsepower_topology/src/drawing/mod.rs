@@ -114,7 +114,7 @@ fn title(machine: &Topology, cpus: &[&Cpu]) -> String {
     );
     match caches.len() {
         1 => cache,
-        count => format!("{count} × {cache}"),
+        count => format!("{count} x {cache}"),
     }
 }
 

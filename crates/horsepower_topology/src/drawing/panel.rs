@@ -12,6 +12,8 @@ const MIN_LIST_WIDTH: usize = 15;
 const SYMBOLS_PER_ROW: usize = 32;
 
 /// The characters that draw a class. Slower classes have lighter lines.
+///
+/// The whole drawing keeps to code page 437, since a Windows console's font may have no more.
 pub(super) struct ClassStyle {
     pub symbol: &'static str,
     /// The left corner, the joint between two cells, and the right corner.
@@ -24,9 +26,9 @@ pub(super) struct ClassStyle {
 impl ClassStyle {
     #[rustfmt::skip]
     const BY_RANK: [Self; 3] = [
-        Self { symbol: "■", top: ["┏", "┳", "┓"], bottom: ["┗", "┻", "┛"], across: "━", down: "┃" },
-        Self { symbol: "□", top: ["┌", "┬", "┐"], bottom: ["└", "┴", "┘"], across: "─", down: "│" },
-        Self { symbol: "▫", top: ["┌", "┬", "┐"], bottom: ["└", "┴", "┘"], across: "╌", down: "╎" },
+        Self { symbol: "■", top: ["╔", "╦", "╗"], bottom: ["╚", "╩", "╝"], across: "═", down: "║" },
+        Self { symbol: "o", top: ["┌", "┬", "┐"], bottom: ["└", "┴", "┘"], across: "─", down: "│" },
+        Self { symbol: "·", top: ["┌", "┬", "┐"], bottom: ["└", "┴", "┘"], across: "-", down: ":" },
     ];
 
     pub fn of(class: &Class) -> &'static Self {

@@ -26,11 +26,11 @@ pub(super) fn cpu_list(cpus: &CpuSet, width: usize) -> String {
     let Some((head, last)) = list.rsplit_once(',').filter(|_| list.len() > width) else {
         return list;
     };
-    let room = width.saturating_sub(last.len() + 3);
+    let room = width.saturating_sub(last.len() + 5);
     let commas = head.match_indices(',').map(|(at, _)| at);
     match commas.take_while(|&at| at <= room).last() {
-        Some(end) => format!("{},…,{last}", &head[..end]),
-        None => format!("…,{last}"),
+        Some(end) => format!("{},...,{last}", &head[..end]),
+        None => format!("...,{last}"),
     }
 }
 
@@ -51,8 +51,8 @@ mod tests {
     #[test]
     fn a_long_list_keeps_both_ends() {
         let even: CpuSet = (0..128).map(|cpu| CpuId(2 * cpu)).collect();
-        assert_eq!(cpu_list(&even, 13), "0,2,4,6,…,254");
-        assert_eq!(cpu_list(&even, 12), "0,2,4,…,254");
+        assert_eq!(cpu_list(&even, 15), "0,2,4,6,...,254");
+        assert_eq!(cpu_list(&even, 14), "0,2,4,...,254");
         assert_eq!(cpu_list(&even, 1000), even.to_string());
     }
 }

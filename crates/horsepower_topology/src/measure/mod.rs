@@ -1,5 +1,6 @@
 //! Measures the speed of each class of core.
 
+mod occupy;
 mod results;
 mod sampling;
 mod vector;
@@ -11,10 +12,10 @@ pub use self::results::{ClassMeasurements, Measurements};
 use self::sampling::Sampling;
 pub use self::vector::OperationTimes;
 pub use self::wake::WakeLatency;
-use crate::cpu_set::CpuSet;
+use crate::cpu_set::{CpuId, CpuSet};
 use crate::refusal::Refusal;
-use crate::thread::place_current_thread;
-use crate::topology::Topology;
+use crate::thread::{current_cpu, place_current_thread};
+use crate::topology::{Class, Topology};
 use crate::urgency::Urgency;
 
 /// Times seven vector operations, and the wake-up of a parked thread, on one core of each of this
@@ -36,22 +37,32 @@ fn measure_on(machine: &Topology, sampling: Sampling) -> io::Result<Measurements
     let mut classes = Vec::new();
     let mut refusals = Vec::new();
     for (index, class) in machine.classes().iter().enumerate() {
-        let (cpus, waker_cpus) = timed_and_waker_cpus(machine, index);
+        let plan = Plan::for_class(machine, index);
         let (waker, sleeper) = wake::pair();
         let mut record_refusal = |placed: Result<(), Refusal>| {
             refusals.extend(placed.err().map(|refusal| refusal.to_string()));
         };
-        let (operation_ns, wake_us) = thread::scope(|scope| {
-            let timing = spawn_on(scope, &cpus, move || vector::time_operations(sampling))?;
-            let operation_ns = join(timing, &mut record_refusal);
-            let sleeping = spawn_on(scope, &cpus, move || sleeper.time_wake_ups())?;
-            let waking = spawn_on(scope, &waker_cpus, move || waker.wake(sampling.samples))?;
-            join(waking, &mut record_refusal);
-            io::Result::Ok((operation_ns, join(sleeping, &mut record_refusal)))
-        })?;
+        let time_class = || {
+            thread::scope(|scope| {
+                let operations = move || (vector::time_operations(sampling), current_cpu());
+                let timing = spawn_on(scope, &plan.timed, operations)?;
+                let (operation_ns, ran_on) = join(timing, &mut record_refusal);
+                record_refusal(check_class(class, ran_on));
+                let sleeping = spawn_on(scope, &plan.timed, move || sleeper.time_wake_ups())?;
+                let waking = spawn_on(scope, &plan.waker, move || waker.wake(sampling.samples))?;
+                join(waking, &mut record_refusal);
+                Ok((operation_ns, join(sleeping, &mut record_refusal)))
+            })
+        };
+        let (operation_ns, wake_us) =
+            occupy::while_spinning(plan.spinners, &machine.all_cpus(), time_class)?;
         classes.push(ClassMeasurements {
             name: class.name.clone(),
-            cpus,
+            cpus: if machine.can_pin {
+                plan.timed
+            } else {
+                class.cpus.clone()
+            },
             operation_ns,
             wake_us,
         });
@@ -61,23 +72,50 @@ fn measure_on(machine: &Topology, sampling: Sampling) -> io::Result<Measurements
     Ok(Measurements { classes, refusals })
 }
 
-/// The first core of the class, and for the waker the fastest other core, if there is one.
-fn timed_and_waker_cpus(machine: &Topology, class: usize) -> (CpuSet, CpuSet) {
-    let in_order = || {
-        machine
-            .fill_order()
-            .iter()
-            .filter_map(|&id| machine.cpu(id))
-    };
-    match in_order().find(|cpu| cpu.class == class) {
-        Some(timed) if machine.can_pin => {
-            let waker = in_order().find(|cpu| cpu.core != timed.core);
-            (
-                timed.id.into(),
-                waker.map_or_else(|| machine.all_cpus(), |cpu| cpu.id.into()),
-            )
+/// Where the threads that measure one class run.
+struct Plan {
+    timed: CpuSet,
+    waker: CpuSet,
+    /// How many threads keep the faster classes busy meanwhile.
+    spinners: usize,
+}
+
+impl Plan {
+    /// The first core of the class, and for the waker the fastest other core, if there is one.
+    /// Where the OS cannot pin, both float and every faster CPU is kept busy.
+    fn for_class(machine: &Topology, class: usize) -> Self {
+        let in_order = || {
+            machine
+                .fill_order()
+                .iter()
+                .filter_map(|&id| machine.cpu(id))
+        };
+        match in_order().find(|cpu| cpu.class == class) {
+            Some(timed) if machine.can_pin => {
+                let waker = in_order().find(|cpu| cpu.core != timed.core);
+                Self {
+                    timed: timed.id.into(),
+                    waker: waker.map_or_else(|| machine.all_cpus(), |cpu| cpu.id.into()),
+                    spinners: 0,
+                }
+            }
+            _ => Self {
+                timed: machine.all_cpus(),
+                waker: machine.all_cpus(),
+                spinners: in_order().filter(|cpu| cpu.class < class).count(),
+            },
         }
-        _ => (machine.classes()[class].cpus.clone(), machine.all_cpus()),
+    }
+}
+
+/// CPU sets and QoS are only preferences, so the OS may run a thread elsewhere without refusing.
+fn check_class(class: &Class, ran_on: Option<CpuId>) -> Result<(), Refusal> {
+    match ran_on {
+        Some(cpu) if !class.cpus.contains(cpu) => Err(Refusal::new(
+            format!("keep a thread on the {} cores", class.name),
+            format!("it ran on CPU {cpu}"),
+        )),
+        _ => Ok(()),
     }
 }
 
@@ -146,7 +184,10 @@ mod tests {
     fn a_refused_placement_is_reported_once() {
         let elsewhere = Topology::from_recording("/sys/devices/system/cpu/online:8191").unwrap();
         let measurements = measure_on(&elsewhere, BRIEF).unwrap();
-        assert_eq!(measurements.refusals.len(), 1);
+        let [refused, strayed] = &measurements.refusals[..] else {
+            panic!("{:?}", measurements.refusals);
+        };
+        assert!(!refused.contains("it ran on") && strayed.contains("it ran on"));
         assert!(measurements.to_string().contains(&measurements.refusals[0]));
     }
 
@@ -158,9 +199,20 @@ mod tests {
              cpuset group=0 index=2 core=2 class=0",
         );
         let cpus = |class| {
-            let (timed, waker) = timed_and_waker_cpus(machine.as_ref().unwrap(), class);
+            let Plan { timed, waker, .. } = Plan::for_class(machine.as_ref().unwrap(), class);
             format!("{timed} woken from {waker}")
         };
         assert_eq!([cpus(0), cpus(1)], ["0 woken from 2", "2 woken from 0"]);
+    }
+
+    #[test]
+    fn a_macs_slower_classes_are_reached_by_filling_the_faster_ones() {
+        let levels = [2, 4, 6].into_iter().enumerate();
+        let lines = levels.map(|(level, cpus)| format!("hw.perflevel{level}.logicalcpu: {cpus}\n"));
+        let mac = Topology::from_recording(&String::from_iter(lines)).unwrap();
+        let plans = [0, 1, 2].map(|class| Plan::for_class(&mac, class));
+        // Asking for a slower class alone would mean background QoS.
+        assert!(plans.iter().all(|plan| plan.timed == mac.all_cpus()));
+        assert_eq!(plans.map(|plan| plan.spinners), [0, 2, 6]);
     }
 }

@@ -24,7 +24,7 @@ pub struct Measurements {
 pub struct ClassMeasurements {
     /// The class's name.
     pub name: String,
-    /// Where the timed thread was held: one CPU, or the whole class if the OS cannot pin.
+    /// Where the timed thread ran: one CPU, or the whole class if the OS cannot pin.
     pub cpus: CpuSet,
     /// The time for one operation on a 128-bit vector.
     pub operation_ns: OperationTimes,
@@ -78,7 +78,7 @@ impl Measurements {
             match index {
                 0 => format!("{time:.decimals$}"),
                 _ => format!(
-                    "{time:.decimals$} ({:.2}×)",
+                    "{time:.decimals$} ({:.2}x)",
                     time / figure(&self.classes[0])
                 ),
             }
@@ -122,16 +122,16 @@ mod tests {
         };
         let expected = "\
 128-bit operation, ns          performance        efficiency
-  dot                                 1.00      1.50 (1.50×)
-  transform                           2.00      3.00 (1.50×)
-  add                                 3.00      4.50 (1.50×)
-  cross                               4.00      6.00 (1.50×)
-  sine                                5.00      7.50 (1.50×)
-  FMA                                 6.00      9.00 (1.50×)
-  inverse square root                 7.00     10.50 (1.50×)
+  dot                                 1.00      1.50 (1.50x)
+  transform                           2.00      3.00 (1.50x)
+  add                                 3.00      4.50 (1.50x)
+  cross                               4.00      6.00 (1.50x)
+  sine                                5.00      7.50 (1.50x)
+  FMA                                 6.00      9.00 (1.50x)
+  inverse square root                 7.00     10.50 (1.50x)
 Wake-up latency, µs
-  median                              20.0      20.0 (1.00×)
-  99th percentile                     80.0     120.0 (1.50×)";
+  median                              20.0      20.0 (1.00x)
+  99th percentile                     80.0     120.0 (1.50x)";
         assert_eq!(measurements.to_string(), expected);
     }
 }

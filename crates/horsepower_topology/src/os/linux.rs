@@ -154,8 +154,10 @@ pub(super) fn set_affinity(cpus: &CpuSet) -> io::Result<()> {
 /// On Linux, unlike POSIX, a nice value belongs to a thread, and id 0 is the calling one.
 fn set_urgency(urgency: Urgency) -> io::Result<()> {
     let (nice, return_to) = match (urgency, FRAME_NICE.get()) {
-        (Urgency::Frame, None) | (Urgency::Background, Some(_)) => return Ok(()),
-        (Urgency::Frame, Some(frame_nice)) => (frame_nice, None),
+        (Urgency::Critical | Urgency::Frame, None) | (Urgency::Background, Some(_)) => {
+            return Ok(());
+        }
+        (Urgency::Critical | Urgency::Frame, Some(frame_nice)) => (frame_nice, None),
         (Urgency::Background, None) => {
             // SAFETY: the call takes no pointer. It cannot fail for the calling thread.
             let frame_nice = unsafe { libc::getpriority(libc::PRIO_PROCESS, 0) };

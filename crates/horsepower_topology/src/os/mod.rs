@@ -16,7 +16,7 @@ mod windows_buffers;
 
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
 #[cfg_attr(
     not(any(target_os = "linux", target_os = "macos", windows)),
     path = "unknown.rs"

@@ -32,7 +32,7 @@ pub(super) fn qos_for(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Op
 impl From<Urgency> for Qos {
     fn from(urgency: Urgency) -> Self {
         match urgency {
-            Urgency::Frame => Self::UserInteractive,
+            Urgency::Critical | Urgency::Frame => Self::UserInteractive,
             Urgency::Background => Self::Utility,
         }
     }

@@ -14,7 +14,7 @@ pub(crate) fn record() -> io::Result<String> {
 }
 
 pub(crate) fn place(machine: &Topology, cpus: &CpuSet, urgency: Urgency) -> Result<(), Refusal> {
-    if urgency == Urgency::Frame && *cpus == machine.all_cpus() {
+    if urgency != Urgency::Background && *cpus == machine.all_cpus() {
         Ok(())
     } else {
         Err(Refusal::new("place a thread", REASON))

@@ -16,7 +16,7 @@ fn recordings() -> Vec<String> {
 }
 
 fn read_file(bytes: impl AsRef<[u8]>) -> Result<Topology, RecordingError> {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::with_prefix("Zoë's 馬 ").unwrap();
     std::fs::write(&file, bytes).unwrap();
     Topology::read_recording(&file)
 }

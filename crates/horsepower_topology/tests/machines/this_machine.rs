@@ -33,7 +33,7 @@ fn this_machine_reports_a_plausible_amount_of_memory() {
 #[test]
 fn a_floating_thread_is_on_a_known_cpu() {
     on_a_new_thread(|machine| {
-        for urgency in [Urgency::Frame, Urgency::Background] {
+        for urgency in [Urgency::Critical, Urgency::Frame, Urgency::Background] {
             assert_eq!(
                 place_current_thread(&machine.job_cpus(Placement::Float, 0), urgency),
                 Ok(())
