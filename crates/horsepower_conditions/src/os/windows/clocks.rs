@@ -39,6 +39,11 @@ impl Clocks {
         if is_virtual() == Some(true) {
             return None;
         }
+        Self::open_counter()
+    }
+
+    /// Wine has no such counter, so this ends before the calls that it lacks too.
+    fn open_counter() -> Option<Self> {
         let mut query = ptr::null_mut();
         // SAFETY: the call writes one handle. With no source, it reads the live system.
         check(unsafe { PdhOpenQueryW(ptr::null(), 0, &mut query) })?;
@@ -135,4 +140,18 @@ unsafe fn wide_text(start: *const u16) -> String {
 
 fn check(status: u32) -> Option<()> {
     (status == ERROR_SUCCESS).then_some(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// `open` would skip these calls in a virtual machine, where most tests run.
+    #[test]
+    fn the_counter_is_missing_or_gives_plausible_clocks() {
+        let cpus = all_cpus();
+        assert!(!cpus.is_empty());
+        let clocks = Clocks::open_counter().and_then(|mut clocks| clocks.read_mhz(&cpus));
+        assert!(clocks.iter().flatten().all(|&mhz| mhz > 0.0), "{clocks:?}");
+    }
 }

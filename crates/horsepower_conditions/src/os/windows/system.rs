@@ -1,5 +1,6 @@
 //! The edition, the memory and the power settings.
 
+use std::ffi::{CStr, c_char};
 use std::ptr;
 use std::sync::LazyLock;
 
@@ -53,10 +54,21 @@ pub(crate) fn conditions(cpus: &CpuSet) -> Conditions {
 fn os_version() -> Option<String> {
     let key = r"SOFTWARE\Microsoft\Windows NT\CurrentVersion";
     let build = registry_text(key, "CurrentBuildNumber")?.parse().ok()?;
-    Some(windows_values::os_version(
-        &registry_text(key, "ProductName")?,
-        build,
-    ))
+    let windows = windows_values::os_version(&registry_text(key, "ProductName")?, build);
+    Some(match wine_version() {
+        Some(wine) => format!("{windows} under Wine {wine}"),
+        None => windows,
+    })
+}
+
+/// Wine and Proton fill the registry as Windows does, but their scores are not Windows's.
+pub(super) fn wine_version() -> Option<String> {
+    type GetVersion = unsafe extern "C" fn() -> *const c_char;
+    // SAFETY: that is the function's type.
+    let get_version: GetVersion = unsafe { system_function("ntdll.dll", "wine_get_version") }?;
+    // SAFETY: it returns a static string that ends in a NUL.
+    let version = unsafe { CStr::from_ptr(get_version()) };
+    Some(version.to_string_lossy().into_owned())
 }
 
 pub(super) fn is_virtual() -> Option<bool> {
