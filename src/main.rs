@@ -21,6 +21,7 @@ mod demo;
 
 mod cli;
 
+use std::panic;
 use std::process::ExitCode;
 
 use horsepower_profile::CountingAllocator;
@@ -30,6 +31,9 @@ use horsepower_profile::CountingAllocator;
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
 fn main() -> ExitCode {
-    terminal::catch_ctrl_c();
-    cli::run().into()
+    let status = panic::catch_unwind(cli::run);
+    terminal::show_kept_error();
+    status
+        .unwrap_or_else(|panic| panic::resume_unwind(panic))
+        .into()
 }

@@ -12,11 +12,12 @@ use crate::config::RunConfig;
 use crate::demo::{DemoOptions, build_app, load_settings};
 use crate::graphics::Unavailable;
 use crate::play::{GameStart, RoundConfig};
-use crate::terminal::say;
+use crate::terminal::{is_desktop_launch, say};
 
 pub fn run(mut args: DemoArgs) -> Result<Status> {
     let why: Unavailable = match show(&args, None) {
-        Err(error) => error.downcast()?,
+        // With no terminal, nobody would see the score.
+        Err(error) if !is_desktop_launch() => error.downcast()?,
         shown => return shown,
     };
     let no_screenshot = match args.run.view.screenshot.take() {

@@ -17,11 +17,17 @@ use clap::Parser;
 
 use self::args::{Cli, Command};
 use self::status::Status;
-use crate::terminal::exit_on_ctrl_c;
+use crate::terminal::{catch_ctrl_c, choose_console, exit_on_ctrl_c};
 
 /// Runs the command in the process's arguments.
 pub fn run() -> Status {
-    let cli = Cli::parse();
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(answer) => return status::of_usage(&answer),
+    };
+    choose_console(!matches!(cli.command, None | Some(Command::Play(_))));
+    // Windows forgets the handler when the console changes.
+    catch_ctrl_c();
     let has_frames = matches!(
         cli.command,
         None | Some(Command::Play(_) | Command::Bench(_) | Command::Sweep(_))

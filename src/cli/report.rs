@@ -12,7 +12,7 @@ use crate::bench::SingleScore;
 use crate::config::RunFlags;
 use crate::graphics::encode_png;
 use crate::run::{RunOutput, run_app};
-use crate::terminal::{describe, say};
+use crate::terminal::{describe, is_desktop_launch, say};
 
 /// Every output of one run, checked before it starts.
 pub struct RunReport {
@@ -59,8 +59,8 @@ impl RunReport {
     pub fn run(self, app: App) -> Status {
         run_app(app, |output| {
             let status = status::of(output.and_then(|output| self.write(output)));
-            // After Cmd-Q, macOS would end the process with status 0.
-            if cfg!(target_os = "macos") && status != SUCCESS {
+            // After Cmd-Q, macOS would end the process with status 0. A desktop launch needs its dialog more.
+            if cfg!(target_os = "macos") && status != SUCCESS && !is_desktop_launch() {
                 std::process::exit(status.into());
             }
             status

@@ -7,6 +7,7 @@ mod direct_to_window;
 mod display;
 mod fullscreen;
 mod governor;
+mod icon;
 mod malloc_tuning;
 mod monitors;
 mod panic;
