@@ -8,6 +8,8 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
+use crate::os::pages;
+
 /// Each OS call interrupts every thread of the process, so one covers many pages.
 const BLOCK_BYTES: usize = 64 << 10;
 
@@ -17,7 +19,7 @@ const BLOCK_BYTES: usize = 64 << 10;
 /// each page that lies wholly within `items` back to the OS, and writes it again. That costs a page
 /// fault and two copies for each page. On any other OS it does nothing.
 pub fn touch_first<T>(items: &mut [T]) {
-    let Some(page_bytes) = os::page_bytes().filter(|&bytes| bytes <= BLOCK_BYTES) else {
+    let Some(page_bytes) = pages::page_bytes().filter(|&bytes| bytes <= BLOCK_BYTES) else {
         return;
     };
     let (len, first) = (size_of_val(items), items.as_mut_ptr().cast::<u8>());
@@ -32,47 +34,10 @@ pub fn touch_first<T>(items: &mut [T]) {
         unsafe {
             let block = first.add(offset);
             ptr::copy_nonoverlapping(block, saved, bytes);
-            os::discard(block, bytes);
+            pages::discard(block, bytes);
             ptr::copy_nonoverlapping(saved, block, bytes);
         }
     }
-}
-
-/// If the OS refuses to `discard` pages, they only stay where they are.
-#[cfg(target_os = "linux")]
-mod os {
-    pub fn page_bytes() -> Option<usize> {
-        // SAFETY: it takes no pointer.
-        unsafe { libc::sysconf(libc::_SC_PAGESIZE) }.try_into().ok()
-    }
-
-    pub unsafe fn discard(pages: *mut u8, bytes: usize) {
-        // SAFETY: the caller owns the pages, and fills them before they are read.
-        unsafe { libc::madvise(pages.cast(), bytes, libc::MADV_DONTNEED) };
-    }
-}
-
-#[cfg(windows)]
-mod os {
-    use windows_sys::Win32::System::Memory::DiscardVirtualMemory;
-
-    pub fn page_bytes() -> Option<usize> {
-        Some(4096)
-    }
-
-    pub unsafe fn discard(pages: *mut u8, bytes: usize) {
-        // SAFETY: the caller owns the pages, and fills them before they are read.
-        unsafe { DiscardVirtualMemory(pages.cast(), bytes) };
-    }
-}
-
-#[cfg(not(any(target_os = "linux", windows)))]
-mod os {
-    pub fn page_bytes() -> Option<usize> {
-        None
-    }
-
-    pub unsafe fn discard(_: *mut u8, _: usize) {}
 }
 
 #[cfg(test)]

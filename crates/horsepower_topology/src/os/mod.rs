@@ -23,6 +23,13 @@ mod windows_buffers;
 )]
 mod native;
 
+#[cfg(not(windows))]
+#[cfg_attr(target_os = "linux", path = "linux_pages.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "no_pages.rs")]
+pub(crate) mod pages;
+#[cfg(windows)]
+pub(crate) use native::pages;
+
 #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 pub(crate) use core_types::record_core_types;
 pub(crate) use native::{

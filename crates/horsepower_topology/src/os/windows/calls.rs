@@ -1,7 +1,8 @@
-//! Win32's conventions for errors and buffers.
+//! Win32's conventions for errors, buffers and functions that may be missing.
 
 use std::{io, ptr};
 
+use libloading::os::windows::Library;
 use windows_sys::Win32::Foundation::ERROR_INSUFFICIENT_BUFFER;
 use windows_sys::core::BOOL;
 
@@ -51,5 +52,31 @@ pub(super) fn check(succeeded: BOOL) -> io::Result<()> {
         Err(io::Error::last_os_error())
     } else {
         Ok(())
+    }
+}
+
+/// A function of `kernel32.dll`, which is never unloaded.
+///
+/// # Safety
+///
+/// `F` must be the function's type.
+pub(super) unsafe fn kernel32<F: Copy>(name: &str) -> io::Result<F> {
+    let found = Library::open_already_loaded("kernel32.dll").and_then(|library| {
+        // SAFETY: the caller vouches for the type.
+        unsafe { library.get::<F>(name.as_bytes()) }.map(|function| *function)
+    });
+    let missing = format!("this system has no {name}");
+    found.map_err(|_| io::Error::new(io::ErrorKind::Unsupported, missing))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_missing_function_is_an_error_that_names_it() {
+        // SAFETY: no function is found, so none is called.
+        let error = unsafe { kernel32::<extern "system" fn()>("GetHorseCpuSets") }.unwrap_err();
+        assert_eq!(error.to_string(), "this system has no GetHorseCpuSets");
     }
 }

@@ -7,12 +7,11 @@ use std::ffi::c_void;
 use std::sync::LazyLock;
 use std::{io, ptr};
 
-use libloading::os::windows::Library;
 use windows_sys::Win32::Foundation::HANDLE;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, GetCurrentThread};
 use windows_sys::core::BOOL;
 
-use super::calls::{check, read_array, read_bytes};
+use super::calls::{check, kernel32, read_array, read_bytes};
 use crate::cpu_set::{CpuId, CpuSet};
 use crate::os::windows_buffers::{SystemCpuSet, cpu_sets};
 
@@ -77,30 +76,4 @@ pub(super) fn selected() -> io::Result<CpuSet> {
     let ids = read_array(|ids, count| unsafe { get(GetCurrentThread(), ids, *count, count) })?;
     let cpus = IDS.iter().filter(|(_, id)| ids.contains(id));
     Ok(cpus.map(|(&cpu, _)| cpu).collect())
-}
-
-/// A function of `kernel32.dll`, which is never unloaded.
-///
-/// # Safety
-///
-/// `F` must be the function's type.
-unsafe fn kernel32<F: Copy>(name: &str) -> io::Result<F> {
-    let found = Library::open_already_loaded("kernel32.dll").and_then(|library| {
-        // SAFETY: the caller vouches for the type.
-        unsafe { library.get::<F>(name.as_bytes()) }.map(|function| *function)
-    });
-    let missing = format!("this system has no {name}");
-    found.map_err(|_| io::Error::new(io::ErrorKind::Unsupported, missing))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_missing_function_is_an_error_that_names_it() {
-        // SAFETY: no function is found, so none is called.
-        let error = unsafe { kernel32::<GetIds>("GetHorseCpuSets") }.unwrap_err();
-        assert_eq!(error.to_string(), "this system has no GetHorseCpuSets");
-    }
 }

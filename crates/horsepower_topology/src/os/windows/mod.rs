@@ -6,6 +6,7 @@ mod affinity;
 mod calls;
 mod cpu_sets;
 mod memory;
+pub(crate) mod pages;
 mod priority;
 mod record;
 
