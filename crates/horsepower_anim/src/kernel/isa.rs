@@ -107,10 +107,35 @@ pub(super) trait Lanes<const N: usize>: Simd {
     fn zip_low_in_blocks(self, a: Self::f32s, b: Self::f32s) -> Self::f32s;
     /// The same for the last two.
     fn zip_high_in_blocks(self, a: Self::f32s, b: Self::f32s) -> Self::f32s;
+
+    /// A register for each of the first three of four words. The two halves of each must be equal.
+    #[inline(always)]
+    fn splat_doubled(self, words: &[u32]) -> [Self::i16s; 3] {
+        splat_three(self, words)
+    }
+}
+
+/// Puts a pair of 16-bit numbers in every lane.
+#[inline(always)]
+pub(super) fn splat<S: Simd>(simd: S, pair: u32) -> S::i16s {
+    S::u32s::splat(simd, pair).bitcast()
+}
+
+#[inline(always)]
+pub(super) fn splat_three<S: Simd>(simd: S, pairs: &[u32]) -> [S::i16s; 3] {
+    [
+        splat(simd, pairs[0]),
+        splat(simd, pairs[1]),
+        splat(simd, pairs[2]),
+    ]
 }
 
 macro_rules! lanes {
-    ($token:ident, $lanes:literal, { $($method:ident: $vector:ident = $intrinsic:ident,)* }) => {
+    (
+        $token:ident, $lanes:literal,
+        { $($method:ident: $vector:ident = $intrinsic:ident,)* }
+        $(, { $overridden:item })?
+    ) => {
         impl Lanes<$lanes> for $token {$(
             #[inline(always)]
             fn $method(self, a: $vector<Self>, b: $vector<Self>) -> $vector<Self> {
@@ -126,7 +151,7 @@ macro_rules! lanes {
                 );
                 call(self, a, b)
             }
-        )*}
+        )* $($overridden)?}
     };
 }
 
@@ -156,4 +181,26 @@ lanes!(Neon, 4, {
     mul_q15: i16x8 = vqrdmulhq_s16,
     zip_low_in_blocks: f32x4 = vzip1q_f32,
     zip_high_in_blocks: f32x4 = vzip2q_f32,
+}, {
+    // NEON multiplies by one element of a register, so one load replaces three broadcasts.
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "only assembly stops LLVM from splitting the load")]
+    fn splat_doubled(self, words: &[u32]) -> [i16x8<Self>; 3] {
+        let halves: i16x8<Self> = fearless_simd::u32x4::from_slice(self, &words[..4]).bitcast();
+        let mut register: arch::int16x8_t = halves.into();
+        // SAFETY: It is a comment, so it runs nothing and leaves the register as it was.
+        unsafe {
+            std::arch::asm!(
+                "/* {:v} */",
+                inout(vreg) register,
+                options(pure, nomem, nostack, preserves_flags),
+            );
+        }
+        let halves: i16x8<Self> = register.simd_into(self);
+        [
+            i16x8::splat(self, halves[0]),
+            i16x8::splat(self, halves[2]),
+            i16x8::splat(self, halves[4]),
+        ]
+    }
 });

@@ -17,7 +17,7 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::isa::Lanes;
+use super::isa::{Lanes, splat, splat_three};
 use super::lanes::{Transform, groups};
 use crate::lod::{GEOMETRY_WORDS, VertexRun};
 use crate::packed::{JOINT_WORDS, VERTEX_WORDS};
@@ -135,26 +135,21 @@ fn skin_groups<S: Lanes<N>, const N: usize, const EXTRA: usize, const GROUP: usi
             }
         }
         for (vertex, mut out) in geometry.chunks_exact(GEOMETRY_WORDS).zip(out) {
-            let xy = dot(simd, &matrix[..3], &vertex[..3]) + matrix[3];
+            let xy = dot(simd, &matrix[..3], simd.splat_doubled(&vertex[..4])) + matrix[3];
             out.write(0, to_array::<S, N>(xy.bitcast()));
-            let normal_xy = dot(simd, &matrix[..3], &vertex[3..6]);
+            let normal_xy = dot(simd, &matrix[..3], simd.splat_doubled(&vertex[3..7]));
             out.write(1, to_array::<S, N>(normal_xy.bitcast()));
-            let both_z = dot(simd, &matrix[4..7], &vertex[6..9]) + matrix[7];
+            let both_z = dot(simd, &matrix[4..7], splat_three(simd, &vertex[6..9])) + matrix[7];
             out.write(2, to_array::<S, N>(both_z.bitcast()));
         }
     }
 }
 
 #[inline(always)]
-fn dot<S: Lanes<N>, const N: usize>(simd: S, matrix: &[S::i16s], vertex: &[u32]) -> S::i16s {
-    simd.mul_q15(matrix[0], splat(simd, vertex[0]))
-        + simd.mul_q15(matrix[1], splat(simd, vertex[1]))
-        + simd.mul_q15(matrix[2], splat(simd, vertex[2]))
-}
-
-#[inline(always)]
-fn splat<S: Simd>(simd: S, pair: u32) -> S::i16s {
-    S::u32s::splat(simd, pair).bitcast()
+fn dot<S: Lanes<N>, const N: usize>(simd: S, matrix: &[S::i16s], vertex: [S::i16s; 3]) -> S::i16s {
+    simd.mul_q15(matrix[0], vertex[0])
+        + simd.mul_q15(matrix[1], vertex[1])
+        + simd.mul_q15(matrix[2], vertex[2])
 }
 
 #[inline(always)]
