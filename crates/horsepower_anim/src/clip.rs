@@ -2,6 +2,8 @@
 
 use glam::Vec4;
 
+use crate::math;
+
 /// A change of this many times a channel's tolerance can be seen.
 const VISIBLE_TOLERANCES: f32 = 20.0;
 
@@ -113,7 +115,7 @@ impl Channel {
                 let value = from.lerp(to, fraction * fraction * (3.0 - 2.0 * fraction))
                     + span * fraction * left * (leaving * left - arriving * fraction);
                 if is_rotation {
-                    value.normalize_or(from)
+                    math::normalize_or(value, from)
                 } else {
                     value
                 }
@@ -123,17 +125,14 @@ impl Channel {
 
     /// How far apart two values are. A quaternion and its negation are the same rotation.
     pub fn distance(&self, a: Vec4, b: Vec4) -> f32 {
-        a.distance(if self.property == Property::Rotation {
-            align_sign(b, a)
-        } else {
-            b
-        })
+        let is_rotation = self.property == Property::Rotation;
+        math::length(a - if is_rotation { align_sign(b, a) } else { b })
     }
 }
 
 /// Of a quaternion and its negation, the one nearer to `other`.
 pub(crate) fn align_sign(quaternion: Vec4, other: Vec4) -> Vec4 {
-    if quaternion.dot(other) < 0.0 {
+    if math::dot(quaternion, other) < 0.0 {
         -quaternion
     } else {
         quaternion
@@ -144,9 +143,9 @@ pub(crate) fn align_sign(quaternion: Vec4, other: Vec4) -> Vec4 {
 /// standard library's differ between systems.
 fn slerp(from: Vec4, to: Vec4, fraction: f32) -> Vec4 {
     let to = align_sign(to, from);
-    let angle = 2.0 * libm::asinf(from.distance(to) / 2.0);
-    (from * libm::sinf(angle * (1.0 - fraction)) + to * libm::sinf(angle * fraction))
-        .normalize_or(from)
+    let angle = 2.0 * libm::asinf(math::length(from - to) / 2.0);
+    let sum = from * libm::sinf(angle * (1.0 - fraction)) + to * libm::sinf(angle * fraction);
+    math::normalize_or(sum, from)
 }
 
 /// The default is a clip of no length that holds the rest pose.

@@ -43,6 +43,7 @@ mod import;
 mod kernel;
 pub mod limits;
 mod lod;
+mod math;
 mod model;
 mod names;
 mod obj;

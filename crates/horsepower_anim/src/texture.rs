@@ -63,7 +63,7 @@ impl Texture {
         let [red, green, blue, alpha] = self.rgba.as_chunks().0[(at.y * size.x + at.x) as usize];
         let linear = |byte: u8| match f32::from(byte) / 255.0 {
             dark @ ..=0.04045 => dark / 12.92,
-            light => ((light + 0.055) / 1.055).powf(2.4),
+            light => libm::powf((light + 0.055) / 1.055, 2.4),
         };
         (alpha >= self.alpha_cutoff.unwrap_or(0)).then(|| [red, green, blue].map(linear).into())
     }

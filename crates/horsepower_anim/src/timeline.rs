@@ -7,7 +7,7 @@ use glam::Vec4;
 
 use crate::clip::{Channel, Clip, Interpolation, Property, SampleTime, align_sign};
 use crate::error::check_limit;
-use crate::{ImportError, limits};
+use crate::{ImportError, limits, math};
 
 /// The span between two keys is halved at most this often.
 const MAX_SUBDIVISION_DEPTH: u32 = 8;
@@ -121,7 +121,9 @@ fn subdivide(
     let [from, to] = fractions.map(|fraction| channel.between(key, fraction));
     let follows = |along: f32| {
         let straight = match channel.property {
-            Property::Rotation => from.lerp(align_sign(to, from), along).normalize_or(Vec4::W),
+            Property::Rotation => {
+                math::normalize_or(from.lerp(align_sign(to, from), along), Vec4::W)
+            }
             _ => from.lerp(to, along),
         };
         let curved = channel.between(key, low + along * (high - low));

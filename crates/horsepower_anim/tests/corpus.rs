@@ -1,5 +1,7 @@
 //! Other people's models, from the `models` folder of `HORSEPOWER_CORPUS`.
 
+#![expect(clippy::disallowed_methods, reason = "no pinned test uses them")]
+
 #[path = "support/oracle.rs"]
 mod oracle;
 #[path = "support/posing.rs"]

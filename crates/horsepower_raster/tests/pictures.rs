@@ -2,11 +2,12 @@
 
 mod support;
 
-use glam::{Mat4, UVec2, Vec2, Vec3, uvec2, vec3};
-use horsepower_anim::{Animator, Kernel};
+use glam::{Mat4, UVec2, Vec2, Vec3, uvec2, vec2, vec3};
+use horsepower_anim::{Animator, Kernel, Playback};
 use horsepower_profile::CountingAllocator;
 use horsepower_raster::oracle::Picture;
 use horsepower_raster::{Pixel, Placement, Rasteriser, Resolver, TILE_SIZE, View};
+use xxhash_rust::xxh3::xxh3_64;
 
 use self::support::Field;
 
@@ -78,6 +79,50 @@ fn every_kernel_draws_what_the_oracle_does() {
     // Larger horses are nearer, so more of their edge samples move with true perspective.
     assert_like_the_oracle(&Field::new(SIZE, 4003, 0.7..3.0, 0), 0.03);
     assert_like_the_oracle(&Field::new(SIZE, 501, 8.0..15.0, 3), 0.05);
+}
+
+/// A scene that is the same on every system: it takes no sines, no random numbers and no inverse
+/// that rounds, and it has the full mesh, which `meshopt` has not simplified.
+fn pinned_field() -> Field {
+    let size = uvec2(200, 100);
+    let mut field = Field::new(size, 0, 0.0..1.0, 0);
+    field.lod = 0;
+    field.mesh = support::mesh(&field.model, 0);
+    let lens = Mat4::frustum_rh(-1.0, 1.0, -1.0, 0.0, 2.0, 1000.0);
+    field.view = View::new(lens, Mat4::from_translation(Vec3::Y * 12.0), size);
+    for index in 0..45 {
+        let (column, row) = ((index % 9) as f32 - 4.0, (index / 9) as f32);
+        let mut animal = Placement::default();
+        animal.position = vec3(3.3 * column + row, 0.0, -25.0 - 2.5 * row * row);
+        animal.heading = vec2(column, row - 1.5).normalize();
+        animal.slope = vec2(0.03 * column, -0.05 * row);
+        (animal.size, animal.coat) = (1.0 + 0.05 * column, index % 3);
+        field.animals.push(animal);
+        field.clips.push(Playback {
+            clips: [index % 7, index % 5],
+            phases: [0.137 * index as f32; 2],
+            blend: 0.25 * row,
+        });
+    }
+    field
+}
+
+#[test]
+fn every_kernel_draws_its_pinned_pixels() {
+    let field = pinned_field();
+    for kernel in Kernel::available() {
+        // The SIMD kernels round differently from each other, but by too little to show here.
+        let pinned = if kernel == Kernel::REFERENCE {
+            0xf99a_5a86_447e_e23c
+        } else {
+            0xe223_985b_a8a2_369f
+        };
+        let pixels = picture(&field, kernel, kernel.lanes(), 1);
+        assert!(pixels.iter().filter(|pixel| pixel.0 != 0).count() > 1000);
+        let bytes: Vec<u8> = pixels.iter().flat_map(|at| at.0.to_le_bytes()).collect();
+        let found = xxh3_64(&bytes);
+        assert_eq!(found, pinned, "{kernel}: {found:#018x}");
+    }
 }
 
 #[test]

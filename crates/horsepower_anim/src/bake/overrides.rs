@@ -90,7 +90,8 @@ impl Facing {
 
     /// The rotation that takes this direction to +Z.
     pub(super) fn correction(self) -> Quat {
-        Quat::from_rotation_y([0.0, PI, -FRAC_PI_2, FRAC_PI_2][self as usize])
+        let (sin, cos) = libm::sincosf(0.5 * [0.0, PI, -FRAC_PI_2, FRAC_PI_2][self as usize]);
+        Quat::from_xyzw(0.0, sin, 0.0, cos)
     }
 
     pub(super) fn nearest(direction: Vec3) -> Self {

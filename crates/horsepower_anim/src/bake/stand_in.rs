@@ -6,7 +6,7 @@ use super::estimate::subsample;
 use crate::clip::{Channel, Clip, Property};
 use crate::names::has_word;
 use crate::skeleton::Skeleton;
-use crate::{Bounds, Model};
+use crate::{Bounds, Model, math};
 
 const PHASES: usize = 24;
 /// An arm whose direction rises or falls by less than this is held out.
@@ -73,7 +73,7 @@ pub(super) fn arms_lowered(skeleton: &Skeleton) -> Option<Clip> {
         let hanging = HANGING_LEAN * along.with_y(0.0) - Vec3::Y;
         let [from, to] = [along, hanging].map(|v| into_parent.transform_vector3(v).try_normalize());
         let rest = Quat::from_vec4(node.rest[Property::Rotation as usize]);
-        let rotation = Quat::from_rotation_arc(from?, to?) * rest;
+        let rotation = math::rotation_between(from?, to?) * rest;
         Some(Channel::constant(
             index,
             Property::Rotation,

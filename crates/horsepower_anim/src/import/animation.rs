@@ -12,7 +12,7 @@ use super::nodes::NodeOrder;
 use super::notes::Notes;
 use crate::clip::{Channel, Clip, Interpolation, Property};
 use crate::error::check_limit;
-use crate::{ImportError, limits};
+use crate::{ImportError, limits, math};
 
 /// A clip as the file has it. Its channels have no tolerances yet, and some may never move.
 #[derive(Clone, Debug)]
@@ -193,7 +193,7 @@ impl Reader<'_> {
                 .skip(values_per_key / 2)
                 .step_by(values_per_key)
             {
-                *key = key.normalize_or(Vec4::W);
+                *key = math::normalize_or(*key, Vec4::W);
             }
         }
 

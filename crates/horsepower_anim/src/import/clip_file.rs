@@ -12,6 +12,7 @@ use super::notes::Notes;
 use super::{meshopt, nodes};
 use crate::ImportError;
 use crate::clip::Property;
+use crate::math;
 use crate::names::words;
 use crate::skeleton::Node;
 
@@ -159,7 +160,7 @@ impl ClipFile {
 
     /// The model's size over this file's, by the median bone, if they are far apart. Otherwise 1.
     fn unit_scale(&self, model: &[Node], targets: &[Option<usize>]) -> f32 {
-        let length = |node: &Node| node.rest[Property::Translation as usize].length();
+        let length = |node: &Node| math::length(node.rest[Property::Translation as usize]);
         let mut ratios: Vec<f32> = (self.nodes.iter().zip(targets))
             .filter_map(|(node, &target)| Some(length(&model[target?]) / length(node)))
             .filter(|ratio| ratio.is_normal())

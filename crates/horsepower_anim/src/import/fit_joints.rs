@@ -5,6 +5,8 @@
 
 use glam::{Affine3A, Mat3A, Quat, Vec3A};
 
+use crate::math;
+
 const MAX_JOINTS: usize = 128;
 /// The most frames in which joints are compared for a vertex. Transforms are fitted to them all.
 const COMPARED_FRAMES: usize = 16;
@@ -216,7 +218,7 @@ impl Solver<'_> {
 /// Turns `start` toward a matrix's axes. Unlike a singular value decomposition, this leaves alone
 /// the turns that a thin cluster does not determine.
 fn nearest_rotation(matrix: Mat3A, start: Quat) -> Mat3A {
-    let mut rotation = start.normalize();
+    let mut rotation = math::normalize(start);
     for _ in 0..ROTATION_STEPS {
         let axes = Mat3A::from_quat(rotation);
         let pairs = [0, 1, 2].map(|axis| (axes.col(axis), matrix.col(axis)));
@@ -226,7 +228,9 @@ fn nearest_rotation(matrix: Mat3A, start: Quat) -> Mat3A {
         if !turn.is_finite() || turn.length_squared() < 1e-12 {
             break;
         }
-        rotation = (Quat::from_scaled_axis(turn.into()) * rotation).normalize();
+        let angle_rad = turn.length();
+        let step = math::rotation_about((turn / angle_rad).into(), angle_rad);
+        rotation = math::normalize(step * rotation);
     }
     Mat3A::from_quat(rotation)
 }

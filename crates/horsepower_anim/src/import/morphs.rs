@@ -14,7 +14,7 @@ use crate::clip::{Channel, Clip, Interpolation, Property, SampleTime};
 use crate::error::check_limit;
 use crate::skeleton::{Joint, Node, Skeleton};
 use crate::vertex::Mesh;
-use crate::{ImportError, limits};
+use crate::{ImportError, limits, math};
 
 const MAX_TARGETS: usize = 256;
 /// Joints are added until every vertex is this near, as a fraction of the model's size.
@@ -266,7 +266,7 @@ fn fitted_channels(fit: &Fit, first_frame: usize, times: &[f32]) -> Vec<Channel>
             .map(|t| t.transform_point3a(pivot).extend(0.0));
         let rotations = transforms
             .iter()
-            .map(|t| Quat::from_mat3a(&t.matrix3).normalize().into());
+            .map(|t| math::normalize(Quat::from_mat3a(&t.matrix3)).into());
         [
             (Property::Translation, translations.collect()),
             (Property::Rotation, rotations.collect()),

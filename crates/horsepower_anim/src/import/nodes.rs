@@ -6,7 +6,7 @@ use gltf::json::{self, Index, Root};
 use super::document::{item, lookup, malformed};
 use crate::error::check_limit;
 use crate::skeleton::{Node, Skeleton};
-use crate::{ImportError, limits};
+use crate::{ImportError, limits, math};
 
 /// The skeleton's index for each of the file's nodes.
 pub(super) struct NodeOrder(Vec<usize>);
@@ -96,7 +96,7 @@ fn convert(node: &json::Node, index: usize, parent: usize) -> Result<Node, Impor
         )));
     }
 
-    let unit = |rotation: Vec4| Quat::from_vec4(rotation.normalize_or(Vec4::W));
+    let unit = |rotation: Vec4| Quat::from_vec4(math::normalize_or(rotation, Vec4::W));
     let matrix = (matrix != Mat4::IDENTITY).then(|| Affine3A::from_mat4(matrix));
     let rest = match matrix {
         Some(matrix) => {

@@ -9,7 +9,7 @@ use super::lanes::{Transform, Vector, groups_mut};
 use super::palette::{ReferencePalette, SimdPalette};
 use super::pose::{axes_of, joint_matrix};
 use super::skin_fixed::quantise;
-use crate::Lod;
+use crate::{Lod, math};
 
 #[inline(always)]
 pub(super) fn apply<S: Lanes<N>, const N: usize>(
@@ -73,7 +73,7 @@ pub(super) fn apply_to_one(
         if let Some(joint) = corrections.slot_joints[slot]
             && let Some(parts) = &corrections.rotations[joint]
         {
-            let rotation = Quat::from_array(parts.map(|lanes| lanes[0])).normalize();
+            let rotation = math::normalize(Quat::from_array(parts.map(|lanes| lanes[0])));
             let pivot = slots[slot].translation;
             change *=
                 Affine3A::from_rotation_translation(rotation, (pivot - rotation * pivot).into());

@@ -11,7 +11,7 @@ use crate::packed::{pack_joint, pack_vertex};
 use crate::rig::{Rig, Track};
 use crate::timeline::BlendSample;
 use crate::write_only::Item;
-use crate::{Lod, WriteOnlyWords};
+use crate::{Lod, WriteOnlyWords, math};
 
 pub(crate) fn pose(
     rig: &Rig,
@@ -39,9 +39,10 @@ pub(crate) fn pose(
         Track::Fixed(value) => Quat::from_vec4(value),
         Track::Column(column) => {
             let sampled = |(from, to, fraction): (&[f32], &[f32], f32)| {
-                Quat::from_slice(&from[column..]).lerp(Quat::from_slice(&to[column..]), fraction)
+                let [from, to] = [from, to].map(|frame| Quat::from_slice(&frame[column..]));
+                math::nlerp(from, to, fraction)
             };
-            sampled(first).lerp(sampled(second), sample.blend)
+            math::nlerp(sampled(first), sampled(second), sample.blend)
         }
     };
 

@@ -42,11 +42,11 @@ pub(crate) fn coarser_meshes(
     let has_masks = textures
         .iter()
         .any(|texture| texture.alpha_cutoff.is_some());
-    let steps = (span.log2().round() as usize).clamp(has_masks.into(), MAX_LODS - 1);
+    let steps = (libm::log2f(span).round() as usize).clamp(has_masks.into(), MAX_LODS - 1);
     let cut_share = (cut_count as f32 / (solid_count + cut_count).max(1) as f32).min(SLIVER_SHARE);
     let mut levels: Vec<(Mesh, f32)> = Vec::new();
     for step in 1..=steps {
-        let triangles = COARSEST_TRIANGLES * span.powf(1.0 - step as f32 / steps as f32);
+        let triangles = COARSEST_TRIANGLES * libm::powf(span, 1.0 - step as f32 / steps as f32);
         let solid_triangles = (triangles * (1.0 - cut_share)) as usize;
         let Some((mut mesh, mut error_m)) = simplifier.simplify(solid_triangles) else {
             continue;

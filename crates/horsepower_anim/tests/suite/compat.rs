@@ -7,10 +7,6 @@ use serde_json::Value;
 
 use crate::{HORSE, file};
 
-/// The fixture came from this platform. Others round differently, and `meshopt` may then collapse
-/// other edges.
-const IS_FIXTURES_PLATFORM: bool = cfg!(all(target_arch = "x86_64", target_os = "linux"));
-
 /// Asserts that `found` has every field of `released`, with its value. It may have more.
 fn assert_contains(found: &Value, released: &Value, path: &str) {
     let is_simplified = path.starts_with("/levels/") && !path.starts_with("/levels/0/");
@@ -28,10 +24,9 @@ fn assert_contains(found: &Value, released: &Value, path: &str) {
             }
         }
         // The coarser levels may improve from one release to the next.
-        Value::Number(number) if is_simplified || !IS_FIXTURES_PLATFORM => {
-            let tolerance = if is_simplified { 0.5 } else { 1e-5 };
+        Value::Number(number) if is_simplified => {
             let (found, released) = (found.as_f64().unwrap(), number.as_f64().unwrap());
-            assert!((found - released).abs() <= tolerance * released, "{path}");
+            assert!((found - released).abs() <= 0.5 * released, "{path}");
         }
         _ => assert_eq!(found, released, "{path}"),
     }

@@ -1,5 +1,7 @@
 //! The crate's behaviour, on the built-in horse and on files that the tests build.
 
+#![expect(clippy::disallowed_methods, reason = "no pinned test uses them")]
+
 mod baking;
 mod clip_files;
 mod compat;
@@ -16,6 +18,7 @@ mod modifiers;
 mod mutation;
 #[path = "../support/oracle.rs"]
 mod oracle;
+mod pinned;
 #[path = "../support/posing.rs"]
 mod posing;
 mod refusals;

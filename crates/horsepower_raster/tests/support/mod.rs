@@ -16,6 +16,10 @@ const COATS: [Vec3; 3] = [
 ];
 const FIELD_OF_VIEW_RAD: f32 = std::f32::consts::FRAC_PI_4;
 
+pub fn mesh(model: &BakedModel, lod: usize) -> Mesh {
+    Mesh::new(model, lod, 1.2, 3, |coat, _| COATS[coat as usize])
+}
+
 pub struct Field {
     pub model: BakedModel,
     pub lod: usize,
@@ -66,7 +70,7 @@ impl Field {
             });
         }
         Self {
-            mesh: Mesh::new(&model, lod, 1.2, 3, |coat, _| COATS[coat as usize]),
+            mesh: mesh(&model, lod),
             view: View::new(lens, camera, size),
             model,
             lod,
