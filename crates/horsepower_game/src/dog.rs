@@ -4,6 +4,7 @@
 use glam::Vec2;
 use horsepower_herd::Motion;
 
+use crate::math::negative_part;
 use crate::{
     herder::Herder,
     level::Level,
@@ -137,7 +138,7 @@ fn drive_point(horse: usize, loose: &[LooseHorse], level: &Level) -> Option<Vec2
     let mut point = middle - way * (depth_m + DRIVE_DISTANCE_M);
     for obstacle in level.obstacles {
         let edge = obstacle.clearance(point);
-        point -= edge.away * edge.distance_m.min(0.0);
+        point -= edge.away * negative_part(edge.distance_m);
     }
     Some(point)
 }

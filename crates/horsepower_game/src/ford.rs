@@ -3,6 +3,7 @@
 use glam::Vec2;
 use horsepower_herd::{Breed, Gait};
 
+use crate::math::negative_part;
 use crate::{level::Level, math::ramp, surroundings::is_herd};
 
 /// It balks within this distance of the water.
@@ -23,7 +24,7 @@ pub(crate) fn wade(wanted_mps: Vec2, at: Vec2, fear: f32, level: &Level) -> Vec2
         wanted_mps
     } else if water.distance_m > 0.0 {
         let boldness = if is_herd(level) { HERD_BOLDNESS } else { 1.0 };
-        let into_mps = wanted_mps.dot(water.away).min(0.0);
+        let into_mps = negative_part(wanted_mps.dot(water.away));
         wanted_mps - water.away * (into_mps * ramp(boldness * fear, BALKING_FEAR.1, BALKING_FEAR.0))
     } else if wanted_mps == Vec2::ZERO {
         // It never rests in the water.

@@ -7,6 +7,7 @@
 use glam::Vec2;
 use horsepower_herd::{Breed, Gait, Land};
 
+use crate::math::negative_part;
 use crate::{
     ford,
     herder::{Herder, Pressure},
@@ -139,7 +140,7 @@ impl MarkedHorse {
         let fence = surroundings.level.fence_clearance(at);
         let fence_push =
             ramp(fence.distance_m, FENCE_ROOM_M, 0.2 * FENCE_ROOM_M) * (1.0 - gate_pull);
-        course += fence.away * fence_push * (0.5 - course.dot(fence.away).min(0.0));
+        course += fence.away * fence_push * (0.5 - negative_part(course.dot(fence.away)));
         // The gate never draws a horse past the rider.
         let gate_pull = gate_pull * ramp(to_gate.dot(own_line), -0.6, 0.0);
         let course = course

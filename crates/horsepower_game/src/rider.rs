@@ -4,6 +4,7 @@
 use glam::Vec2;
 use horsepower_herd::{Breed, Gait, Land, Motion};
 
+use crate::math::negative_part;
 use crate::{
     input::Input,
     level::{Level, WithGateShut},
@@ -87,7 +88,7 @@ fn along_edges(course: Vec2, rider: &Motion, land: &impl Land) -> Vec2 {
     let edge = land.clearance(rider.position);
     let room_m = edge.distance_m - RADIUS_M - 0.3;
     let nearness = (1.0 - room_m / (0.6 + 0.25 * rider.speed_mps)).clamp(0.0, 1.0);
-    course - edge.away * (course.dot(edge.away).min(0.0) * nearness)
+    course - edge.away * (negative_part(course.dot(edge.away)) * nearness)
 }
 
 fn cruise_speed_mps(rider: &Motion, horses: impl Iterator<Item = Vec2>) -> f32 {

@@ -9,7 +9,7 @@ use crate::{
     environment::Environment,
     fear::Dangers,
     grid::Grid,
-    math::within,
+    math::{at_most, within},
     spawn,
     step::{self, Step},
 };
@@ -143,7 +143,7 @@ impl Herd {
     pub fn replan(&self, agent: &mut Agent) {
         agent.species = self.species_of(agent.id) as u8;
         if agent.rank == 0 {
-            agent.timer_s = agent.timer_s.min(0.0);
+            agent.timer_s = at_most(agent.timer_s, 0.0);
         }
     }
 

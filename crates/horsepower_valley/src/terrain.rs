@@ -10,6 +10,9 @@ pub const APEX: Vec2 = Vec2::new(0.0, 125.0);
 
 /// Half the angle of that wedge, in radians. It fits a 16:9 view with hills at both sides.
 pub const HALF_ANGLE: f32 = 0.6;
+// Written out, because the herd's obstacles depend on them and systems' sines differ.
+const HALF_ANGLE_COS: f32 = 0.825_335_6;
+const HALF_ANGLE_SIN: f32 = 0.564_642_5;
 
 /// The hills begin this far outside the wedge.
 const FLOOR_MARGIN_M: f32 = 24.0;
@@ -76,7 +79,7 @@ impl Lake {
 /// How far up the hills beside the wedge a point is; negative on the floor between them.
 pub(crate) fn hillside_m(at: Vec2) -> f32 {
     let at = at - APEX;
-    at.x.abs() * HALF_ANGLE.cos() + at.y * HALF_ANGLE.sin() - FLOOR_MARGIN_M
+    at.x.abs() * HALF_ANGLE_COS + at.y * HALF_ANGLE_SIN - FLOOR_MARGIN_M
 }
 
 /// The bowl without its hills.
@@ -130,4 +133,15 @@ pub(crate) fn shore_distance_m(at: Vec2) -> f32 {
         .iter()
         .map(|lake| lake.shore_distance_m(at))
         .fold(f32::INFINITY, f32::min)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_written_sine_and_cosine_are_those_of_the_half_angle() {
+        let (sin, cos) = f64::from(HALF_ANGLE).sin_cos();
+        assert_eq!((HALF_ANGLE_SIN, HALF_ANGLE_COS), (sin as f32, cos as f32));
+    }
 }

@@ -1,10 +1,8 @@
 //! Hashes of the valley in the workload `scene-2`.
 //!
 //! The scene score draws this landscape, so a change to one of these hashes needs a new workload
-//! name. The valley uses the platform's `sin` and `cos`, whose last bits differ between systems, so
-//! the hashes are checked on one.
-
-#![cfg(all(target_arch = "x86_64", target_os = "linux"))]
+//! name. The heights and obstacles, on which the herd depends, are the same on every system. What is
+//! only drawn uses the system's `sin` and `cos`, whose last bits differ, so it is checked on one.
 
 use glam::{Vec2, Vec3, vec2, vec3};
 use horsepower_game::Level;
@@ -55,6 +53,10 @@ fn obstacles_are_unchanged() {
 }
 
 #[test]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_os = "linux")),
+    ignore = "pinned on x86-64 Linux"
+)]
 fn tiles_are_unchanged_at_every_detail() {
     let tiles = Tile::around(vec3(-20.0, 8.0, -70.0));
     let hashes = [Detail::LOW, Detail::MEDIUM, Detail::HIGH].map(|detail| {
@@ -75,6 +77,10 @@ fn tiles_are_unchanged_at_every_detail() {
 }
 
 #[test]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_os = "linux")),
+    ignore = "pinned on x86-64 Linux"
+)]
 fn the_backdrop_is_unchanged() {
     use horsepower_valley::{lakes, mountains, sky};
     assert_eq!(
@@ -84,6 +90,10 @@ fn the_backdrop_is_unchanged() {
 }
 
 #[test]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_os = "linux")),
+    ignore = "pinned on x86-64 Linux"
+)]
 fn the_textures_are_unchanged() {
     let mountains = Mountains::generate();
     let textures = [
@@ -97,6 +107,10 @@ fn the_textures_are_unchanged() {
 }
 
 #[test]
+#[cfg_attr(
+    not(all(target_arch = "x86_64", target_os = "linux")),
+    ignore = "pinned on x86-64 Linux"
+)]
 fn the_meshes_of_the_game_are_unchanged() {
     use horsepower_valley::{marker, paddock, ponds, rider};
     let levels = Level::all()
