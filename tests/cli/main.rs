@@ -15,8 +15,6 @@ mod score_options;
 mod simulated;
 #[cfg(target_os = "linux")]
 mod window;
-// No other platform has been run, and NEON has no pinned hash.
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
 mod workload;
 #[cfg(target_os = "linux")]
 mod x11;
