@@ -1,38 +1,41 @@
 //! Every shader that the demo can ask for translates to Direct3D 12's HLSL and to Metal's MSL.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 use std::sync::mpsc;
 
+use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
 use bevy::render::RenderApp;
 use bevy::render::render_resource::{PipelineCache, PipelineDescriptor};
 use bevy::render::renderer::RenderDevice;
 use bevy::shader::{ShaderCache, ShaderCacheSource, ShaderDefVal};
-use bevy_horsepower::{CrowdStats, CrowdTuning};
+use bevy_horsepower::{CrowdOverlayPlugin, CrowdStats, CrowdTuning};
 use horsepower_settings::{FarField, Skinning};
+use horsepower_valley::Canine;
 use naga::back::{hlsl, msl};
 use naga::valid::{ValidationFlags, Validator};
 use wgpu::DownlevelFlags;
 
-use super::app::{DemoOptions, build_app};
 use crate::config::RunConfig;
-use crate::graphics::{Pipelines, SceneQuality};
+use crate::graphics::{Pipelines, Purpose, SceneQuality, build_app};
+use crate::scene::{self, Landscape, Materials, to_bevy};
 
 /// What a user's model can have in place of the horse's coats.
-const MODEL_DEFS: [&[&str]; 8] = [
-    &[],
-    &["DOUBLE_SIDED"],
-    &["TEXTURED"],
-    &["TEXTURED", "DOUBLE_SIDED"],
-    &["TEXTURED", "MAY_DISCARD", "PREPASS_FRAGMENT"],
-    &[
-        "TEXTURED",
-        "DOUBLE_SIDED",
-        "MAY_DISCARD",
-        "PREPASS_FRAGMENT",
-    ],
-    &["COATS", "DOUBLE_SIDED"],
-    &["COATS", "TEXTURED"],
+const MODEL_DEFS: [&str; 8] = [
+    "",
+    "DOUBLE_SIDED",
+    "TEXTURED",
+    "TEXTURED DOUBLE_SIDED",
+    "TEXTURED MAY_DISCARD",
+    "TEXTURED MAY_DISCARD DOUBLE_SIDED",
+    "COATS DOUBLE_SIDED",
+    "COATS TEXTURED",
+];
+
+/// What an adapter that cannot clamp depth adds to a prepass, and what a game's camera can.
+const PREPASS_DEFS: [&str; 2] = [
+    "PREPASS_PIPELINE PREPASS_FRAGMENT UNCLIPPED_DEPTH_ORTHO_EMULATION",
+    "PREPASS_PIPELINE PREPASS_FRAGMENT NORMAL_PREPASS MOTION_VECTOR_PREPASS",
 ];
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -42,18 +45,33 @@ struct Variant {
 }
 
 impl Variant {
-    fn with_other_models(self) -> Vec<Self> {
-        let coats = self.defs.iter().position(|def| *def == "COATS".into());
-        let others = coats.into_iter().flat_map(|at| {
-            MODEL_DEFS.map(|defs| {
-                let mut other = self.clone();
-                other
-                    .defs
-                    .splice(at..=at, defs.iter().map(|&def| def.into()));
-                other
-            })
+    fn has(&self, def: &str) -> bool {
+        self.defs.contains(&def.into())
+    }
+
+    /// This one and, if it has `def`, one with each of `others` in its place.
+    fn and_others(self, def: &str, others: &[&str]) -> Vec<Self> {
+        let place = self.defs.iter().position(|own| *own == def.into());
+        let others = others.iter().filter_map(|defs| {
+            let (at, mut other) = (place?, self.clone());
+            other
+                .defs
+                .splice(at..=at, defs.split_whitespace().map(Into::into));
+            Some(other)
         });
         others.chain([self.clone()]).collect()
+    }
+
+    fn and_those_of_other_users(self) -> Vec<Self> {
+        let is_animal = self.has("COATS");
+        let prepasses = self.and_others(
+            "PREPASS_PIPELINE",
+            if is_animal { &PREPASS_DEFS } else { &[] },
+        );
+        let models = prepasses
+            .into_iter()
+            .flat_map(|it| it.and_others("COATS", &MODEL_DEFS));
+        models.collect()
     }
 }
 
@@ -77,13 +95,16 @@ fn variants_in(cache: &PipelineCache) -> HashSet<Variant> {
 /// Runs the demo at every quality, and gives what it asked the renderer for.
 fn variants_of_the_demo() -> (App, HashSet<Variant>) {
     let flags = "--simulate-gpu discrete --quality low --size 640x360 --horses 3000";
-    let options = DemoOptions {
-        saved: default(),
-        length: None,
-        game: None,
-        film: None,
-    };
-    let mut app = build_app(&RunConfig::from_args(flags, default()), options).unwrap();
+    let config = RunConfig::from_args(flags, default());
+    let mut app = build_app(&config, Purpose::Watch).unwrap();
+    app.add_plugins((scene::plugin, CrowdOverlayPlugin));
+    let world = app.world_mut();
+    let territory = world.resource::<Landscape>().territory();
+    config.model.spawn_herd(world, territory, 1);
+    let games_prop = Mesh3d(world.add_asset(to_bevy(Canine::WOLF.body())));
+    let material = world.resource::<Materials>().movable.clone();
+    world.spawn((games_prop, material, NoFrustumCulling));
+
     let (sender, variants) = mpsc::channel();
     let send = move |cache: Res<PipelineCache>, mut sent: Local<usize>| {
         let count = cache.pipelines().count();
@@ -113,7 +134,12 @@ fn variants_of_the_demo() -> (App, HashSet<Variant>) {
         }
     }
     let variants = variants.try_iter().last().unwrap().into_iter();
-    (app, variants.flat_map(Variant::with_other_models).collect())
+    (
+        app,
+        variants
+            .flat_map(Variant::and_those_of_other_users)
+            .collect(),
+    )
 }
 
 /// As wgpu does for FXC, the compiler that comes with Windows, and for macOS 11.
@@ -180,11 +206,12 @@ fn every_variant_translates_to_hlsl_and_msl() {
         let path = &shaders.get(*shader).unwrap().path;
         match composer.get(0, *shader, defs).as_deref() {
             Ok(Ok(())) => {}
-            failed => panic!("{path} with {defs:?}: {failed:?}"),
+            Ok(Err(error)) => panic!("{path} with {defs:?}: {error}"),
+            Err(error) => panic!("{path} with {defs:?}: {error}"),
         }
     }
 
-    let mut unused_switches = BTreeSet::new();
+    // No shader of ours, and no branch of one, may have been left out.
     for (id, shader) in shaders
         .iter()
         .filter(|(_, it)| it.path.contains("horsepower"))
@@ -192,17 +219,9 @@ fn every_variant_translates_to_hlsl_and_msl() {
         let has_entry_point = shader.source.as_str().contains("@fragment");
         let was_translated = variants.iter().any(|variant| variant.shader == id);
         assert!(was_translated || !has_entry_point, "{}", shader.path);
-        let is_on = |name: &str| variants.iter().any(|it| it.defs.contains(&name.into()));
-        unused_switches.extend(switches(shader).filter(|name| !is_on(name)));
+        for name in switches(shader) {
+            assert!(variants.iter().any(|variant| variant.has(name)), "{name}");
+        }
     }
-    // A game's camera turns on the first two, and an adapter that cannot clamp depth the third.
-    assert_eq!(
-        Vec::from_iter(unused_switches),
-        [
-            "MOTION_VECTOR_PREPASS",
-            "NORMAL_PREPASS",
-            "UNCLIPPED_DEPTH_ORTHO_EMULATION"
-        ]
-    );
     println!("{} variants", variants.len());
 }

@@ -17,8 +17,8 @@ use super::device_errors::DeviceErrorsPlugin;
 use super::unavailable::Unavailable;
 use super::window::{self, WindowSize};
 use super::{
-    adapter, direct_to_window, display, fullscreen, governor, icon, malloc_tuning, pipelines,
-    render_scale, render_thread, screenshot, simulated,
+    adapter, direct_to_window, display, first_frame, fullscreen, governor, icon, malloc_tuning,
+    pipelines, render_scale, render_thread, screenshot, simulated,
 };
 use crate::config::RunConfig;
 use crate::run::{RenderInfo, add_crowd, task_pool_plugin};
@@ -131,7 +131,12 @@ fn open_window(app: &mut App, size: WindowSize, purpose: Purpose) -> Result<bool
             return Ok(false);
         }
     }
-    app.add_plugins((window::plugin, fullscreen::plugin, icon::plugin));
+    app.add_plugins((
+        window::plugin,
+        first_frame::plugin,
+        fullscreen::plugin,
+        icon::plugin,
+    ));
     #[cfg(target_os = "linux")]
     app.add_plugins(super::x11_occlusion::plugin);
     Ok(true)

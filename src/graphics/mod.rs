@@ -5,6 +5,7 @@ mod app;
 mod device_errors;
 mod direct_to_window;
 mod display;
+mod first_frame;
 mod fullscreen;
 mod governor;
 mod icon;
