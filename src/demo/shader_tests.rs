@@ -18,6 +18,7 @@ use wgpu::DownlevelFlags;
 
 use crate::config::RunConfig;
 use crate::graphics::{Pipelines, Purpose, SceneQuality, build_app};
+use crate::run::RenderInfo;
 use crate::scene::{self, Landscape, Materials, to_bevy};
 
 /// What a user's model can have in place of the horse's coats.
@@ -126,6 +127,9 @@ fn variants_of_the_demo() -> (App, HashSet<Variant>) {
         ] {
             let mut tuning = app.world_mut().resource_mut::<CrowdTuning>();
             (tuning.skinning, tuning.far_field) = (skinning, far_field);
+            // A software adapter, such as Windows's own, gets scenery shaders of its own.
+            let mut render = app.world_mut().resource_mut::<RenderInfo>();
+            render.adapter.software = skinning == Skinning::Cpu;
             app.insert_resource(quality);
             (0..5).for_each(|_| app.update());
             while !app.world().resource::<Pipelines>().are_ready() {

@@ -148,13 +148,17 @@ pub fn plugin(app: &mut App) {
         (
             MOUNTAINS_SHADER,
             include_str!("shaders/mountains.wgsl"),
-            "mountains.wgsl",
+            "horsepower/mountains.wgsl",
         ),
-        (SKY_SHADER, include_str!("shaders/sky.wgsl"), "sky.wgsl"),
+        (
+            SKY_SHADER,
+            include_str!("shaders/sky.wgsl"),
+            "horsepower/sky.wgsl",
+        ),
         (
             WATER_SHADER,
             include_str!("shaders/water.wgsl"),
-            "water.wgsl",
+            "horsepower/water.wgsl",
         ),
     ] {
         (shaders.insert(&handle, Shader::from_wgsl(source, path)))
