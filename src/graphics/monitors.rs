@@ -3,7 +3,7 @@
 use serde::Serialize;
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::panic::catch_message;
@@ -41,6 +41,8 @@ impl ApplicationHandler for Listing {
                 size: monitor.size().into(),
                 scale: monitor.scale_factor(),
             }));
+        // On Windows the loop would otherwise wait for a message before it exits.
+        event_loop.set_control_flow(ControlFlow::Poll);
         event_loop.exit();
     }
 
