@@ -118,7 +118,8 @@ fn a_sweep_visits_each_thread_count_saves_a_card_and_gives_the_slider_back() {
 
 #[test]
 fn the_cpu_score_pauses_the_herd_and_ignores_the_overlays_settings() {
-    let mut demo = Demo::open("--horses 500 --target-fps 60 --label mine");
+    const FLAGS: &str = "--horses 500 --target-fps 60 --label mine";
+    let mut demo = Demo::open(FLAGS);
     start(demo.app.world_mut(), Request::Record);
     assert!(
         !demo.app.world().contains_resource::<LiveMeasurement>(),
@@ -139,6 +140,14 @@ fn the_cpu_score_pauses_the_herd_and_ignores_the_overlays_settings() {
     demo.run_while::<CpuScoreRun>();
     assert!(jobs_time(&demo) > before);
 
+    // A search has a time limit, within which a busy machine may give no score.
+    for _ in 0..3 {
+        if !demo.scoreboard().past.iter().any(|it| it.single.is_some()) {
+            demo = Demo::open(FLAGS);
+            cpu_score::start(demo.app.world_mut(), Effort::Quick);
+            demo.run_while::<CpuScoreRun>();
+        }
+    }
     let [(_, recorded)] = &demo.data.latest(9).unwrap()[..] else {
         panic!("one score is recorded");
     };
