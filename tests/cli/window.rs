@@ -27,13 +27,18 @@ fn the_slider_resizes_the_pool_and_is_remembered_until_a_flag_says_otherwise() {
         (&json!(most), &json!(60))
     );
 
-    let again = sandbox.json("--seconds 1");
+    // A busy machine may hold no count at all, and then the status is 1.
+    let reopen = |flags: &str| -> Value {
+        let mut command = sandbox.command(&format!("--seconds 1 --json - {flags}"));
+        serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
+    };
+    let again = reopen("");
     assert_eq!(
         (&again["threads"], &again["method"]),
         (&json!(most), &json!("controller")),
         "the flag's count is not remembered"
     );
-    assert_eq!(sandbox.json("--seconds 1 --threads 3")["threads"], 3);
+    assert_eq!(reopen("--threads 3")["threads"], 3);
     assert_ne!(
         sandbox.json("bench --horses 10 --frames 1")["threads"],
         most

@@ -30,3 +30,10 @@ fn the_settings_types_keep_their_released_paths() {
         bevy_horsepower::Skinning::Gpu => panic!("the default has changed"),
     }
 }
+
+#[test]
+fn the_released_system_sets_keep_their_numbers() {
+    use bevy_horsepower::CrowdSystems::{Animate, Measure, Populate, Steer};
+    let numbers = [Populate, Steer, Animate, Measure].map(|set| set as isize);
+    assert_eq!(numbers, [0, 1, 2, 3]);
+}

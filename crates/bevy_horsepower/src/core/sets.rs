@@ -13,9 +13,10 @@ pub enum CrowdSystems {
     Steer,
     /// In `PostUpdate`, before transforms propagate: sets altitudes, and copies to and from the
     /// `Transform`s of the animals that ask.
-    Place,
+    // A released variant keeps its number.
+    Place = 4,
     /// In `PostUpdate`: advances clips, then poses and skins. See [`AnimationSystems`].
-    Animate,
+    Animate = 2,
     /// In `Last`: publishes [`CrowdStats`](crate::CrowdStats) and chooses the next frame's count.
     Measure,
 }
