@@ -12,7 +12,7 @@ use crate::core::{AgentState, Animal, AnimalInfo, Clips, Coat, CrowdPool, Moveme
 /// A page that lies across two jobs' parts stays where it is, so a part has many pages.
 const PART_BYTES: usize = 128 << 10;
 
-/// A pass costs about as much as a frame's steering, so the split may drift by this share first.
+/// A pass faults and copies every page, so the split may drift by this share first.
 const TOLERATED_DRIFT: f64 = 1.0 / 8.0;
 
 /// What decides which thread gets a row, and where the row is.
