@@ -5,6 +5,7 @@
 //! disturbed round is measured again, if there is time.
 
 mod bracket;
+mod current_round;
 mod disturbance;
 mod estimate;
 mod fit;
@@ -13,10 +14,11 @@ mod plan;
 mod rounds;
 mod trial;
 
-use std::{mem, time::Duration};
+use std::time::Duration;
 
 use self::{
     bracket::{Bracket, Sample},
+    current_round::CurrentRound,
     estimate::Evidence,
     fit::{Fit, Line},
     plan::Plan,
@@ -48,10 +50,6 @@ const BRACKET_SHARE: f64 = 0.3;
 const SOAK_SHARE: f64 = 0.07;
 /// The share that the caller may spend on frames of its own, as the soak begins.
 const UNTIMED_SHARE: f64 = 0.1;
-/// A round's outer counts aim for frame times this far from the target.
-const TIME_SPREAD: f64 = 0.08;
-/// They stay within this share of its middle count, beyond which a straight line fits badly.
-const MAX_SPREAD: f64 = 0.25;
 /// With fewer frames in a trial, too many would be dropped, so each round uses only one count.
 const MIN_TRIAL_FRAMES: f64 = 5.0;
 /// A frame this long, and this many times the target, is a stall: the program was stopped.
@@ -67,10 +65,7 @@ enum Phase {
     Recheck,
     Bracket,
     Soak,
-    /// Measuring `round_counts[index]`.
-    Round {
-        index: usize,
-    },
+    Round,
 }
 
 /// Searches for the count whose mean frame time is the target. Drive it once a frame.
@@ -104,15 +99,7 @@ pub struct ScoreSearch {
     probes: u32,
     /// The last trial before the rounds. It is all there is to report if time runs out.
     last_probe: Option<(Sample, FrameStats)>,
-    /// The counts of the current round, in the order measured.
-    round_counts: Vec<u32>,
-    /// The current round's middle count.
-    centre: u32,
-    trial_time: Duration,
-    samples: Vec<Sample>,
-    /// The current round's frames at its middle count.
-    centre_times: Vec<Duration>,
-    round_has_stalled: bool,
+    round: CurrentRound,
     rounds: Rounds,
     /// When the first round began.
     rounds_start: Duration,
@@ -136,12 +123,7 @@ impl ScoreSearch {
             bracket: None,
             probes: 0,
             last_probe: None,
-            round_counts: Vec::new(),
-            centre: 1,
-            trial_time: Duration::ZERO,
-            samples: Vec::new(),
-            centre_times: Vec::new(),
-            round_has_stalled: false,
+            round: CurrentRound::at(1, Duration::ZERO),
             rounds: Rounds::new(effort.plan().rounds),
             rounds_start: Duration::ZERO,
             stalls: 0,
@@ -182,14 +164,11 @@ impl ScoreSearch {
         {
             bracket.reopen();
         }
-        for count in &mut self.round_counts {
-            *count = max_count.min(*count);
-        }
-        if self.estimate.is_none() && !is_small_drop(self.centre, max_count) {
-            self.centre_times.clear();
+        if self.estimate.is_none() && !is_small_drop(self.round.centre, max_count) {
+            self.round.centre_times.clear();
             self.rounds.forget_centre_times();
         }
-        self.centre = self.centre.min(max_count);
+        self.round.lower_counts(max_count);
         if self.estimate.is_some() {
             self.conclude();
         }
@@ -209,13 +188,13 @@ impl ScoreSearch {
         }
         if self.is_stall(frame_time) && self.stalls < self.plan.forgiven_stalls {
             self.stalls += 1;
-            self.round_has_stalled = true;
+            self.round.has_stalled = true;
             return;
         }
         self.elapsed = self.elapsed.saturating_add(frame_time);
         self.recent = [Some(self.sample(frame_time)), self.recent[0]];
         if self.trial.observe(frame_time) {
-            self.measuring = matches!(self.phase, Phase::Round { .. } | Phase::Recheck);
+            self.measuring = matches!(self.phase, Phase::Round | Phase::Recheck);
             if self.trial.is_over() || self.probe_is_far_under_target() {
                 self.end_trial(read_cpus);
             }
@@ -315,8 +294,8 @@ impl ScoreSearch {
 
     fn end_trial(&mut self, read_cpus: impl FnOnce() -> CpuReading) {
         let stats = FrameStats::of(&self.trial.times);
-        if let Phase::Round { index } = self.phase {
-            return self.end_round_trial(index, self.sample(stats.mean), read_cpus);
+        if self.phase == Phase::Round {
+            return self.end_round_trial(self.sample(stats.mean), read_cpus);
         }
         // The first round's reading must not cover the probes.
         read_cpus();
@@ -376,51 +355,30 @@ impl ScoreSearch {
         }
         let has_time_to_vary =
             self.round_time().as_secs_f64() / 3.0 >= MIN_TRIAL_FRAMES * self.target_s;
-        if has_time_to_vary || is_first {
-            self.centre = self.to_count(centre);
+        let centre = if has_time_to_vary || is_first {
+            self.to_count(centre)
+        } else {
+            self.round.centre
+        };
+        self.round = CurrentRound::at(centre, self.round_time());
+        if has_time_to_vary {
+            self.round
+                .add_outer_counts(self.bracket_elasticity(), self.max_count);
         }
-        self.round_counts = vec![self.centre];
-        if has_time_to_vary && self.centre < self.max_count {
-            let ratio =
-                1.0 + (TIME_SPREAD / self.bracket_elasticity()).clamp(TIME_SPREAD, MAX_SPREAD);
-            let middle = f64::from(self.centre);
-            let low = self.to_count((middle / ratio).min(middle - 1.0));
-            let high = self.to_count((middle * ratio).max(middle + 1.0));
-            self.round_counts = vec![low, self.centre, high];
-            // Alternating the order cancels the bias that drift would put in the slope.
-            if self.rounds.measured() % 2 == 1 {
-                self.round_counts.reverse();
-            }
+        // Alternating the order cancels the bias that drift would put in the slope.
+        if self.rounds.measured() % 2 == 1 {
+            self.round.reverse();
         }
-        self.samples.clear();
-        self.round_has_stalled = false;
-        self.trial_time = self.round_time() / self.round_counts.len() as u32;
-        self.start_trial(
-            Phase::Round { index: 0 },
-            self.round_counts[0],
-            self.trial_time,
-        );
+        let (count, time) = self.round.next_trial().expect("a round has a count");
+        self.start_trial(Phase::Round, count, time);
     }
 
-    fn end_round_trial(
-        &mut self,
-        index: usize,
-        sample: Sample,
-        read_cpus: impl FnOnce() -> CpuReading,
-    ) {
-        self.samples.push(sample);
-        if self.trial.count == self.centre {
-            self.centre_times.extend(&self.trial.times);
+    fn end_round_trial(&mut self, sample: Sample, read_cpus: impl FnOnce() -> CpuReading) {
+        self.round.add_trial(sample, &self.trial.times);
+        if let Some((count, time)) = self.round.next_trial() {
+            return self.start_trial(Phase::Round, count, time);
         }
-        if let Some(&count) = self.round_counts.get(index + 1) {
-            return self.start_trial(Phase::Round { index: index + 1 }, count, self.trial_time);
-        }
-        self.rounds.push(Round {
-            line: Line::fit(&self.samples),
-            centre_times: mem::take(&mut self.centre_times),
-            cpus: read_cpus(),
-            has_stalled: self.round_has_stalled,
-        });
+        self.rounds.push(self.round.finish(read_cpus()));
         if self.wants_another_round() {
             self.start_round(self.solve(&self.rounds.guiding()).median());
         } else {
