@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use horsepower_records::Pass;
+use horsepower_settings::format::plural;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::progress::{Progress, Step};
@@ -34,7 +35,8 @@ impl Progress for TerminalProgress {
 
     fn show_pass(&self, number: usize, pass: &Pass) {
         if let Some(Bar { bar, .. }) = &*self.bar() {
-            bar.suspend(|| say(format_args!("pass {number}: {} horses", pass.horses)));
+            let horses = plural(pass.horses as usize, "horse");
+            bar.suspend(|| say(format_args!("pass {number}: {horses}")));
         }
     }
 
@@ -80,7 +82,8 @@ impl Bar {
             } else {
                 ""
             };
-            self.bar.set_message(format!("{horses} horses{note}"));
+            self.bar
+                .set_message(plural(horses as usize, "horse") + note);
         }
         self.shown = step;
         if self.bar.is_hidden() && self.last_line.elapsed() >= LINE_INTERVAL {

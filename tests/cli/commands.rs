@@ -137,7 +137,7 @@ fn a_long_run_tells_a_log_of_its_progress() {
     let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
     let line = BufReader::new(child.stderr.take().unwrap()).lines().next();
     child.kill().and_then(|()| child.wait()).unwrap();
-    assert!(line.unwrap().unwrap().ends_with("%  1000 horses"));
+    assert!(line.unwrap().unwrap().ends_with("%  1,000 horses"));
 }
 
 #[test]

@@ -8,7 +8,7 @@ use html_escape::encode_text;
 use crate::{
     Pass, RunResult,
     html::{self, Dot, Guide, Plot, Series, Ticks},
-    text::{percent, plural, with_commas},
+    text::{horse_count, percent, plural, with_commas},
 };
 
 /// A run that is longer than this is plotted in minutes.
@@ -60,11 +60,7 @@ impl HtmlReport<'_> {
             is_ok: pass
                 .interference
                 .is_none_or(|share| share <= MAX_INTERFERENCE),
-            tooltip: format!(
-                "{} horses after {:.0} s",
-                with_commas(pass.horses),
-                pass.seconds
-            ),
+            tooltip: format!("{} after {:.0} s", horse_count(pass.horses), pass.seconds),
         };
         let series = Series {
             name: None,

@@ -18,6 +18,12 @@ pub fn plural(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// `1 horse`, `18,450 horses`.
+pub(crate) fn horse_count(number: u32) -> String {
+    let ending = if number == 1 { "" } else { "s" };
+    format!("{} horse{ending}", with_commas(number))
+}
+
 /// A user's text without the control characters that would move the cursor or break a line.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
@@ -79,5 +85,11 @@ mod tests {
     fn digits_are_grouped_in_threes() {
         let numbers = [0, 999, 1000, 18_050, 4_000_007].map(with_commas);
         assert_eq!(numbers, ["0", "999", "1,000", "18,050", "4,000,007"]);
+    }
+
+    #[test]
+    fn only_one_horse_is_singular() {
+        let counts = [0, 1, 1001].map(horse_count);
+        assert_eq!(counts, ["0 horses", "1 horse", "1,001 horses"]);
     }
 }

@@ -67,8 +67,8 @@ fn plot(most_threads: usize, top: f64) -> Plot<'static> {
         .y_grid_spacer(move |_| marks(round_step(top), top as usize))
         .label_formatter(|position| match *position {
             HoverPosition::NearDataPoint { position, .. } => Some(format!(
-                "{} horses on {}",
-                count(position.y as u64),
+                "{} on {}",
+                plural(position.y as usize, "horse"),
                 plural(position.x as usize, "thread")
             )),
             HoverPosition::Elsewhere { .. } => None,

@@ -61,7 +61,7 @@ impl Report {
             );
         }
         Self {
-            headline: format!("{name}: {} horses", count(horses.into())),
+            headline: format!("{name}: {}", plural(horses as usize, "horse")),
             details,
             warnings: Vec::from_iter(result.caveat().map(String::from)),
         }
@@ -77,8 +77,8 @@ impl Report {
         };
         Self {
             headline: format!(
-                "Sweep: {} horses on {}",
-                count(horses.into()),
+                "Sweep: {} on {}",
+                plural(horses as usize, "horse"),
                 plural(threads, "thread")
             ),
             details: Vec::new(),

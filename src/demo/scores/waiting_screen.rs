@@ -5,7 +5,7 @@ use bevy_egui::egui::{
     Align2, Area, Color32, Frame, Id, Key, LayerId, ProgressBar, RichText, Ui, Vec2,
 };
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass};
-use horsepower_settings::format::count;
+use horsepower_settings::format::plural;
 
 use super::cpu_score::{CpuScoreRun, SharedProgress};
 
@@ -45,9 +45,9 @@ fn contents(ui: &mut Ui, progress: &SharedProgress) {
     } else {
         ("1 of 2: one thread", 0.0)
     };
-    let horses = step.horses.map_or("…".into(), |horses| {
-        format!("{} horses", count(horses.into()))
-    });
+    let horses = step
+        .horses
+        .map_or("…".into(), |horses| plural(horses as usize, "horse"));
     let accent = ui.visuals().selection.bg_fill;
     ui.label(RichText::new("Measuring the CPU score").size(TITLE_SIZE));
     ui.label(RichText::new(horses).size(COUNT_SIZE).color(accent));

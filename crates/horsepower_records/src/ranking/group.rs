@@ -8,7 +8,7 @@ use super::entry::Entry;
 use crate::{
     Difference, Method, RunResult,
     compare::{Speed, conditions, difference},
-    text::with_commas,
+    text::horse_count,
 };
 
 #[derive(Clone, Debug, Serialize)]
@@ -62,7 +62,7 @@ impl Group {
         let workload = result.setup.workload;
         match (result.method, result.horses) {
             (Method::Fixed, Some(horses)) => {
-                format!("Frame time of {} horses, {workload}", with_commas(horses))
+                format!("Frame time of {}, {workload}", horse_count(horses))
             }
             _ => format!("Horses at {} fps, {workload}", result.setup.target_fps),
         }

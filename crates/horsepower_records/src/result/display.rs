@@ -5,7 +5,7 @@ use std::fmt;
 use horsepower_budget::Limit;
 
 use super::{FrameMs, Method, Outcome, RunResult, StageMs};
-use crate::text::{plural, printable, with_commas};
+use crate::text::{horse_count, plural, printable, with_commas};
 
 impl RunResult {
     /// The number and its outcome in one line: `CPU score: 18,450 horses at 30 fps (ok)`.
@@ -15,11 +15,7 @@ impl RunResult {
         let Some(horses) = self.headline_count() else {
             return format!("{title}: none at {fps} fps ({outcome})");
         };
-        let herd = format!(
-            "{} horse{}",
-            with_commas(horses),
-            if horses == 1 { "" } else { "s" }
-        );
+        let herd = horse_count(horses);
         match self.method {
             Method::Fixed => format!("{herd}: {:.3} ms a frame ({outcome})", self.frame_ms.mean),
             Method::Search | Method::Controller => {
@@ -125,9 +121,9 @@ impl RunResult {
             .rendered
             .zip(self.render_size())
             .map(|(rendered, size)| {
-                let [horses, triangles] = [rendered.horses_drawn, rendered.triangles_drawn]
-                    .map(|mean| with_commas(mean.round() as u32));
-                format!("{horses} horses, {triangles} triangles, {size}")
+                let horses = horse_count(rendered.horses_drawn.round() as u32);
+                let triangles = with_commas(rendered.triangles_drawn.round() as u32);
+                format!("{horses}, {triangles} triangles, {size}")
             });
         let speedup = self.single.as_ref().and_then(|single| single.speedup);
         let count = self.horses.filter(|_| self.headline_count().is_none());
@@ -158,12 +154,8 @@ impl RunResult {
             ("Drawn", drawn),
             (
                 "Far field",
-                (self.horses_far.filter(|&mean| mean > 0.0)).map(|mean| {
-                    format!(
-                        "{} horses drawn by the CPU",
-                        with_commas(mean.round() as u32)
-                    )
-                }),
+                (self.horses_far.filter(|&mean| mean > 0.0))
+                    .map(|mean| format!("{} drawn by the CPU", horse_count(mean.round() as u32))),
             ),
             (
                 "Simulated GPU",

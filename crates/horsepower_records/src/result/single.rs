@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Outcome, RunResult};
-use crate::text::with_commas;
+use crate::text::{horse_count, with_commas};
 
 /// The score of one thread on the fastest core.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -30,7 +30,7 @@ pub struct SingleThread {
 impl fmt::Display for SingleThread {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [low, high] = self.interval.map(with_commas);
-        write!(f, "{} horses, {low} to {high}", with_commas(self.horses))?;
+        write!(f, "{}, {low} to {high}", horse_count(self.horses))?;
         if let Some(core) = &self.core {
             write!(f, ", on one {core}")?;
         }
