@@ -128,4 +128,19 @@ mod tests {
         assert!(records.ghost(first).is_none());
         assert!(records.problem.unwrap().contains("ghost-home-paddock.json"));
     }
+
+    #[test]
+    fn a_released_ghost_with_orders_to_the_dog_wins_in_its_best_time() {
+        let home = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/released/0.1.1/home");
+        let records = Records::read(&DataDir::at(home));
+        assert_eq!(records.problem, None);
+        let (time, inputs) = &records.ghosts["Good Dog"];
+        let mut game = Game::new(inputs.level().unwrap());
+        while game.outcome().is_none() {
+            game.advance(Duration::from_millis(50), inputs);
+        }
+        assert_eq!(game.outcome(), Some(horsepower_game::Outcome::Won));
+        assert_eq!(game.time().as_millis(), time.as_millis());
+        assert_eq!(records.best_time(game.level()), Some(*time));
+    }
 }

@@ -30,7 +30,9 @@ fn the_slider_resizes_the_pool_and_is_remembered_until_a_flag_says_otherwise() {
     // A busy machine may hold no count at all, and then the status is 1.
     let reopen = |flags: &str| -> Value {
         let mut command = sandbox.command(&format!("--seconds 1 --json - {flags}"));
-        serde_json::from_slice(&command.output().unwrap().stdout).unwrap()
+        let output = command.output().unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+        serde_json::from_slice(&output.stdout).unwrap()
     };
     let again = reopen("");
     assert_eq!(
