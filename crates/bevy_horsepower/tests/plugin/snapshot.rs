@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
 use bevy_horsepower::prelude::*;
 
 use crate::common::*;
@@ -44,6 +45,20 @@ fn a_restored_herd_goes_on_bit_for_bit_in_another_app() {
     });
     assert!(restored == expected && entities(&mut second).len() == 300);
     assert_ne!(serde_json::to_string(&expected).unwrap(), json);
+}
+
+#[test]
+fn a_released_snapshot_is_restored_whole() {
+    let file = format!("{ASSETS}/../tests/released/0.1.1/herd-snapshot.json");
+    let stored: HerdSnapshot = serde_json::from_slice(&std::fs::read(file).unwrap()).unwrap();
+    let (mut app, herd) = populated(1);
+    app.insert_resource(Headcount::Fixed(24));
+    // With no time passed and no step taken, the herd is still as it was saved.
+    app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));
+    app.configure_sets(Update, CrowdSystems::Steer.run_if(|| false));
+    insert(&mut app, herd, stored.clone());
+    app.update();
+    assert_eq!(HerdSnapshot::take(app.world_mut(), herd), Some(stored));
 }
 
 #[test]
