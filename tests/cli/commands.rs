@@ -207,8 +207,8 @@ fn with_no_display_the_demo_says_so_and_runs_the_benchmark() {
 
 #[test]
 fn a_score_is_recorded_listed_exported_and_compared() {
-    let sandbox = Sandbox::new();
-    // While other tests fill the machine, a search may run out of time, and is then not recorded.
+    let sandbox = Sandbox::exclusive();
+    // On a busy machine a search may run out of time, and is then not recorded.
     let is_recorded = (0..8).any(|_| {
         let mut bench = sandbox.command("bench --quick --label =first --json a.json");
         bench.output().unwrap().status.success() && sandbox.path("home/scores.jsonl").exists()

@@ -1,27 +1,55 @@
 //! Runs the binary as a user would: from an empty folder, with a home of its own.
 
+use std::fs::File;
+use std::io;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use serde_json::Value;
 use tempfile::TempDir;
 
-pub struct Sandbox(TempDir);
+const LOCK_FILE: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/sandbox.lock");
+
+pub struct Sandbox {
+    folder: TempDir,
+    _lock: File,
+}
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::locked(File::lock_shared)
+    }
+
+    /// Waits until there is no other sandbox, and keeps others waiting. A search needs this: it can
+    /// end with no score if another test changes the load.
+    pub fn exclusive() -> Self {
+        Self::locked(File::lock)
+    }
+
+    fn locked(lock: fn(&File) -> io::Result<()>) -> Self {
+        let mut options = File::options();
+        let file = options
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(LOCK_FILE)
+            .unwrap();
+        lock(&file).unwrap();
+        Self {
+            folder: TempDir::new().unwrap(),
+            _lock: file,
+        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn command(&self, args: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_horsepower"));
         command
             .args(args.split_whitespace())
-            .current_dir(self.0.path())
+            .current_dir(self.folder.path())
             .env("HORSEPOWER_HOME", self.path("home"));
         command
     }

@@ -12,7 +12,7 @@ fn number(value: &Value) -> f64 {
 
 #[test]
 fn single_adds_one_threads_score_and_a_card_needs_no_display() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::exclusive();
     let result = sandbox.json("bench --quick --single --target-fps 10 --threads 2 --card card.png");
     let single = &result["single"];
     let (one, all) = (number(&single["horses"]), number(&result["horses"]));
@@ -55,7 +55,7 @@ fn ctrl_c_keeps_the_passes_so_far() {
     use std::io::{BufRead, BufReader};
     use std::process::Stdio;
 
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::exclusive();
     let mut command =
         sandbox.command("bench --minutes 60 --target-fps 10 --json - --html report.html");
     let mut child = command
@@ -83,13 +83,13 @@ fn ctrl_c_keeps_the_passes_so_far() {
     );
 }
 
-#[test]
-fn a_busy_machine_is_named_as_the_cause() {
+/// Runs `work` while every CPU is kept busy. It must not panic, or the load never ends.
+fn under_load<T>(work: impl FnOnce() -> T) -> T {
     use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
     use std::thread;
 
-    let (sandbox, is_done) = (Sandbox::new(), AtomicBool::new(false));
-    let output = thread::scope(|scope| {
+    let is_done = AtomicBool::new(false);
+    thread::scope(|scope| {
         for _ in 0..thread::available_parallelism().unwrap().get() {
             scope.spawn(|| {
                 while !is_done.load(Relaxed) {
@@ -97,20 +97,29 @@ fn a_busy_machine_is_named_as_the_cause() {
                 }
             });
         }
-        let output = sandbox
-            .command("bench --quick --target-fps 10 --json -")
-            .output();
+        let value = work();
         is_done.store(true, Relaxed);
-        output
-    });
-    let result = crate::sandbox::json_of(output.unwrap());
+        value
+    })
+}
+
+#[test]
+fn a_busy_machine_is_named_as_the_cause() {
+    let sandbox = Sandbox::exclusive();
+    let mut bench = sandbox.command("bench --quick --target-fps 10 --json -");
+    // Under load a search may run out of time, and such a result names no cause.
+    let result = (0..8)
+        .map(|_| crate::sandbox::json_of(under_load(|| bench.output()).unwrap()))
+        .find(|result| result["outcome"] != "too-short")
+        .expect("every search ran out of time");
     assert!(number(&result["conditions"]["memory_bytes"]) > 0.0);
     // Some sandboxes hide the OS's counters.
     if result.get("interference") != Some(&Value::Null) {
         assert!(number(&result["interference"]) > 0.05, "{result}");
         assert_eq!(
             [&result["outcome"], &result["cause"]],
-            ["unstable", "other-programs"]
+            ["unstable", "other-programs"],
+            "{result}"
         );
     }
 }

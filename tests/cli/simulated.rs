@@ -57,7 +57,7 @@ fn the_scene_score_draws_every_horse_while_the_rivers_run() {
 
 #[test]
 fn a_simulated_score_is_never_recorded() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::exclusive();
     let result = sandbox.json("bench --scene --quick --simulate-gpu discrete --target-fps 5");
     assert_eq!(result["workload"], "scene-2");
     assert!(!sandbox.path("home/scores.jsonl").exists());
