@@ -1,6 +1,7 @@
 //! These run the calls into the OS. Each places a thread of its own.
 
-use std::thread;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{hint, thread};
 
 use horsepower_topology::{
     AvailableMemory, CpuId, CpuSet, Placement, Topology, Urgency, current_cpu, place_current_thread,
@@ -18,16 +19,30 @@ fn a_recording_of_this_machine_is_this_machine() {
     assert_eq!(read(Topology::record().unwrap()), Topology::detect());
 }
 
+/// This must be the only test here that asks: Wine goes wrong on a program's first calls.
 #[test]
-fn this_machine_reports_a_plausible_amount_of_memory() {
-    let memory = AvailableMemory::detect();
-    let plausible = 1 << 24..1 << 50;
-    assert!(plausible.contains(&memory.physical.unwrap()), "{memory:?}");
-    assert!(
-        memory
-            .address_space
-            .is_none_or(|bytes| plausible.contains(&bytes))
-    );
+fn threads_that_ask_at_once_get_a_plausible_amount_of_memory_or_none() {
+    const THREADS: usize = 4;
+    let ready = AtomicUsize::new(0);
+    let ask = || {
+        // A barrier would wake the threads too far apart.
+        ready.fetch_add(1, Ordering::Relaxed);
+        while ready.load(Ordering::Relaxed) < THREADS {
+            hint::spin_loop();
+        }
+        AvailableMemory::detect()
+    };
+    let answers = thread::scope(|scope| {
+        [(); THREADS]
+            .map(|()| scope.spawn(ask))
+            .map(|thread| thread.join().unwrap())
+    });
+    assert!(answers.iter().any(|memory| memory.physical.is_some()));
+    for memory in answers {
+        let mut limits = memory.physical.into_iter().chain(memory.address_space);
+        let plausible = |bytes| (1 << 24..1 << 50).contains(&bytes);
+        assert!(limits.all(plausible), "{memory:?}");
+    }
 }
 
 #[test]

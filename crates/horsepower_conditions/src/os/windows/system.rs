@@ -103,7 +103,9 @@ fn memory_bytes() -> Option<u64> {
         ..MEMORYSTATUSEX::default()
     };
     // SAFETY: the call writes one `MEMORYSTATUSEX`, whose length is set.
-    (unsafe { GlobalMemoryStatusEx(&mut memory) } != 0).then_some(memory.ullTotalPhys)
+    let answered = unsafe { GlobalMemoryStatusEx(&mut memory) } != 0;
+    // Wine gives all zeros to a thread that asks during another's first call.
+    (answered && memory.ullTotalPhys > 0).then_some(memory.ullTotalPhys)
 }
 
 /// The base clock of each CPU in the calling thread's processor group.

@@ -23,5 +23,6 @@ fn memory_status() -> Option<MEMORYSTATUSEX> {
     };
     // SAFETY: the call writes one `MEMORYSTATUSEX`, whose length is set.
     check(unsafe { GlobalMemoryStatusEx(&mut memory) }).ok()?;
-    Some(memory)
+    // Wine gives all zeros to a thread that asks during another's first call.
+    (memory.ullTotalPhys > 0).then_some(memory)
 }
